@@ -1,0 +1,1 @@
+"""The clustering engine: matrices in, clusters out."""

@@ -1,0 +1,1 @@
+"""The food dictionary, and the analyzer that turns text into its concepts."""
