@@ -1,0 +1,1 @@
+"""Recipes: the stored model, file readers, import and export."""

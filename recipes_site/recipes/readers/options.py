@@ -1,0 +1,64 @@
+"""What a user can tell the readers, and the command-line options that say it."""
+
+import argparse
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, tzinfo
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from recipes_site.recipes.record import FIELDS
+
+DateOrder = Literal["dmy", "mdy", "ymd"]
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    mapping: Mapping[str, str] = field(default_factory=dict)  # field -> the file's column
+    date_order: DateOrder | None = None
+    timezone: tzinfo = UTC  # of the times that name none
+
+    @classmethod
+    def from_arguments(cls, arguments: Mapping[str, object]) -> "ReadOptions":
+        """Build from `vars(namespace)`, or from the options of a management command."""
+        given: dict = dict(arguments)
+        return cls(dict(given["map"]), given["date_order"], given["timezone"])
+
+
+def add_read_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading files")
+    group.add_argument(
+        "--map",
+        action="append",
+        default=[],
+        type=parse_mapping,
+        metavar="FIELD=COLUMN",
+        help="read a field from a column of another name, such as title=Dish; may be repeated",
+    )
+    group.add_argument(
+        "--date-order", choices=["dmy", "mdy", "ymd"], help="how to read dates such as 01/02/2024"
+    )
+    group.add_argument(
+        "--timezone",
+        default=UTC,
+        type=_parse_timezone,
+        metavar="ZONE",
+        help="the zone of times that name none, such as Asia/Tokyo (default: UTC)",
+    )
+
+
+def parse_mapping(text: str) -> tuple[str, str]:
+    """Split FIELD=COLUMN."""
+    name, _, column = (part.strip() for part in text.partition("="))
+    if name.lower() not in FIELDS or not column:
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not FIELD=COLUMN, where FIELD is one of {', '.join(FIELDS)}"
+        )
+    return name.lower(), column
+
+
+def _parse_timezone(name: str) -> tzinfo:
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise argparse.ArgumentTypeError(f"{name!r} is not a zone such as Asia/Tokyo") from None
