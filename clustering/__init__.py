@@ -1,1 +1,30 @@
-"""The clustering engine: matrices in, clusters out."""
+"""The clustering engine: matrices in, clusters out.
+
+Names are imported on first use, so that only those who ask for an estimator load scikit-learn.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from clustering.bisection import repeated_bisection as repeated_bisection
+    from clustering.bisection.estimator import RepeatedBisection as RepeatedBisection
+    from clustering.two_stage import cluster_twice as cluster_twice
+
+_MODULE_OF = {
+    "RepeatedBisection": "clustering.bisection.estimator",
+    "cluster_twice": "clustering.two_stage",
+    "repeated_bisection": "clustering.bisection",
+}
+
+__all__ = list(_MODULE_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_MODULE_OF[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,127 @@
+"""Sparse rows in the one layout that every kernel takes, and their dot products."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from clustering.jit import kernel
+
+Matrix: TypeAlias = Any  # a SciPy sparse matrix or array, or anything NumPy reads as a 2-D array
+Ints: TypeAlias = NDArray[np.int32]
+Floats: TypeAlias = NDArray[np.float64]
+
+
+class Rows(NamedTuple):
+    """CSR arrays with each row's columns ascending, no repeats and no stored zeros."""
+
+    indptr: Ints
+    indices: Ints
+    data: NDArray[np.float32]
+    n_columns: int
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.indptr) - 1
+
+    def to_csr(self) -> sparse.csr_array:
+        """A SciPy view of the same arrays."""
+        return sparse.csr_array(
+            (self.data, self.indices, self.indptr), shape=(self.n_rows, self.n_columns)
+        )
+
+
+def as_rows(matrix: Matrix) -> Rows:
+    """Check any 2-D matrix and convert it. The result may share memory with the input."""
+    csr = matrix.tocsr() if sparse.issparse(matrix) else sparse.csr_array(np.asarray(matrix, float))
+    if csr.ndim != 2:
+        raise ValueError(f"expected a matrix with one row per document, got shape {csr.shape}")
+    if max(csr.nnz, *csr.shape) >= np.iinfo(np.int32).max:
+        raise ValueError("a matrix is limited to 2**31 - 2 rows, columns and entries")
+    with np.errstate(over="ignore"):
+        data = np.require(csr.data, np.float32, "CW")
+    if not (csr.has_canonical_format and np.all(data != 0)):
+        csr = sparse.csr_array((data, csr.indices, csr.indptr), shape=csr.shape, copy=True)
+        csr.sum_duplicates()
+        csr.eliminate_zeros()
+        data = csr.data
+    if not np.isfinite(data).all():
+        raise ValueError("the matrix holds NaN, infinity or a value too large for float32")
+    indptr, indices = (np.require(part, np.int32, "CW") for part in (csr.indptr, csr.indices))
+    return Rows(indptr, indices, data, int(csr.shape[1]))
+
+
+def unit_rows(matrix: Matrix) -> Rows:
+    """`as_rows`, with each row scaled to length 1, so that a dot product is a cosine."""
+    return normalized(as_rows(matrix))
+
+
+def normalized(rows: Rows) -> Rows:
+    """The same rows at length 1. Empty rows stay empty."""
+    data = np.empty_like(rows.data)
+    _normalize(rows, data)
+    return rows._replace(data=data)
+
+
+@kernel
+def entries(rows: Rows, row: int) -> range:
+    """The positions of one row in `indices` and `data`.
+
+    They are unsigned, which spares the caller's loop Numba's test for a negative index.
+    """
+    return range(np.uint64(rows.indptr[row]), np.uint64(rows.indptr[row + 1]))
+
+
+@kernel
+def dot_rows(rows: Rows, row: int, others: Rows, other: int) -> float:
+    """The dot product of two sparse rows. For one row against many, `dot_dense` is faster."""
+    here, there = rows.indptr[row], others.indptr[other]
+    total = 0.0
+    while here < rows.indptr[row + 1] and there < others.indptr[other + 1]:
+        column, other_column = rows.indices[here], others.indices[there]
+        if column == other_column:
+            total += np.float64(rows.data[here]) * others.data[there]
+        here += column <= other_column
+        there += other_column <= column
+    return total
+
+
+@kernel
+def dot_dense(rows: Rows, row: int, vector: Floats) -> float:
+    """The dot product of a sparse row and a dense vector."""
+    total = 0.0
+    for entry in entries(rows, row):
+        total += rows.data[entry] * vector[np.uint32(rows.indices[entry])]
+    return total
+
+
+@kernel
+def add_to_dense(rows: Rows, row: int, scale: float, vector: Floats) -> None:
+    """Add `scale` times a sparse row to a dense vector."""
+    for entry in entries(rows, row):
+        vector[np.uint32(rows.indices[entry])] += scale * rows.data[entry]
+
+
+@kernel
+def clear_dense(rows: Rows, row: int, vector: Floats) -> None:
+    """Zero a dense vector at the columns of a sparse row."""
+    for entry in entries(rows, row):
+        vector[np.uint32(rows.indices[entry])] = 0.0
+
+
+@kernel
+def squared_length(rows: Rows, row: int) -> float:
+    """The dot product of a row with itself."""
+    total = 0.0
+    for entry in entries(rows, row):
+        total += np.float64(rows.data[entry]) * rows.data[entry]
+    return total
+
+
+@kernel
+def _normalize(rows: Rows, out: NDArray[np.float32]) -> None:
+    for row in range(len(rows.indptr) - 1):
+        scale = 1.0 / np.sqrt(squared_length(rows, row))
+        for entry in entries(rows, row):
+            out[entry] = rows.data[entry] * scale
