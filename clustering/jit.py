@@ -17,3 +17,18 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     Division by zero follows NumPy and does not raise, which lets loops be vectorised.
     """
     return cast(Callable[P, R], numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def inlined(function: Callable[P, R]) -> Callable[P, R]:
+    """Compile a small helper that only kernels call, and that allocates nothing.
+
+    It is merged into its callers and counts no references to the arrays it is given, which
+    would otherwise cost more than the work of most helpers.
+    """
+    options = {
+        "forceinline": True,
+        "_nrt": False,
+        "no_cpython_wrapper": True,
+        "no_cfunc_wrapper": True,
+    }
+    return cast(Callable[P, R], numba.njit(error_model="numpy", **options)(function))

@@ -1,0 +1,73 @@
+"""What the analyzer knows of a batch of recipes, and the bytes that store it."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from clustering.ragged import Ragged, gather, offsets_of
+from food_db.concepts import Category
+from food_db.dictionary import Dictionary
+from food_db.fields.directions import EVENT
+from food_db.fields.ingredients import FOOD
+from food_db.text.lexicon import NO_TERM
+
+_DTYPES = (np.dtype("i4"), FOOD, EVENT, np.dtype("u2"))
+_LENGTH = np.dtype("<u4")
+_HEADER_SIZE = len(_DTYPES) * _LENGTH.itemsize
+
+
+class Analysis(NamedTuple):
+    """Each field has one row for each recipe."""
+
+    titles: Ragged  # terms, the main dish first
+    foods: Ragged  # FOOD, in the order of the ingredient lines
+    flows: Ragged  # EVENT
+    wordings: Ragged  # hashed words of the directions
+
+    @property
+    def n_recipes(self) -> int:
+        return self.titles.n_rows
+
+    def dishes(self, dictionary: Dictionary) -> NDArray[np.int32]:
+        """The main dish of each title, or NO_TERM."""
+        named = self.titles.lengths() > 0
+        first = self.titles.values[self.titles.offsets[:-1][named]]
+        dishes = np.full(self.n_recipes, NO_TERM, np.int32)
+        dishes[named] = np.where(dictionary.categories(first) == Category.DISH, first, NO_TERM)
+        return dishes
+
+    def take(self, rows: ArrayLike) -> "Analysis":
+        return Analysis(*(field.take(rows) for field in self))
+
+    @staticmethod
+    def concatenate(parts: Sequence["Analysis"]) -> "Analysis":
+        if not parts:
+            return Analysis.unpack([])
+        return Analysis(*map(Ragged.concatenate, zip(*parts, strict=True)))
+
+    def pack(self) -> list[bytes]:
+        """One blob for each recipe: the four lengths in bytes, then the four rows."""
+        sizes = np.stack([field.lengths() * field.values.itemsize for field in self], axis=1)
+        pieces = [sizes.astype(_LENGTH).ravel(), *(field.values for field in self)]
+        everything = np.concatenate([piece.view(np.uint8) for piece in pieces])
+        sizes = np.column_stack([np.full(self.n_recipes, _HEADER_SIZE), sizes])
+        starts = offsets_of(sizes.T.ravel())[:-1].reshape(sizes.T.shape).T
+        packed = gather(everything, starts.ravel(), sizes.ravel())
+        blob = packed.values.tobytes()
+        return [blob[start:end] for start, end in pairwise(packed.offsets[:: len(pieces)].tolist())]
+
+    @staticmethod
+    def unpack(blobs: Sequence[bytes | memoryview]) -> "Analysis":
+        everything = np.frombuffer(bytearray().join(blobs), np.uint8)
+        starts = offsets_of(list(map(len, blobs)))[:-1]
+        headers = gather(everything, starts, np.full(len(blobs), _HEADER_SIZE))
+        all_sizes = headers.values.view(_LENGTH).reshape(-1, len(_DTYPES)).T.astype(np.int64)
+        starts, fields = starts + _HEADER_SIZE, []
+        for sizes, dtype in zip(all_sizes, _DTYPES, strict=True):
+            offsets, values = gather(everything, starts, sizes)
+            fields.append(Ragged(offsets // dtype.itemsize, values.view(dtype)))
+            starts = starts + sizes
+        return Analysis(*fields)

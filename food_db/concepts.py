@@ -1,0 +1,92 @@
+"""What the dictionary is made of, and the files that ship with it."""
+
+import csv
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from importlib import resources
+
+
+class Category(IntEnum):
+    """A concept's class."""
+
+    DISH = 0
+    METHOD = 1
+    INGREDIENT = 2
+    SEASONING = 3
+    ACTION = 4
+    EQUIPMENT = 5
+    SIZZLE = 6
+    DESCRIPTOR = 7
+    EVASION = 8
+
+    @property
+    def label(self) -> str:
+        return self.name.lower()
+
+    @property
+    def namespace(self) -> str:
+        """Names are unique, and broader concepts are found, within a namespace."""
+        return "food" if self in (Category.INGREDIENT, Category.SEASONING) else self.label
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    category: Category
+    en: str
+    ja: str
+    broader: str = ""
+    spellings: tuple[str, ...] = ()
+    density: float = 0.0  # grams a millilitre; 0 when unknown
+    piece: float = 0.0  # grams a piece; 0 when unknown
+
+    @property
+    def key(self) -> str:
+        """Names the concept across versions of the dictionary."""
+        return f"{self.category.namespace}:{self.en}"
+
+    @property
+    def broader_key(self) -> str | None:
+        return f"{self.category.namespace}:{self.broader}" if self.broader else None
+
+    def name(self, language: str) -> str:
+        return self.ja if language == "ja" else self.en
+
+
+_FILES = {
+    Category.DISH: "dishes",
+    Category.METHOD: "methods",
+    Category.INGREDIENT: "ingredients",
+    Category.SEASONING: "seasonings",
+    Category.ACTION: "actions",
+    Category.EQUIPMENT: "equipment",
+    Category.SIZZLE: "sizzle",
+    Category.DESCRIPTOR: "descriptors",
+    Category.EVASION: "evasions",
+}
+
+
+def shipped_concepts() -> list[Concept]:
+    return [
+        Concept(
+            category,
+            row["en"],
+            row["ja"],
+            row["broader"],
+            split_spellings(row["spellings"]),
+            float(row.get("density") or 0),
+            float(row.get("piece") or 0),
+        )
+        for category, name in _FILES.items()
+        for row in read_table(name)
+    ]
+
+
+def split_spellings(cell: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, cell.split("|"))))
+
+
+def read_table(name: str) -> Iterator[dict[str, str]]:
+    text = resources.files("food_db").joinpath("data", f"{name}.tsv").read_text("utf-8")
+    lines = (line for line in text.splitlines() if not line.startswith("#"))
+    return csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE, restval="")

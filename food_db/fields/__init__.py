@@ -1,0 +1,1 @@
+"""Mentions into meaning, for each field of a recipe."""

@@ -1,0 +1,1 @@
+"""Text into mentions: normalised characters, then tokens, then dictionary matches."""

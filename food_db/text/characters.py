@@ -1,0 +1,95 @@
+"""Normalising text, and the tables that fold and classify its characters."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from enum import IntEnum
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clustering.ragged import Ragged, offsets_of
+
+JAPANESE_RUN = re.compile("[々ぁ-ゖァ-ヺー㐀-鿿]+")
+NOUN_MARK, WORD_MARK = "\x01", "\x02"
+
+# NFKC alone would turn 1½ into 11⁄2, ① into a number, ™ into letters and 350ºF into 350oF.
+_MISREAD_BY_NFKC = re.compile("[¼-¾⅐-⅞™℠①-⓿º]")
+_INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0e\ufe0f"
+_TABLE_SIZE = 1 << 16
+
+
+class Character(IntEnum):
+    SPACE = 0
+    LETTER = 1
+    DIGIT = 2
+    JAPANESE = 3
+    SILENT = 4
+    AMPERSAND = 5
+    DASH = 6
+    COMMA = 7
+    OPEN = 8
+    CLOSE = 9
+    STOP = 10
+    NOUN_MARK = 11
+    WORD_MARK = 12
+
+
+_MEMBERS = {
+    Character.DIGIT: "0123456789",
+    Character.LETTER: "°%",
+    Character.SILENT: "'’‘`" + _INVISIBLE + "".join(map(chr, range(0x300, 0x370))),
+    Character.AMPERSAND: "&+",
+    Character.DASH: "-‐‒–—−~〜・/⁄",
+    Character.COMMA: ",;:、",
+    Character.OPEN: "([{<【「『〈《〔",
+    Character.CLOSE: ")]}>】」』〉》〕",
+    Character.STOP: ".!?。\n|*♪♫♬★☆♡♥❤◎●○〇◆◇■□※…",
+    Character.NOUN_MARK: NOUN_MARK,
+    Character.WORD_MARK: WORD_MARK,
+}
+
+
+def normalise(text: str) -> str:
+    """Give every character one width and one form."""
+    if unicodedata.is_normalized("NFKC", text):
+        return text
+    return unicodedata.normalize("NFKC", _MISREAD_BY_NFKC.sub(_respell, text))
+
+
+def _respell(found: re.Match[str]) -> str:
+    if found[0] == "º":
+        return "°"
+    return f" {found[0]}" if "FRACTION" in unicodedata.name(found[0]) else " "
+
+
+def language_of(text: str) -> str:
+    """The code "ja" for a text with any Japanese word in it, otherwise "en"."""
+    return "ja" if JAPANESE_RUN.search(normalise(text)) else "en"
+
+
+def code_points(texts: Iterable[str]) -> Ragged:
+    texts = list(texts)
+    encoded = "".join(texts).encode("utf-32-le", "surrogatepass")
+    return Ragged(offsets_of(list(map(len, texts))), np.frombuffer(encoded, np.uint32))
+
+
+@cache
+def character_tables() -> tuple[NDArray[np.uint8], NDArray[np.uint16]]:
+    """Each code point's class, and its folded form: lower case, no accent, hiragana."""
+    codes = np.arange(_TABLE_SIZE, dtype=np.uint32)
+    classes = np.where(np.strings.isalpha(codes.view("U1")), Character.LETTER, Character.SPACE)
+    for run in JAPANESE_RUN.finditer(codes[0x3000:0xA000].tobytes().decode("utf-32-le")):
+        classes[0x3000 + run.start() : 0x3000 + run.end()] = Character.JAPANESE
+    for kind, members in _MEMBERS.items():
+        classes[[ord(member) for member in members]] = kind
+    # The last entry stands for everything beyond the table, which is mostly emoji.
+    classes[-1] = Character.STOP
+
+    folded = codes.astype(np.uint16)
+    for code in [*range(ord("A"), 0x530), *range(0x1E00, 0x1F00)]:
+        folded[code] = ord(unicodedata.normalize("NFD", chr(code).lower())[0])
+    folded[ord("ァ") : ord("ヶ") + 1] -= ord("ァ") - ord("ぁ")
+    folded[ord("⁄")] = ord("/")
+    return classes.astype(np.uint8), folded

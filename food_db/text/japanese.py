@@ -1,0 +1,30 @@
+"""Word boundaries in Japanese text, from MeCab."""
+
+import threading
+from functools import lru_cache
+
+import MeCab
+
+from food_db.text.characters import JAPANESE_RUN, NOUN_MARK, WORD_MARK
+
+# Only the first feature field is read: unknown words have fewer fields than known ones.
+_FORMAT = r'-O "" -F "%f[0]\t%m\n" -U "%f[0]\t%m\n" -E ""'
+_thread = threading.local()
+
+
+def mark_words(text: str) -> str:
+    """Put a mark before each Japanese word, saying whether it is a noun. The rest stays as it is."""
+    return text if text.isascii() else JAPANESE_RUN.sub(lambda run: _mark_run(run[0]), text)
+
+
+def unmarked(text: str) -> str:
+    return text.replace(NOUN_MARK, "").replace(WORD_MARK, "")
+
+
+# A site's ingredient lines are made of the same few thousand runs.
+@lru_cache(maxsize=1 << 17)
+def _mark_run(run: str) -> str:
+    if not hasattr(_thread, "tagger"):
+        _thread.tagger = MeCab.Tagger(_FORMAT)
+    words = (line.partition("\t") for line in _thread.tagger.parse(run).splitlines())
+    return "".join((NOUN_MARK if part == "名詞" else WORD_MARK) + word for part, _, word in words)

@@ -1,0 +1,174 @@
+"""Mentions: the longest known spelling at each place in a text, and the words in between."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clustering.jit import inlined, kernel
+from clustering.ragged import Ragged
+from food_db.text.characters import normalise
+from food_db.text.japanese import mark_words
+from food_db.text.lexicon import (
+    NO_TERM,
+    Cue,
+    Field,
+    Lexicon,
+    Measure,
+    extend_key,
+    find_slot,
+    is_exact,
+)
+from food_db.text.tokens import Gap, Kind, tokenize
+
+# A term is a concept's index in the dictionary or, from here on, the hash of an unknown word.
+FIRST_WORD = 1 << 15
+# A Japanese spelling this long does not occur by chance, whatever MeCab makes of its surroundings.
+_UNMISTAKABLE_LENGTH = 4
+# "Sugar; brown" is one food in an ingredient line; "chicken, stock" is two in a direction.
+_WIDEST_GAP = (Gap.DASH.value, Gap.STOP.value, Gap.DASH.value)
+
+MENTION = np.dtype(
+    [
+        ("word", "i4"),  # the term of the spelling itself
+        ("start", "i4"),
+        ("end", "i4"),
+        ("size", "f4"),  # a number's value, or a unit's size
+        ("concept", "i2"),
+        ("measure", "u1"),
+        ("cue", "u1"),
+        ("kind", "u1"),
+        ("gap", "u1"),
+        ("bracketed", "?"),
+        ("noun", "?"),
+    ],
+    align=True,
+)
+
+
+def prepare(text: str, field: Field) -> str:
+    """The text that a mention's start and end point into.
+
+    Directions skip MeCab, which would triple their cost: what they mention is used only where
+    the ingredient list confirms it, or is spelled too distinctly to be found by accident.
+    """
+    return normalise(text) if field == Field.DIRECTION else mark_words(normalise(text))
+
+
+def find_mentions(texts: Iterable[str], field: Field, lexicon: Lexicon) -> Ragged:
+    """One row of MENTION for each text."""
+    tokens = tokenize([text if text.isascii() else prepare(text, field) for text in texts])
+    mentions = np.empty(len(tokens.values), MENTION)
+    offsets = _match(tokens, lexicon.entries, int(field), mentions)
+    return Ragged(offsets, mentions[: offsets[-1]])
+
+
+@inlined
+def word_term(key: int) -> int:
+    return FIRST_WORD + key % (2**31 - FIRST_WORD)
+
+
+@kernel
+def _match(
+    texts: Ragged, entries: NDArray[np.void], field: int, mentions: NDArray[np.void]
+) -> NDArray[np.int64]:
+    tokens = texts.values
+    offsets = np.zeros(len(texts.offsets), np.int64)
+    count = 0
+    for text in range(len(offsets) - 1):
+        at, stop = texts.offsets[text], texts.offsets[text + 1]
+        may_start, after_number = True, False
+        while at < stop:
+            may_start = may_start or _starts_word(tokens, at, stop, field)
+            end, slot = _longest(tokens, at, stop, entries, field, may_start, after_number)
+            mention, token = mentions[count], tokens[at]
+            if slot >= 0:
+                entry = entries[slot]
+                key, mention["concept"] = entry["key"], entry["terms"][field]
+                mention["measure"], mention["size"] = entry["measure"], entry["size"]
+                mention["cue"] = entry["cue"]
+            else:
+                key, end = extend_key(0, token["key"]), at + 1
+                while not _starts_word(tokens, end, stop, field):
+                    if _longest(tokens, end, stop, entries, field, False, False)[1] >= 0:
+                        break
+                    key, end = extend_key(key, tokens[end]["key"]), end + 1
+                mention["concept"], mention["cue"] = NO_TERM, Cue.NONE.value
+                is_number = token["kind"] == Kind.NUMBER
+                mention["measure"] = Measure.NUMBER.value if is_number else Measure.NONE.value
+                mention["size"] = token["number"]
+            mention["word"] = word_term(key)
+            mention["start"], mention["end"] = token["start"], tokens[end - 1]["end"]
+            mention["kind"], mention["gap"] = token["kind"], token["gap"]
+            mention["bracketed"], mention["noun"] = token["bracketed"], token["noun"]
+            count += 1
+            at, may_start, after_number = end, slot >= 0, mention["measure"] == Measure.NUMBER
+        offsets[text + 1] = count
+    return offsets
+
+
+@inlined
+def _starts_word(tokens: NDArray[np.void], at: int, stop: int, field: int) -> bool:
+    return bool(
+        at == stop
+        or field == Field.DIRECTION
+        or tokens[at]["gap"] != Gap.NONE
+        or tokens[at]["kind"] != Kind.JAPANESE
+    )
+
+
+@inlined
+def _longest(
+    tokens: NDArray[np.void],
+    at: int,
+    stop: int,
+    entries: NDArray[np.void],
+    field: int,
+    may_start: bool,
+    after_number: bool,
+) -> tuple[int, int]:
+    """The end and slot of the longest spelling at `at`; the slot is -1 when there is none.
+
+    MeCab splits food words badly (なすのみそ is なす/のみ/そ), so a spelling may also end
+    where another one begins.
+    """
+    key, best_end, best_slot, in_unit = 0, at, -1, False
+    for end in range(at + 1, stop + 1):
+        key = extend_key(key, tokens[end - 1]["key"])
+        slot = find_slot(entries, key)
+        entry = entries[slot]
+        if _is_spelling(entry, field) and (
+            end - at >= _UNMISTAKABLE_LENGTH
+            or (may_start and _starts_word(tokens, end, stop, field))
+            or (may_start and _begins_concept(tokens, end, stop, entries, field))
+        ):
+            # "1 cup noodles" is a cup of noodles.
+            if in_unit and not entry["measure"]:
+                break
+            best_end, best_slot = end, slot
+            in_unit = (
+                after_number and tokens[at]["kind"] == Kind.WORD and is_exact(entry["measure"])
+            )
+        if not entry["continues"] or end == stop or tokens[end]["gap"] > _WIDEST_GAP[field]:
+            break
+    return best_end, best_slot
+
+
+@inlined
+def _is_spelling(entry: np.void, field: int) -> bool:
+    return bool(entry["terms"][field] != NO_TERM or entry["measure"] or entry["cue"])
+
+
+@kernel
+def _begins_concept(
+    tokens: NDArray[np.void], at: int, stop: int, entries: NDArray[np.void], field: int
+) -> bool:
+    key = 0
+    for end in range(at + 1, stop + 1):
+        key = extend_key(key, tokens[end - 1]["key"])
+        entry = entries[find_slot(entries, key)]
+        if entry["terms"][field] != NO_TERM and _starts_word(tokens, end, stop, field):
+            return True
+        if not entry["continues"]:
+            break
+    return False

@@ -1,0 +1,198 @@
+"""Tokens: a word, a number or one Japanese character, each with what came before it."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clustering.hashing import mix
+from clustering.jit import inlined, kernel
+from clustering.ragged import Ragged
+from food_db.text.characters import Character, character_tables, code_points
+
+
+class Kind(IntEnum):
+    WORD = 0
+    JAPANESE = 1
+    NUMBER = 2
+
+
+class Gap(IntEnum):
+    """The strongest separator between a token and the one before it."""
+
+    NONE = 0
+    SPACE = 1
+    DASH = 2
+    COMMA = 3
+    STOP = 4
+    BRACKET = 5
+
+
+TOKEN = np.dtype(
+    [
+        ("key", "i8"),  # hash of the folded text
+        ("start", "i4"),
+        ("end", "i4"),
+        ("number", "f4"),
+        ("kind", "u1"),
+        ("gap", "u1"),
+        ("bracketed", "?"),
+        ("noun", "?"),
+    ],
+    align=True,
+)
+
+
+_POINT, _COMMA, _SLASH, _ZERO, _CAPITAL_T = map(ord, ".,/0T")
+_E, _H, _I, _O, _S, _X, _Y = map(ord, "ehiosxy")
+_MAX_DIGITS = 9
+# What "&" and "1 T" are read as, then the plurals that mean something else in the singular.
+_SPECIAL_WORDS = code_points(["and", "tbsp", "bitters", "fries", "greens", "sweets"])
+
+
+def tokenize(texts: Iterable[str]) -> Ragged:
+    """One row of TOKEN for each normalised text."""
+    characters = code_points(texts)
+    tokens = np.empty(len(characters.values), TOKEN)
+    offsets = _tokenize(characters, *character_tables(), _SPECIAL_WORDS, tokens)
+    return Ragged(offsets, tokens[: offsets[-1]])
+
+
+@kernel
+def _tokenize(
+    texts: Ragged,
+    classes: NDArray[np.uint8],
+    folded: NDArray[np.uint16],
+    special_words: Ragged,
+    tokens: NDArray[np.void],
+) -> NDArray[np.int64]:
+    special = np.empty(len(special_words.offsets) - 1, np.int64)
+    for index in range(len(special)):
+        at, stop = special_words.offsets[index], special_words.offsets[index + 1]
+        special[index] = _read_word(special_words.values, at, stop, classes, folded)[1]
+    and_key, tablespoon_key, own_plurals = special[0], special[1], special[2:]
+
+    codes = texts.values
+    offsets = np.zeros(len(texts.offsets), np.int64)
+    count = 0
+    for text in range(len(offsets) - 1):
+        first, stop = texts.offsets[text], texts.offsets[text + 1]
+        at, gap, depth, noun, after_number = first, Gap.SPACE.value, 0, False, False
+        while at < stop:
+            code = min(codes[at], len(classes) - 1)
+            character = classes[code]
+            end, key, number, kind = at + 1, 0, 0.0, Kind.WORD.value
+            if character == Character.LETTER:
+                end, key, plural = _read_word(codes, at, stop, classes, folded)
+                for own in range(len(own_plurals) if plural else 0):
+                    key += key == own_plurals[own]
+                # In "1 T" and "1 t", case is all that tells a tablespoon from a teaspoon.
+                if after_number and end == at + 1 and code == _CAPITAL_T:
+                    key = tablespoon_key
+            elif character == Character.JAPANESE:
+                key, kind = np.int64(folded[code]), Kind.JAPANESE.value
+            elif character == Character.AMPERSAND:
+                key = and_key
+            elif character == Character.DIGIT or (
+                gap != Gap.NONE and code == _POINT and _is_digit(codes, end, stop)
+            ):
+                end, number = _read_number(codes, folded, at, stop)
+                key, kind = mix(0, int(number * 1000)), Kind.NUMBER.value
+            else:
+                gap = max(gap, _gap_of(character))
+                depth += character == Character.OPEN
+                depth -= character == Character.CLOSE and depth > 0
+                noun = character == Character.NOUN_MARK
+                at += 1
+                continue
+            token = tokens[count]
+            token["key"], token["start"], token["end"] = key, at - first, end - first
+            token["number"], token["kind"], token["gap"] = number, kind, gap
+            token["bracketed"], token["noun"] = depth > 0, noun
+            count += 1
+            at, gap, after_number = end, Gap.NONE.value, kind == Kind.NUMBER
+        offsets[text + 1] = count
+    return offsets
+
+
+@inlined
+def _gap_of(character: int) -> int:
+    if character == Character.SILENT:
+        return Gap.NONE.value
+    if character == Character.DASH:
+        return Gap.DASH.value
+    if character == Character.COMMA:
+        return Gap.COMMA.value
+    if character == Character.STOP:
+        return Gap.STOP.value
+    if character == Character.OPEN or character == Character.CLOSE:
+        return Gap.BRACKET.value
+    return Gap.SPACE.value
+
+
+@inlined
+def _read_word(
+    codes: NDArray[np.uint32],
+    at: int,
+    stop: int,
+    classes: NDArray[np.uint8],
+    folded: NDArray[np.uint16],
+) -> tuple[int, int, bool]:
+    """The word's end, a key that its singular and plural share, and whether it is the plural."""
+    # Hashing runs three letters behind the reading, since the ending may yet change.
+    key, length, third, second, last = 0, 0, 0, 0, 0
+    while at < stop and codes[at] < len(classes):
+        if classes[codes[at]] == Character.LETTER:
+            key, third, second, last = key * 131 + third, second, last, np.int64(folded[codes[at]])
+            length += 1
+        elif classes[codes[at]] != Character.SILENT:
+            break
+        at += 1
+    plural = length > 3 and last == _S and second != _S
+    if plural:
+        length, last, second, third = length - 1, second, third, 0
+    # tomatoes, cookies, peaches, mixes, glasses
+    if length > 3 and last == _E and second in (_O, _I, _H, _X, _S):
+        last, second, third = second, third, 0
+    if length > 2 and last == _Y:
+        last = _I
+    for letter in (third, second, last):
+        key = key * 131 + letter if letter else key
+    return at, mix(1, key), plural
+
+
+@inlined
+def _is_digit(codes: NDArray[np.uint32], at: int, stop: int) -> bool:
+    return bool(at < stop and _ZERO <= codes[at] <= _ZERO + 9)
+
+
+@inlined
+def _read_digits(codes: NDArray[np.uint32], at: int, stop: int) -> tuple[int, float]:
+    value, limit = 0.0, min(stop, at + _MAX_DIGITS)
+    while _is_digit(codes, at, limit):
+        value, at = value * 10 + (codes[at] - _ZERO), at + 1
+    return at, value
+
+
+@kernel
+def _read_number(
+    codes: NDArray[np.uint32], folded: NDArray[np.uint16], at: int, stop: int
+) -> tuple[int, float]:
+    """Read 12, 1.5, .25, 1,5, 1,000 or 1/2."""
+    at, whole = _read_digits(codes, at, stop)
+    if not _is_digit(codes, at + 1, stop) or codes[at] >= len(folded):
+        return at, whole
+    separator = folded[codes[at]]
+    end, part = _read_digits(codes, at + 1, stop)
+    digits = end - at - 1
+    if separator == _COMMA and digits == 3:
+        return end, whole * 1000 + part
+    if separator == _POINT or separator == _COMMA:
+        return end, whole + part / 10.0**digits
+    if separator == _SLASH and part > 0:
+        # "11/2" is 1 1/2 with its space lost: nobody measures eleven halves.
+        if part < 10 < whole < 100 and 0 < whole % 10 < part:
+            return end, whole // 10 + whole % 10 / part
+        return end, whole / part
+    return at, whole
