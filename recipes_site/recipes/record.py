@@ -24,8 +24,10 @@ class Record(msgspec.Struct, kw_only=True, gc=False):
     author: str = ""
     posted_at: datetime | None = None
     status: Status = "published"
+    # Only niban's own exports have these two.
     source: str | None = None
-    # The fields that the file did not have. They hold defaults, which must not replace stored values.
+    edited_at: datetime | None = None
+    # The fields that the file lacked. They hold defaults, which must not replace stored values.
     missing: frozenset[str] = frozenset()
 
 
