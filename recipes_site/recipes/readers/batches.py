@@ -1,18 +1,18 @@
 """The entry point: a path becomes batches of records and rejections."""
 
-import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import msgspec
-from isal import igzip
-
-from recipes_site.recipes.readers.errors import UnreadableFileError
+from recipes_site.recipes.readers.containers import Walk, files_under
+from recipes_site.recipes.readers.converter import Converter
+from recipes_site.recipes.readers.errors import BadRecordError, UnreadableFileError
 from recipes_site.recipes.readers.options import ReadOptions
-from recipes_site.recipes.record import FIELDS, Record
+from recipes_site.recipes.record import Record
 
-BATCH_RECORDS = 4000
+BATCH_ROWS = 4000
+BATCH_CHARACTERS = 16_000_000
 
 
 @dataclass(frozen=True)
@@ -27,45 +27,45 @@ class Rejection:
 @dataclass
 class Batch:
     records: list[Record] = field(default_factory=list)
-    places: list[str] = field(default_factory=list)  # one for each record: "a.csv, row 7"
+    places: list[str] = field(default_factory=list)  # one for each record: "a.csv, line 7"
     rejections: list[Rejection] = field(default_factory=list)
     bytes_read: int = 0  # on disk, since the batch before
 
 
 def total_bytes(paths: Iterable[str | Path]) -> int:
-    """What the `bytes_read` of all batches add up to; 0 for a pipe or a missing file."""
-    return sum(Path(path).stat().st_size for path in paths if Path(path).is_file())
+    """The bytes on disk that reading will go through; 0 for a pipe or a missing file."""
+    total = 0
+    for path in map(Path, paths):
+        with suppress(OSError):  # reading reports it
+            files = [path / name for name in files_under(path)] if path.is_dir() else [path]
+            total += sum(file.stat().st_size for file in files)
+    return total
 
 
 def read(
     path: str | Path, options: ReadOptions | None = None, *, name: str | None = None
 ) -> Iterator[Batch]:
-    """Stream the recipes of a file."""
-    name, batch, position = name or str(path), Batch(), 0
-    try:
-        with sys.stdin.buffer if path == "-" else Path(path).open("rb") as file:
-            lines = igzip.open(file) if name.endswith(".gz") else file
-            for number, line in enumerate(lines, 1):
-                if line.isspace():
-                    continue
-                place = f"{name}, line {number}"
-                try:
-                    row = msgspec.json.decode(line, type=dict)
-                    if isinstance(row.get("id"), int):
-                        row["id"] = str(row["id"])
-                    if len(row.get("posted_at") or "") == 10:
-                        row["posted_at"] += "T00:00:00Z"
-                    record = msgspec.convert(row, Record)
-                except msgspec.DecodeError as error:
-                    batch.rejections.append(Rejection(place, str(error)))
-                    continue
-                record.missing = frozenset(FIELDS - row.keys())
-                batch.records.append(record)
-                batch.places.append(place)
-                if len(batch.records) == BATCH_RECORDS:
-                    yield batch
-                    batch = Batch()
-            batch.bytes_read = total_bytes([path]) - position
+    """Stream the recipes of a file, a folder, or standard input ("-").
+
+    `name` stands for the path in places and messages, and its suffix tells the format.
+    UnreadableFileError can come after some batches, as when a file is cut short.
+    """
+    options = options or ReadOptions()
+    name = name or ("standard input" if str(path) == "-" else str(path))
+    walk, converter = Walk(path, name, options), Converter(options)
+    batch, position, full_at = Batch(), 0, BATCH_CHARACTERS
+    for number, (place, row) in enumerate(walk.rows(), 1):
+        try:
+            batch.records.append(converter.record(row))
+            batch.places.append(place)
+        except BadRecordError as error:
+            batch.rejections.append(Rejection(place, str(error)))
+        if number % BATCH_ROWS == 0 or converter.characters > full_at:
+            batch.bytes_read = max(walk.position - position, 0)
+            position += batch.bytes_read
             yield batch
-    except OSError as error:
-        raise UnreadableFileError(f"{name}: {error}") from error
+            batch, full_at = Batch(), converter.characters + BATCH_CHARACTERS
+    if absent := converter.absent_columns():
+        raise UnreadableFileError(name, f"--map names the column {absent[0]!r}, which it lacks")
+    batch.bytes_read = max(walk.position - position, 0)
+    yield batch

@@ -4,25 +4,31 @@ import argparse
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
-from typing import Literal
+from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
 from recipes_site.recipes.record import FIELDS
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
+MAPPABLE_FIELDS = tuple(name for name in FIELDS if name not in ("source", "edited_at"))
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    mapping: Mapping[str, str] = field(default_factory=dict)  # field -> the file's column
+    mapping: Mapping[str, str] = field(default_factory=dict)  # field -> column, or "" for none
     date_order: DateOrder | None = None
     timezone: tzinfo = UTC  # of the times that name none
+    encoding: str | None = None  # detected unless given
 
     @classmethod
-    def from_arguments(cls, arguments: Mapping[str, object]) -> "ReadOptions":
+    def from_arguments(cls, arguments: Mapping[str, Any]) -> "ReadOptions":
         """Build from `vars(namespace)`, or from the options of a management command."""
-        given: dict = dict(arguments)
-        return cls(dict(given["map"]), given["date_order"], given["timezone"])
+        return cls(
+            dict(arguments["map"]),
+            arguments["date_order"],
+            arguments["timezone"],
+            arguments["encoding"],
+        )
 
 
 def add_read_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +39,8 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=parse_mapping,
         metavar="FIELD=COLUMN",
-        help="read a field from a column of another name, such as title=Dish; may be repeated",
+        help="read a field from a column of another name, such as title=Dish, "
+        "or from none, such as status=; may be repeated",
     )
     group.add_argument(
         "--date-order", choices=["dmy", "mdy", "ymd"], help="how to read dates such as 01/02/2024"
@@ -45,14 +52,20 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="ZONE",
         help="the zone of times that name none, such as Asia/Tokyo (default: UTC)",
     )
+    group.add_argument(
+        "--encoding",
+        type=_parse_encoding,
+        metavar="NAME",
+        help="the encoding of text files, such as cp932 (default: detected)",
+    )
 
 
 def parse_mapping(text: str) -> tuple[str, str]:
     """Split FIELD=COLUMN."""
-    name, _, column = (part.strip() for part in text.partition("="))
-    if name.lower() not in FIELDS or not column:
+    name, equals, column = (part.strip() for part in text.partition("="))
+    if name.lower() not in MAPPABLE_FIELDS or not equals:
         raise argparse.ArgumentTypeError(
-            f"{text!r} is not FIELD=COLUMN, where FIELD is one of {', '.join(FIELDS)}"
+            f"{text!r} is not FIELD=COLUMN, where FIELD is one of {', '.join(MAPPABLE_FIELDS)}"
         )
     return name.lower(), column
 
@@ -62,3 +75,11 @@ def _parse_timezone(name: str) -> tzinfo:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
         raise argparse.ArgumentTypeError(f"{name!r} is not a zone such as Asia/Tokyo") from None
+
+
+def _parse_encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"{name!r} is not an encoding such as cp932") from None
+    return name

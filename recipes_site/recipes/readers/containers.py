@@ -1,0 +1,176 @@
+"""Folders, zip and gzip: opens whatever holds files and hands each to its format."""
+
+import os
+import re
+import sys
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import partial
+from itertools import islice
+from pathlib import Path, PurePath
+
+from isal import igzip, isal_zlib
+
+from recipes_site.recipes.readers import formats
+from recipes_site.recipes.readers.errors import (
+    BadRecordError,
+    UnknownFormatError,
+    UnpackLimitError,
+    UnreadableFileError,
+)
+from recipes_site.recipes.readers.files import Allowance, File, Opener, Row, spooled
+from recipes_site.recipes.readers.formats import nii
+from recipes_site.recipes.readers.options import ReadOptions
+
+_SUFFIXES = {*formats.BY_SUFFIX, ".txt", ".zip", ".gz", ".paprikarecipes", ".paprikarecipe"}
+# Hidden files, what macOS and Excel leave behind, and the assets of a saved page.
+_CLUTTER = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$)|_files/.*\.html?$")
+_DAMAGE = (EOFError, zipfile.BadZipFile, zlib.error, isal_zlib.error, igzip.BadGzipFile)
+_HELD_ROWS = 1000
+
+
+class Walk:
+    """The rows under one path, and how far on disk the reading has come."""
+
+    def __init__(self, path: str | Path, name: str, options: ReadOptions) -> None:
+        self._path, self._name, self._options = Path(path), name, options
+        self._finished_bytes = 0
+        self._tell: Callable[[], int] = int
+
+    @property
+    def position(self) -> int:
+        return self._finished_bytes + self._tell()
+
+    def rows(self) -> Iterator[Row]:
+        path = self._path
+        with _naming(self._name):
+            if path.is_dir():
+                yield from _members(self._name, files_under(path), partial(self._open_in, path))
+                return
+            if nii.is_table(path.name) and path.is_file():
+                beside = sorted(other.name for other in path.parent.iterdir())
+                for tables in nii.find_sets(beside):
+                    if path.name in tables.files:
+                        if path.name == tables.recipes:
+                            yield from tables.rows(partial(self._open_in, path.parent))
+                        return
+            with self._open(path, self._name) as file:
+                yield from _rows(file)
+
+    def _open_in(self, folder: Path, member: str) -> AbstractContextManager[File]:
+        return self._open(folder / member, str(folder / member))
+
+    @contextmanager
+    def _open(self, path: Path, name: str) -> Iterator[File]:
+        with _naming(name), ExitStack() as stack:
+            if str(path) == "-":
+                stream = stack.enter_context(spooled(sys.stdin.buffer))
+            else:
+                stream = stack.enter_context(path.open("rb"))
+                if not stream.seekable():
+                    stream = stack.enter_context(spooled(stream))
+            size = os.fstat(stream.fileno()).st_size
+            self._tell = stream.tell
+            try:
+                yield _gunzipped(File(name, stream, self._options, Allowance(name, size)))
+            finally:
+                self._finished_bytes += size
+                self._tell = int
+
+
+def files_under(folder: Path) -> list[str]:
+    """The files of a folder that may hold recipes, relative to it."""
+
+    def fail(error: OSError) -> None:
+        raise error
+
+    paths = (Path(root, name) for root, _, names in os.walk(folder, onerror=fail) for name in names)
+    return _wanted(sorted(path.relative_to(folder).as_posix() for path in paths if path.is_file()))
+
+
+def _wanted(names: Iterable[str]) -> list[str]:
+    return [n for n in names if PurePath(n).suffix.lower() in _SUFFIXES and not _CLUTTER.search(n)]
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    """Turn the errors of the system and of decompression into ours."""
+    try:
+        yield
+    except _DAMAGE as error:
+        raise UnreadableFileError(name, f"the file is damaged or cut short ({error})") from error
+    except OSError as error:
+        raise UnreadableFileError(name, error.strerror or str(error)) from error
+    except UnicodeError as error:
+        raise UnreadableFileError(name, f"{error}; name the encoding with --encoding") from error
+
+
+def _gunzipped(file: File) -> File:
+    while file.head.startswith(b"\x1f\x8b"):
+        file = file.inner(file.name, igzip.open(file.stream))
+    return file
+
+
+def _rows(file: File) -> Iterator[Row]:
+    return _zip_rows(file) if file.head.startswith(b"PK\x03\x04") else formats.rows(file)
+
+
+def _zip_rows(file: File) -> Iterator[Row]:
+    with file.seekable() as stream, zipfile.ZipFile(stream) as archive:
+        entries: dict[str, zipfile.ZipInfo] = {}
+        for number, entry in enumerate(archive.infolist(), 1):
+            # A zip file can hold one name twice, as when two recipes share a title.
+            repeated = entry.filename in entries
+            entries[f"{number}/{entry.filename}" if repeated else entry.filename] = entry
+
+        @contextmanager
+        def open_member(member: str) -> Iterator[File]:
+            name = f"{file.name}/{member}"
+            with _naming(name):
+                try:
+                    packed = archive.open(entries[member])
+                except RuntimeError as error:  # a password, or an unknown compression
+                    raise UnreadableFileError(name, str(error)) from error
+                with packed:
+                    yield _gunzipped(file.inner(name, packed))
+
+        if "xl/workbook.xml" in entries:
+            from recipes_site.recipes.readers.formats import excel
+
+            file.allowance.spend(sum(entry.file_size for entry in entries.values()))
+            yield from excel.rows(file, stream)
+        else:
+            yield from _members(file.name, _wanted(entries), open_member)
+
+
+def _members(name: str, members: Sequence[str], opener: Opener) -> Iterator[Row]:
+    """Read the files of a folder or an archive. One that cannot be read is a rejection."""
+    sets = nii.find_sets(members)
+    joined = {member for tables in sets for member in tables.files}
+    readers = [tables.rows(opener) for tables in sets]
+    readers += [_member_rows(member, opener) for member in members if member not in joined]
+    found = False
+    for rows in readers:
+        try:
+            # Rows are held back so that a damaged file gives none. Later damage stops everything.
+            held = list(islice(rows, _HELD_ROWS))
+        except UnpackLimitError:
+            raise
+        except UnknownFormatError as error:
+            if error.name.lower().endswith(".txt"):  # a licence or a read-me
+                continue
+            held = [(error.name, BadRecordError(error.cause))]
+        except UnreadableFileError as error:
+            held = [(error.name, BadRecordError(error.cause))]
+        found = True
+        yield from held
+        yield from rows
+    if not found:
+        raise UnreadableFileError(name, "it holds no file of a format with recipes")
+
+
+def _member_rows(member: str, opener: Opener) -> Iterator[Row]:
+    with opener(member) as file:
+        yield from _rows(file)

@@ -1,0 +1,130 @@
+"""An open file, on disk or inside an archive, as the format modules see it."""
+
+import io
+import re
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
+from pathlib import PurePath
+from typing import IO, Any
+
+from recipes_site.recipes.readers import limits
+from recipes_site.recipes.readers.errors import UnpackLimitError, UnreadableFileError
+from recipes_site.recipes.readers.options import ReadOptions
+
+# What a format yields: a place, and either a record's values by column or a BadRecordError.
+Row = tuple[str, Any]
+# Opens a file of a folder or an archive by its name there.
+Opener = Callable[[str], AbstractContextManager["File"]]
+
+HEAD_BYTES = 256 * 1024
+# Detection is only dependable on short files when it chooses among the likely encodings.
+USUAL_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp932", "euc_jp", "cp1252")
+
+
+class Allowance:
+    """How much one file on disk may still unpack to, all the archives inside it included."""
+
+    def __init__(self, name: str, size: int) -> None:
+        self._name = name
+        self._limit = self._left = max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * size)
+
+    def spend(self, count: int) -> None:
+        self._left -= count
+        if self._left < 0:
+            raise UnpackLimitError(
+                self._name, f"it unpacks to more than the limit of {self._limit // limits.MIB} MiB"
+            )
+
+
+class _Metered(io.RawIOBase):
+    def __init__(self, stream: IO[bytes], allowance: Allowance) -> None:
+        self._stream, self._allowance = stream, allowance
+        self.count = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._stream.read(len(buffer))
+        self._allowance.spend(len(data))
+        self.count += len(data)
+        buffer[: len(data)] = data
+        return len(data)
+
+
+class File:
+    def __init__(
+        self,
+        name: str,
+        stream: IO[bytes],
+        options: ReadOptions,
+        allowance: Allowance,
+        depth: int = 0,
+    ) -> None:
+        self.name, self.options, self.allowance, self.depth = name, options, allowance, depth
+        self._origin = stream
+        self._meter = _Metered(stream, allowance)
+        self.stream = io.BufferedReader(self._meter, HEAD_BYTES)
+        self.head = self.stream.peek()
+
+    @property
+    def suffix(self) -> str:
+        """In lower case, and for a gzip file that of its content."""
+        return PurePath(self.name.lower().removesuffix(".gz")).suffix
+
+    @property
+    def bytes_read(self) -> int:
+        return self._meter.count
+
+    def error(self, cause: str) -> UnreadableFileError:
+        return UnreadableFileError(self.name, cause)
+
+    def inner(self, name: str, stream: IO[bytes]) -> "File":
+        """A file that is packed inside this one."""
+        if self.depth == limits.ARCHIVE_DEPTH:
+            raise UnpackLimitError(
+                name, f"archives are nested deeper than the limit of {limits.ARCHIVE_DEPTH}"
+            )
+        return File(name, stream, self.options, self.allowance, self.depth + 1)
+
+    @contextmanager
+    def seekable(self) -> Iterator[IO[bytes]]:
+        if self.depth == 0:
+            self._origin.seek(0)
+            yield self._origin
+        else:
+            with spooled(self.stream) as copy:
+                yield copy
+
+    def encoding(self, among: Sequence[str] | None = USUAL_ENCODINGS) -> str:
+        import chardet
+
+        if self.options.encoding:
+            return self.options.encoding
+        found = chardet.detect(self.head, include_encodings=among, prefer_superset=True)
+        return found["encoding"] or "utf-8"
+
+    def lines(self, encoding: str) -> Iterator[str]:
+        """Lines ending in \\n. Undecodable bytes become surrogates, which reject their record."""
+        text = io.TextIOWrapper(self.stream, encoding, errors="surrogateescape")
+        for line in iter(partial(text.readline, limits.RECORD_BYTES), ""):
+            if len(line) == limits.RECORD_BYTES:
+                raise self.error(limits.RECORD_TOO_LARGE)
+            yield line.removeprefix("\ufeff")
+
+    def head_matches(self, pattern: bytes) -> bool:
+        """Match ASCII at the start, past a byte order mark and blanks, in UTF-16 too."""
+        start = self.head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+        return re.match(pattern, start) is not None
+
+
+@contextmanager
+def spooled(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    """A temporary copy of a stream that cannot seek."""
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(stream, copy)
+        copy.seek(0)
+        yield copy

@@ -1,0 +1,49 @@
+"""One module for each format. Each is imported, with its library, when such a file is met."""
+
+from collections.abc import Iterator
+from importlib import import_module
+
+from recipes_site.recipes.readers.errors import UnknownFormatError
+from recipes_site.recipes.readers.files import File, Row
+
+BY_SUFFIX = {
+    **dict.fromkeys((".jsonl", ".ndjson"), "json_lines"),
+    **dict.fromkeys((".json", ".jsonld"), "json_document"),
+    **dict.fromkeys((".csv", ".tsv", ".tab"), "delimited"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "web_page"),
+    **dict.fromkeys((".mmf", ".mm"), "mealmaster"),
+    ".parquet": "parquet",
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls"), "excel"),
+}
+
+
+def rows(file: File) -> Iterator[Row]:
+    """The rows of a file that is not an archive."""
+    found: Iterator[Row] = import_module(f"{__name__}.{_format(file)}").rows(file)
+    return found
+
+
+def _format(file: File) -> str:
+    """Content decides where it can, since files get renamed and standard input has no name."""
+    named = BY_SUFFIX.get(file.suffix)
+    if not file.head_matches(rb"."):
+        if named == "json_lines" or not file.suffix:  # no recipes is what an empty site exports
+            return "json_lines"
+        raise UnknownFormatError(file.name, "the file is empty")
+    if file.head.startswith(b"PAR1"):
+        return "parquet"
+    if named == "excel" or file.head.startswith(b"\xd0\xcf\x11\xe0"):
+        raise file.error("it is not an .xlsx workbook; save it as one, without a password")
+    if file.head_matches(rb"\{[^\r\n]*\}\s*[\r\n]\s*\{"):
+        return "json_lines"
+    if file.head_matches(rb"\[\s*[{\]]|\{\s*?[\r\n]"):
+        return "json_document"
+    if named:
+        return named
+    if file.head_matches(rb'\{\s*"'):
+        return "json_document"
+    if file.head_matches(rb"<"):
+        return "web_page"
+    if file.head_matches(rb"(?ims).*?^(MMMMM|-----)[^\r\n]{0,80}Meal-Master"):
+        return "mealmaster"
+    return "delimited"

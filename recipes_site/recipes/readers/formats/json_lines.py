@@ -1,0 +1,43 @@
+"""JSON Lines: one recipe a line."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from recipes_site.recipes.readers import limits
+from recipes_site.recipes.readers.errors import BadRecordError
+from recipes_site.recipes.readers.files import File, Row
+from recipes_site.recipes.readers.formats import schema_org
+from recipes_site.recipes.readers.text import storable
+
+
+def rows(file: File) -> Iterator[Row]:
+    decode, prefix = msgspec.json.Decoder().decode, f"{file.name}, line "
+    encoding = file.options.encoding or json.detect_encoding(file.head)
+    for number, line in enumerate(file.lines(encoding), 1):
+        try:
+            value = decode(line)
+        except (ValueError, RecursionError):
+            if not line.strip():
+                continue
+            value = _decode_leniently(line)
+        if type(value) is dict and "@graph" in value:
+            yield from ((f"{prefix}{number}", found) for found in schema_org.recipes_in(value))
+        else:
+            yield f"{prefix}{number}", value
+
+
+def _decode_leniently(line: str) -> Any:
+    """Accept what Python and JavaScript write beyond the standard: NaN, and half an emoji."""
+    try:
+        return json.loads(storable(line).strip().removesuffix(","), strict=False)
+    except BadRecordError as error:
+        return error
+    except RecursionError:
+        return BadRecordError(limits.NESTED_TOO_DEEP)
+    except json.JSONDecodeError as error:
+        return BadRecordError(f"the JSON is not valid ({error.msg}: column {error.colno})")
+    except ValueError:
+        return BadRecordError("it has a number with too many digits")

@@ -1,0 +1,161 @@
+"""The Rakuten and Cookpad research data sets from NII: three tables that join on a recipe id."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from recipes_site.recipes.readers.errors import BadRecordError
+from recipes_site.recipes.readers.files import File, Opener, Row
+from recipes_site.recipes.readers.formats import delimited
+from recipes_site.recipes.readers.formats.table import NULLS
+from recipes_site.recipes.readers.values import scalar, spaced
+
+
+@dataclass(frozen=True)
+class _DataSet:
+    # Of recipes, ingredients, steps and, optionally, reports by those who cooked a recipe.
+    file_names: tuple[str, ...]
+    columns: tuple[str, ...]  # for a file without a header
+    from_mysql: bool
+
+
+_DATA_SETS = (
+    _DataSet(
+        ("recipe01_all.*", "recipe02_material.*", "recipe03_process.*", "recipe04_tsukurepo.*"),
+        (
+            "id user_id - - - title - description - - - - - - - - - - - published_at",
+            "recipe_id name quantity",
+            "recipe_id position memo",
+        ),
+        from_mysql=False,
+    ),
+    _DataSet(
+        tuple(rf"{name}\.(tsv|txt)(\.gz)?" for name in ("recipes", "ingredients", "steps")),
+        (
+            "id user_id title description serving_for advice history published_at",
+            "recipe_id name quantity",
+            "recipe_id position memo",
+        ),
+        from_mysql=True,
+    ),
+)
+_MYSQL_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "", "\\": "\\"}
+
+
+@dataclass(frozen=True)
+class Tables:
+    """The files of one data set."""
+
+    data_set: _DataSet
+    files: tuple[str, ...]
+
+    @property
+    def recipes(self) -> str:
+        return self.files[0]
+
+    def rows(self, opener: Opener) -> Iterator[Row]:
+        import sqlite3
+
+        # The tables are large and in no common order, so they are joined in a temporary file.
+        with closing(sqlite3.connect("")) as parts:
+            parts.execute("CREATE TABLE part (recipe, field, position INTEGER, text, place)")
+            for table, field in ((1, "ingredients"), (2, "directions")):
+                for place, row in self._table(opener, table):
+                    if isinstance(row, BadRecordError):
+                        yield place, row
+                        continue
+                    text = row.get("memo") or spaced((row.get("name", ""), row.get("quantity", "")))
+                    values = (
+                        _bytes(row.get("recipe_id", "")),
+                        field,
+                        row.get("position"),
+                        _bytes(text),
+                        _bytes(place),
+                    )
+                    parts.execute("INSERT INTO part VALUES (?, ?, ?, ?, ?)", values)
+            parts.execute("CREATE INDEX by_recipe ON part (recipe)")
+            parts.execute("CREATE TABLE seen (recipe PRIMARY KEY)")
+            for place, row in self._table(opener, 0):
+                if not isinstance(row, BadRecordError):
+                    key = [_bytes(row.get("id") or row.get("recipe_id", ""))]
+                    parts.execute("INSERT OR IGNORE INTO seen VALUES (?)", key)
+                    row |= {"ingredients": [], "directions": []}
+                    query = "SELECT field, text FROM part WHERE recipe = ? ORDER BY position, rowid"
+                    for field, text in parts.execute(query, key):
+                        row[field].append(text)
+                yield place, row
+            query = "SELECT place FROM part WHERE recipe NOT IN seen GROUP BY recipe"
+            for (place,) in parts.execute(query):
+                yield scalar(place), BadRecordError(f"its recipe is not in {self.recipes}")
+
+    def _table(self, opener: Opener, table: int) -> Iterator[Row]:
+        names = self.data_set.columns[table].split()
+        with opener(self.files[table]) as file:
+            for number, (place, cells) in enumerate(self._cells(file)):
+                if isinstance(cells, BadRecordError):
+                    yield place, cells
+                elif number == 0 and {"id", "recipe_id"} & {cell.lower() for cell in cells}:
+                    names = [cell.lower() for cell in cells]
+                elif len(cells) > len(names) or 0 < len(cells) < len(names) - 1:
+                    cause = f"it has {len(cells)} cells where the table has {len(names)}"
+                    yield place, BadRecordError(cause)
+                elif cells:
+                    yield place, dict(zip(names, map(self._value, cells), strict=False))
+
+    def _cells(self, file: File) -> Iterator[Row]:
+        encoding = file.encoding()
+        lines = file.lines(encoding)
+        if self.data_set.from_mysql:
+            return delimited.cells(
+                file, _rejoined(lines), "\t", delimited.head_text(file, encoding)
+            )
+        return delimited.cells(file, lines, "\t", head="")
+
+    def _value(self, cell: str) -> str:
+        if cell in NULLS:
+            return ""
+        if self.data_set.from_mysql:
+            return re.sub(r"\\(.)", lambda escape: _MYSQL_ESCAPES.get(escape[1], escape[0]), cell)
+        return cell
+
+
+def is_table(name: str) -> bool:
+    return any(_matching(p, [name]) for each in _DATA_SETS for p in each.file_names)
+
+
+def find_sets(names: Sequence[str]) -> list[Tables]:
+    """The data sets whose three tables lie side by side among these files."""
+    folders: dict[PurePosixPath, list[str]] = {}
+    for name in filter(is_table, names):
+        folders.setdefault(PurePosixPath(name).parent, []).append(name)
+    found = []
+    for beside in folders.values():
+        for data_set in _DATA_SETS:
+            files = [_matching(pattern, beside) for pattern in data_set.file_names]
+            if all(files[:3]):
+                found.append(Tables(data_set, tuple(each[-1] for each in files if each)))
+    return found
+
+
+def _matching(pattern: str, names: Iterable[str]) -> list[str]:
+    return [name for name in names if re.fullmatch(pattern, name.rpartition("/")[2], re.I)]
+
+
+def _rejoined(lines: Iterable[str]) -> Iterator[str]:
+    """INTO OUTFILE puts a backslash before a line break or a tab inside a value."""
+    held: list[str] = []
+    for line in lines:
+        held.append(
+            re.sub(r"(?s)\\(.)", lambda m: {"\n": "\\n", "\t": "\\t"}.get(m[1], m[0]), line)
+        )
+        if held[-1].endswith("\n"):
+            yield "".join(held)
+            held = []
+    yield "".join(held)
+
+
+def _bytes(text: str) -> bytes:
+    # SQLite refuses the surrogates that stand for undecodable bytes.
+    return text.encode(errors="surrogateescape")

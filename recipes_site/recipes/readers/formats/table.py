@@ -1,0 +1,87 @@
+"""Rows of cells under a header, as CSV files and spreadsheets have them."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from recipes_site.recipes.readers.columns import OWN_COLUMN, fold, match_columns
+from recipes_site.recipes.readers.errors import BadRecordError, UnknownFormatError
+from recipes_site.recipes.readers.files import File, Row
+from recipes_site.recipes.readers.values import scalar
+
+HEADER_ROWS = 30  # how far down a header is looked for
+# How R, pandas, databases and Excel write an empty cell.
+NULLS = frozenset(("NA", "N/A", "#N/A", "NaN", "nan", "NaT", "NULL", "null", "\\N"))
+
+
+def find_header(top: Iterable[Sequence[Any]], mapping: Mapping[str, str]) -> tuple[int, int]:
+    """The index of the row that names a title and the most fields, and how many: 0 for none."""
+    index, most = 0, 0
+    for number, cells in enumerate(top):
+        fields = match_columns(map(scalar, cells), mapping)
+        if "title" in fields and len(fields) > most:
+            index, most = number, len(fields)
+    return index, most
+
+
+def rows(file: File, lines: Iterator[Row]) -> Iterator[Row]:
+    """Key each line's cells by the header. A line that is a BadRecordError passes through."""
+    top = list(islice(lines, HEADER_ROWS))
+    cells_on_top = [cells if isinstance(cells, list) else [] for _, cells in top]
+    index, found = find_header(cells_on_top, file.options.mapping)
+    if not found:
+        widest = max(cells_on_top, key=lambda cells: sum(map(bool, cells)), default=[])
+        raise UnknownFormatError(
+            file.name,
+            f"no title column among {_listed(widest)}; name it with --map title=COLUMN",
+        )
+    header = _Header(file, [scalar(cell).strip() for cell in cells_on_top[index]])
+    for place, cells in chain(top[index + 1 :], lines):
+        if isinstance(cells, BadRecordError):
+            yield place, cells
+        elif any(scalar(cell).strip() for cell in cells) and cells != cells_on_top[index]:
+            yield place, header.row(cells)
+
+
+class _Header:
+    def __init__(self, file: File, names: list[str]) -> None:
+        columns = match_columns(names, file.options.mapping)
+        used = [name for each in columns.values() for name in each]
+        unknown = [name for name in names if name and name not in used]
+        if unknown and not (file.options.mapping or columns.keys() & {"ingredients", "directions"}):
+            raise file.error(
+                f"no column of ingredients or directions among {_listed(names)}; "
+                "name them with --map ingredients=COLUMN --map directions=COLUMN"
+            )
+        folded = [fold(name) for name in names]
+        if repeated := [name for name in used if folded.count(fold(name)) > 1]:
+            raise file.error(f"two columns are named {repeated[0]!r}; rename one of them")
+        self._width = len(names)
+        self._positions = {name: names.index(name) for name in used}
+        self._keys = [*columns.get("id", ()), *columns.get("author", ())]
+        self._own = OWN_COLUMN in names
+        content = (
+            columns[field][0]
+            for field in ("title", "ingredients", "directions")
+            if field in columns
+        )
+        self._least_width = max(map(names.index, content)) + 1
+
+    def row(self, cells: list[Any]) -> dict[str, Any] | BadRecordError:
+        if len(cells) < self._least_width or any(scalar(c).strip() for c in cells[self._width :]):
+            return BadRecordError(
+                f"it has {len(cells)} cells where the header has {self._width}; "
+                "text with a separator or a line break needs quotes"
+            )
+        cells += [None] * (self._width - len(cells))
+        row = {name: cells[position] for name, position in self._positions.items()}
+        if self._own:  # the export guards cells that a spreadsheet would run as formulas
+            return {name: scalar(cell).removeprefix("'") for name, cell in row.items()}
+        for name in self._keys:  # pandas writes 12.0 for 12 in a column with gaps
+            row[name] = re.sub(r"^(\d+)\.0$", r"\1", scalar(row[name]))
+        return {name: None if cell in NULLS else cell for name, cell in row.items()}
+
+
+def _listed(cells: Sequence[Any]) -> str:
+    return ", ".join(repr(scalar(cell)[:30]) for cell in cells[:20] if cell) or "its rows"
