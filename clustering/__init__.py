@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from clustering.bisection import repeated_bisection as repeated_bisection
     from clustering.bisection.estimator import RepeatedBisection as RepeatedBisection
+    from clustering.snippet import cluster_snippets as cluster_snippets
     from clustering.two_stage import cluster_twice as cluster_twice
 
 _MODULE_OF = {
     "RepeatedBisection": "clustering.bisection.estimator",
+    "cluster_snippets": "clustering.snippet",
     "cluster_twice": "clustering.two_stage",
     "repeated_bisection": "clustering.bisection",
 }
