@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.jit import kernel
-from clustering.rows import Floats, Ints, Rows, add_to_dense, as_rows, entries
+from clustering.rows import Floats, Ints, Rows, add_to_dense, as_rows, entries, fetch_ahead
 from clustering.threads import map_ranges
 
 
@@ -75,6 +75,7 @@ def _fill_sums(rows: Rows, members: Ints, offsets: Ints, sums: Rows, total: Floa
     used = 0
     for cluster in range(len(offsets) - 1):
         for member in range(offsets[cluster], offsets[cluster + 1]):
+            fetch_ahead(rows, members, member)
             for entry in entries(rows, members[member]):
                 column = np.uint32(rows.indices[entry])
                 sums.indices[np.uint64(used)] = column

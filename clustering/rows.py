@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from clustering.jit import kernel
+from clustering.prefetch import prefetch
 
 Matrix: TypeAlias = Any  # a SciPy sparse matrix or array, or anything NumPy reads as a 2-D array
 Ints: TypeAlias = NDArray[np.int32]
@@ -71,6 +72,17 @@ def entries(rows: Rows, row: int) -> range:
     They are unsigned, which spares the caller's loop Numba's test for a negative index.
     """
     return range(np.uint64(rows.indptr[row]), np.uint64(rows.indptr[row + 1]))
+
+
+@kernel
+def fetch_ahead(rows: Rows, members: Ints, at: int) -> None:
+    """On a walk over scattered rows that has reached `members[at]`, start loading the next ones."""
+    last = len(members) - 1
+    prefetch(rows.indptr, members[min(at + 12, last)])
+    entry = rows.indptr[members[min(at + 6, last)]]
+    for cache_line in range(3):
+        prefetch(rows.indices, entry + 16 * cache_line)
+        prefetch(rows.data, entry + 16 * cache_line)
 
 
 @kernel

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from clustering.bisection import bisect_rows
+from clustering.bisection import bisect_each, repeated_bisection
 from clustering.centres import cluster_sums, top_columns
 from clustering.rows import Ints, Matrix, Rows, normalized, unit_rows
 from clustering.srfiif import srfiif
@@ -82,12 +82,11 @@ def find_groups(
         min_gain: otherwise, make every split that gains this much. Here n identical rows weigh
             1 + ln(n), so that a large site does not get a group for every variant of a title.
     """
-    rows = unit_rows(features)
     if n_groups is not None:
-        return bisect_rows(rows, n_groups, seed=seed, threads=threads).labels
-    return bisect_rows(
-        rows, min_gain=min_gain, weigh_copies=lambda n: 1 + np.log(n), seed=seed, threads=threads
-    ).labels
+        return repeated_bisection(features, n_groups, seed=seed, threads=threads).labels
+    rows = unit_rows(features)
+    one_root = np.zeros(rows.n_rows, np.int32)
+    return bisect_each(rows, one_root, min_gain, damp_copies=True, seed=seed, threads=threads)
 
 
 def find_close_clusters(
@@ -111,5 +110,5 @@ def find_close_clusters(
     rows, roots = unit_rows(weights), np.array(groups, np.int32)
     if roots.shape != (rows.n_rows,):
         raise ValueError(f"expected a group for each of {rows.n_rows} rows, got {roots.shape}")
-    result = bisect_rows(rows, min_gain=min_gain, roots=roots, seed=seed, threads=threads)
-    return CloseClusters(roots, result.labels, rows)
+    clusters = bisect_each(rows, roots, min_gain, seed=seed, threads=threads)
+    return CloseClusters(roots, clusters, rows)

@@ -3,7 +3,7 @@
 The scikit-learn estimator is in `estimator`, which nothing here imports.
 """
 
-from clustering.bisection.repeated import Bisection, bisect_rows, repeated_bisection
+from clustering.bisection.repeated import Bisection, bisect_each, repeated_bisection
 from clustering.bisection.tree import SplitTree
 
-__all__ = ["Bisection", "SplitTree", "bisect_rows", "repeated_bisection"]
+__all__ = ["Bisection", "SplitTree", "bisect_each", "repeated_bisection"]

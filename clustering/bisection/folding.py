@@ -1,13 +1,31 @@
 """Identical rows are clustered once, as one weighted row, so they can never be parted."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from clustering.jit import kernel
-from clustering.rows import Ints, Rows, entries
-from clustering.seeds import mix
+from clustering.rows import Floats, Ints, Rows, entries
+from clustering.hashing import mix
 
 
-def fill_empty_rows(rows: Rows) -> Rows:
+class Folded(NamedTuple):
+    """Rows, of which only the first of each identical set counts."""
+
+    rows: Rows
+    firsts: Ints  # for each row, the first that is identical to it
+    copies: Floats  # for each first row, the size of its set; 0 for the others
+
+
+def fold(rows: Rows, roots: Ints) -> Folded:
+    """Find the identical rows under each root."""
+    rows = _fill_empty_rows(rows)
+    table = np.full(2 << rows.n_rows.bit_length(), -1, np.int32)
+    firsts = _look_up_rows(rows, rows.data.view(np.int32), roots, table)
+    return Folded(rows, firsts, np.bincount(firsts, minlength=rows.n_rows).astype(np.float64))
+
+
+def _fill_empty_rows(rows: Rows) -> Rows:
     """Give the empty rows a new column of their own: alike each other, unlike all the rest."""
     is_empty = np.diff(rows.indptr) == 0
     if not is_empty.any():
@@ -17,12 +35,6 @@ def fill_empty_rows(rows: Rows) -> Rows:
     indptr[1:] += np.cumsum(is_empty, dtype=np.int32)
     indices = np.insert(rows.indices, places, rows.n_columns)
     return Rows(indptr, indices, np.insert(rows.data, places, 1), rows.n_columns + 1)
-
-
-def first_identical(rows: Rows, roots: Ints) -> Ints:
-    """For each row, the first row under the same root that is identical to it."""
-    table = np.full(2 << rows.n_rows.bit_length(), -1, np.int32)
-    return _look_up_rows(rows, rows.data.view(np.int32), roots, table)
 
 
 @kernel

@@ -1,13 +1,13 @@
 """Repeated bisection from end to end: fold identical rows, grow the tree, refine."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from clustering.bisection.folding import fill_empty_rows, first_identical
+from clustering.bisection import moves
+from clustering.bisection.folding import fold
 from clustering.bisection.tree import SplitTree, grow_trees
-from clustering.rows import Floats, Ints, Matrix, Rows, unit_rows
+from clustering.rows import Ints, Matrix, Rows, unit_rows
 
 DEFAULT_MIN_GAIN = 1.5
 
@@ -47,36 +47,46 @@ def repeated_bisection(
 
 def bisect_rows(
     rows: Rows,
-    n_clusters: int | None = None,
+    n_clusters: int | None,
     *,
-    min_gain: float | None = None,
-    refine: bool = False,
-    roots: Ints | None = None,
-    weigh_copies: Callable[[Floats], Floats] | None = None,
-    seed: int = 0,
-    threads: int | None = None,
+    min_gain: float | None,
+    refine: bool,
+    seed: int,
+    threads: int | None,
 ) -> Bisection:
-    """`repeated_bisection` on unit rows, with two more controls.
-
-    Args:
-        roots: a number for each row. Rows with different numbers start in different clusters.
-        weigh_copies: the weight of a set of identical rows, given its size; by default the size.
-    """
-    if n_clusters is not None and n_clusters < 1:
-        raise ValueError(f"n_clusters must be at least 1, not {n_clusters}")
+    """`repeated_bisection` on rows that already have unit length."""
     if min_gain is None:
         min_gain = DEFAULT_MIN_GAIN if n_clusters is None else 0.0
-    if not min_gain >= 0:
-        raise ValueError(f"min_gain must be at least 0, not {min_gain}")
-    if roots is None:
-        roots = np.zeros(rows.n_rows, np.int32)
-
-    rows = fill_empty_rows(rows)
-    firsts = first_identical(rows, roots)
-    weights = np.bincount(firsts, minlength=rows.n_rows).astype(np.float64)
-    if weigh_copies is not None:
-        weights[weights > 0] = weigh_copies(weights[weights > 0])
+    one_root = np.zeros(rows.n_rows, np.int32)
+    rows, firsts, copies = fold(rows, one_root)
     labels, tree = grow_trees(
-        rows, weights, roots, n_clusters=n_clusters, min_gain=min_gain, seed=seed, threads=threads
+        rows, copies, one_root, n_clusters=n_clusters, min_gain=min_gain, seed=seed, threads=threads
     )
+    moves.settle(rows, copies, labels, tree, threads)
+    if refine:
+        moves.refine(rows, copies, labels, tree, threads)
     return Bisection(labels[firsts], tree)
+
+
+def bisect_each(
+    rows: Rows,
+    roots: Ints,
+    min_gain: float,
+    *,
+    damp_copies: bool = False,
+    seed: int,
+    threads: int | None,
+) -> Ints:
+    """Divide many sets of unit rows at once, by splits alone, and label the rows across all sets.
+
+    Args:
+        roots: the number of each row's set, which also seeds that set's splits.
+        damp_copies: let n identical rows weigh 1 + ln(n) instead of n.
+    """
+    rows, firsts, weights = fold(rows, roots)
+    if damp_copies:
+        weights[weights > 0] = 1 + np.log(weights[weights > 0])
+    labels, _ = grow_trees(
+        rows, weights, roots, n_clusters=None, min_gain=min_gain, seed=seed, threads=threads
+    )
+    return labels[firsts]

@@ -1,27 +1,20 @@
-"""One cluster into two, by moving one row at a time while that raises the I2 criterion.
+"""One cluster into two, placing one row at a time wherever it raises the I2 criterion most.
 
-With a and b the sums of the two sides, I2 is |a| + |b|. A row's dot product with a + b never
-changes, so only a - b is kept up to date: one sparse dot product decides each move.
+With a and b the sums of the two sides, I2 is |a| + |b|. Both sums are kept dense, side by side,
+along with a·a and b·b, so that one walk over a row's entries gives the exact effect of moving it.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
+from clustering.hashing import mix
 from clustering.jit import kernel
-from clustering.rows import (
-    Floats,
-    Ints,
-    Rows,
-    add_to_dense,
-    clear_dense,
-    dot_dense,
-    squared_length,
-)
-from clustering.seeds import mix
+from clustering.rows import Floats, Ints, Rows, entries, fetch_ahead
 
-MAX_PASSES = 6
-SETTLED_SHARE = 0.02  # of the gain so far: a pass that adds less than this is the last
-ROUNDING = 1e-9  # of a cluster's length: a smaller gain is noise
+FOUNDERS = 128
+MAX_SWEEPS = 6
+SETTLED_SHARE = 0.2  # of the gain: a sweep that adds less than this is the last
+ROUNDING = 1e-6  # of the smaller side's length: a smaller gain is float32 noise
 
 
 @kernel
@@ -37,67 +30,118 @@ def split_nodes(
 ) -> None:
     """Bisect each `order[start:stop]` in place; write where its second half begins, and the gain.
 
-    The gain is 0 for a node that cannot be split.
+    The rows have unit length. The gain is 0 for a node that cannot be split.
     """
-    vector = np.zeros(rows.n_columns)
+    sums = np.zeros((rows.n_columns, 2))
     for node in range(len(starts)):
         members = order[starts[node] : stops[node]]
-        middles[node], gains[node] = starts[node], 0.0
-        if len(members) > 1:
-            sides, gains[node] = _bisect(rows, weights, members, seeds[node], vector)
-            middles[node] += _partition(members, sides)
+        sides = np.zeros(len(members), np.int8)
+        aa, bb, ab = _deal(rows, weights, members, seeds[node], sides, sums)
+        gain = _gain(aa, bb, ab)
+        for _ in range(MAX_SWEEPS):
+            aa, bb, ab = _sweep(rows, weights, members, sides, sums, aa, bb, ab)
+            before, gain = gain, _gain(aa, bb, ab)
+            if gain - before <= SETTLED_SHARE * gain:
+                break
+        _clear(rows, members, sums)
+        on_a = _partition(members, sides)
+        is_real = 0 < on_a < len(members) and gain > ROUNDING * _root(min(aa, bb))
+        middles[node], gains[node] = starts[node] + on_a, gain if is_real else 0.0
 
 
 @kernel
-def _bisect(
-    rows: Rows, weights: Floats, members: Ints, seed: int, vector: Floats
-) -> tuple[Floats, float]:
-    """Each member's side, as +1 or -1, and the gain. `vector` is zero before and after."""
-    size = len(members)
-    squares, to_whole, sides = np.empty(size), np.empty(size), np.empty(size)
-    for row in members:
-        add_to_dense(rows, row, weights[row], vector)
-    whole = 0.0
+def _deal(
+    rows: Rows, weights: Floats, members: Ints, seed: int, sides: NDArray[np.int8], sums: Floats
+) -> tuple[float, float, float]:
+    """From two empty sides, add each row to the one it lengthens more: +1 is a, -1 is b."""
+    aa = bb = ab = 0.0
+    # Random rows found the sides, in case the input is sorted. The rest go in order, for speed.
+    for turn in range(-min(len(members), FOUNDERS), len(members)):
+        at = mix(seed, turn) % len(members) if turn < 0 else turn
+        if sides[at]:
+            continue
+        fetch_ahead(rows, members, at)
+        row = members[at]
+        weight = weights[row]
+        to_a, to_b = _dots(rows, row, sums)
+        new_aa, new_bb = aa + weight * (2 * to_a + weight), bb + weight * (2 * to_b + weight)
+        joins_a = _root(new_aa) - _root(aa) >= _root(new_bb) - _root(bb)
+        _add(rows, row, weight * joins_a, weight * (not joins_a), sums)
+        if joins_a:
+            sides[at], aa, ab = 1, new_aa, ab + weight * to_b
+        else:
+            sides[at], bb, ab = -1, new_bb, ab + weight * to_a
+    return aa, bb, ab
+
+
+@kernel
+def _sweep(
+    rows: Rows,
+    weights: Floats,
+    members: Ints,
+    sides: NDArray[np.int8],
+    sums: Floats,
+    aa: float,
+    bb: float,
+    ab: float,
+) -> tuple[float, float, float]:
+    """Move each row to the other side if that raises I2."""
+    score = _root(aa) + _root(bb)
     for at, row in enumerate(members):
-        squares[at] = weights[row] ** 2 * squared_length(rows, row)
-        to_whole[at] = weights[row] * dot_dense(rows, row, vector)
-        whole += to_whole[at]
-        sides[at] = 1.0
-    length = np.sqrt(max(whole, 0.0))
-
-    # Everything starts on the + side, where a - b is the whole; one row founds the - side.
-    plus, minus = whole, 0.0
-    founder = mix(seed, 2) % size
-    add_to_dense(rows, members[founder], -2 * weights[members[founder]], vector)
-    sides[founder] = -1.0
-    plus += squares[founder] - 2 * to_whole[founder]
-    minus += squares[founder]
-    on_minus = 1
-    score = np.sqrt(max(plus, 0.0)) + np.sqrt(minus)
-    for _ in range(MAX_PASSES):
-        before = score
-        for at, row in enumerate(members):
-            side = sides[at]
-            lean = weights[row] * dot_dense(rows, row, vector)
-            new_plus = plus - side * (to_whole[at] + lean) + squares[at]
-            new_minus = minus + side * (to_whole[at] - lean) + squares[at]
-            new_score = np.sqrt(max(new_plus, 0.0)) + np.sqrt(max(new_minus, 0.0))
-            if new_score > score and 0 < on_minus + side < size:
-                add_to_dense(rows, row, -2 * side * weights[row], vector)
-                sides[at] = -side
-                on_minus += int(side)
-                plus, minus, score = new_plus, new_minus, new_score
-        if score - before <= SETTLED_SHARE * (score - length):
-            break
-    for row in members:
-        clear_dense(rows, row, vector)
-    gain = score - length
-    return sides, gain if gain > ROUNDING * length else 0.0
+        fetch_ahead(rows, members, at)
+        shift = sides[at] * weights[row]  # from a to b
+        to_a, to_b = _dots(rows, row, sums)
+        new_aa, new_bb = aa + shift * (shift - 2 * to_a), bb + shift * (shift + 2 * to_b)
+        new_score = _root(new_aa) + _root(new_bb)
+        if new_score > score:
+            _add(rows, row, -shift, shift, sums)
+            sides[at] = -sides[at]
+            aa, bb, ab, score = new_aa, new_bb, ab + shift * (to_a - to_b - shift), new_score
+    return aa, bb, ab
 
 
 @kernel
-def _partition(members: Ints, sides: Floats) -> int:
-    """Put the + side first, keeping the order within each side, and return its size."""
+def _root(square: float) -> float:
+    return np.sqrt(max(square, 0.0))
+
+
+@kernel
+def _gain(aa: float, bb: float, ab: float) -> float:
+    return _root(aa) + _root(bb) - _root(aa + bb + 2 * ab)
+
+
+@kernel
+def _dots(rows: Rows, row: int, sums: Floats) -> tuple[float, float]:
+    to_a = to_b = 0.0
+    for entry in entries(rows, row):
+        column, value = np.uint32(rows.indices[entry]), rows.data[entry]
+        to_a += value * sums[column, 0]
+        to_b += value * sums[column, 1]
+    return to_a, to_b
+
+
+@kernel
+def _add(rows: Rows, row: int, to_a: float, to_b: float, sums: Floats) -> None:
+    for entry in entries(rows, row):
+        column, value = np.uint32(rows.indices[entry]), rows.data[entry]
+        sums[column, 0] += value * to_a
+        sums[column, 1] += value * to_b
+
+
+@kernel
+def _clear(rows: Rows, members: Ints, sums: Floats) -> None:
+    if 100 * len(members) > len(sums):  # wiping everything is then quicker than walking the rows
+        sums.fill(0.0)
+        return
+    for row in members:
+        for entry in entries(rows, row):
+            column = np.uint32(rows.indices[entry])
+            sums[column, 0] = sums[column, 1] = 0.0
+
+
+@kernel
+def _partition(members: Ints, sides: NDArray[np.int8]) -> int:
+    """Put side a first, keeping the order within each side, and return its size."""
     others = np.empty(len(members), np.int32)
     kept = moved = 0
     for at, row in enumerate(members):

@@ -10,7 +10,7 @@ from clustering.bisection.split import split_nodes
 from clustering.centres import members_by_label
 from clustering.jit import kernel
 from clustering.rows import Floats, Ints, Rows
-from clustering.seeds import mix
+from clustering.hashing import mix
 from clustering.threads import map_threads, thread_count
 
 ROWS_WORTH_A_THREAD = 1000
@@ -70,6 +70,10 @@ def grow_trees(
     Rows of weight 0 take no part and get the label -1. A node's seed comes from its root's number
     and its path, so neither the threads nor the other roots affect how it is split.
     """
+    if n_clusters is not None and n_clusters < 1:
+        raise ValueError(f"n_clusters must be at least 1, not {n_clusters}")
+    if not min_gain >= 0:
+        raise ValueError(f"min_gain must be at least 0, not {min_gain}")
     taking_part = np.flatnonzero(weights).astype(np.int32)
     root_numbers, root_of = np.unique(roots[taking_part], return_inverse=True)
     members, offsets = members_by_label(root_of.astype(np.int32), len(root_numbers))
