@@ -19,22 +19,23 @@ _NAMES = {
     "directions": """directions instructions recipeinstructions recipedirections steps method
         preparation preparationsteps procedure direction instruction step howto
         作り方 つくり方 作りかた 手順 調理手順 調理方法 調理法 工程""",
-    "comments": "comments comment reviews コメント つくれぽ レビュー",
+    "comments": "comments comment コメント つくれぽ",
     "description": """description recipedescription summary desc intro introduction
         説明 説明文 紹介 紹介文 概要""",
     "url": "url recipeurl link sourceurl permalink canonicalurl orgurl レシピurl リンク",
     "author": """author authorid userid contributorid postauthor authorname username user
         contributor creator postedby createdby submittedby nickname
         投稿者id ユーザーid ユーザid 投稿者 投稿者名 作者 作成者 著者 ユーザー名 ユーザー""",
-    "posted_at": """postedat publishedat datepublished publisheddate publishdate dateposted posteddate
-        postdate postedon posted submitted submittedat createdat datecreated createddate created
-        dateadded recipepublishday date timestamp published
+    "posted_at": """postedat publishedat datepublished publisheddate publishdate dateposted
+        posteddate postdate postedon posted submitted submittedat createdat datecreated
+        createddate created dateadded recipepublishday date timestamp
         投稿日時 投稿日 公開日時 公開日 作成日時 作成日 登録日時 登録日 日時 日付""",
     "status": """status poststatus creativeworkstatus visibility ispublished ispublic
         公開状態 公開設定 ステータス 状態 公開""",
     "source": "nibansource",
     "edited_at": "nibaneditedat",
-    # Not a field: a list beside the ingredients, with an amount for each.
+    # Not fields: a flag in some files and a date in others, and the ingredients' amounts.
+    "published": "published",
     "amounts": "recipeingredientquantities quantities amounts quantity amount 分量",
 }
 _RANKED = {

@@ -1,5 +1,6 @@
 """Folders, zip and gzip: opens whatever holds files and hands each to its format."""
 
+import gzip
 import os
 import re
 import sys
@@ -10,6 +11,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path, PurePath
+from typing import Any
 
 from isal import igzip, isal_zlib
 
@@ -27,7 +29,13 @@ from recipes_site.recipes.readers.options import ReadOptions
 _SUFFIXES = {*formats.BY_SUFFIX, ".txt", ".zip", ".gz", ".paprikarecipes", ".paprikarecipe"}
 # Hidden files, what macOS and Excel leave behind, and the assets of a saved page.
 _CLUTTER = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$)|_files/.*\.html?$")
-_DAMAGE = (EOFError, zipfile.BadZipFile, zlib.error, isal_zlib.error, igzip.BadGzipFile)
+_DAMAGE: tuple[Any, ...] = (
+    EOFError,
+    zipfile.BadZipFile,
+    gzip.BadGzipFile,
+    zlib.error,
+    isal_zlib.error,
+)
 _HELD_ROWS = 1000
 
 
@@ -129,6 +137,7 @@ def _zip_rows(file: File) -> Iterator[Row]:
         def open_member(member: str) -> Iterator[File]:
             name = f"{file.name}/{member}"
             with _naming(name):
+                file.allowance.check(entries[member].file_size)
                 try:
                     packed = archive.open(entries[member])
                 except RuntimeError as error:  # a password, or an unknown compression

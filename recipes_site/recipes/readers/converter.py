@@ -30,7 +30,7 @@ class _Layout:
 
     columns: dict[str, list[str]]
     missing: frozenset[str]
-    # The keys whose values a Record can take as they are; None unless all fields have their own names.
+    # The keys that a Record can take as they are; None if any field goes by another name.
     ready: Set[str] | None
     reshape: Callable[[dict[str, Any]], dict[str, Any]] | None
 
@@ -81,7 +81,9 @@ class Converter:
         self._seen_columns.update(fold(name) for names in columns.values() for name in names)
         if len(self._layouts) == _KEPT_LAYOUTS:
             self._layouts.clear()
-        direct = "title" in columns and all(names == [field] for field, names in columns.items())
+        direct = "title" in columns and all(
+            field in FIELDS and names == [field] for field, names in columns.items()
+        )
         formats = (mealie, tandoor, schema_org)
         layout = self._layouts[tuple(row)] = _Layout(
             columns,
@@ -127,9 +129,11 @@ class Converter:
             name = names[0]
             if field in LIST_FIELDS or field == "amounts":
                 lists[field] = [item for name in names for item in items(row[name])]
-            elif fold(name) == "published" and fold(scalar(row[name])) in _STATUSES:
-                values.setdefault("status", _status(name, row[name]))  # a flag, not a date
-                missing = missing - {"status"} | {"posted_at"}
+            elif field == "published":
+                meant = "status" if fold(scalar(row[name])) in _STATUSES else "posted_at"
+                if meant in missing and meant not in self._options.mapping:
+                    values[meant] = self._value(meant, name, row[name], own)
+                    missing -= {meant}
             else:
                 values[field] = self._value(field, name, row[name], own)
         if (amounts := lists.pop("amounts", None)) and "ingredients" in lists:
@@ -139,8 +143,10 @@ class Converter:
                 values[field] = [storable(text) for text in texts if text]
             else:
                 values[field] = [line for text in texts for line in plain_lines(text)]
-        texts = [value for value in values.values() if isinstance(value, str | list)]
-        return Record(missing=missing, **values), sum(len("".join(text)) for text in texts)
+        size = sum(
+            len("".join(value)) for value in values.values() if isinstance(value, str | list)
+        )
+        return Record(missing=missing, **values), size
 
     def _value(self, field: str, column: str, value: Any, own: bool) -> Any:
         if field == "title" and isinstance(value, dict):  # from WordPress, or in JSON-LD
@@ -163,12 +169,11 @@ class Converter:
                 return " ".join(plain_lines(text))
 
 
-def _status(column: str, value: Any) -> str:
-    word = fold(scalar(value)) or "published"
+def _status(column: str, text: str) -> str:
+    word = fold(text) or "published"
     if word not in _STATUSES:
         raise BadRecordError(
-            f"{column} is {scalar(value)[:40]!r}, not published, draft or private; "
-            "--map status= ignores it"
+            f"{column} is {text[:40]!r}, not published, draft or private; --map status= ignores it"
         )
     return _STATUSES[word]
 

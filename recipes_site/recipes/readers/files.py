@@ -21,7 +21,8 @@ Opener = Callable[[str], AbstractContextManager["File"]]
 
 HEAD_BYTES = 256 * 1024
 # Detection is only dependable on short files when it chooses among the likely encodings.
-USUAL_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp932", "euc_jp", "cp1252")
+_USUAL_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp932", "euc_jp", "cp1252")
+_UTF8_CHARACTER = re.compile(rb"[\xc2\xc3][\xa0-\xbf]|[\xe2\xe3][\x80-\x83][\x80-\xbf]")
 
 
 class Allowance:
@@ -31,12 +32,15 @@ class Allowance:
         self._name = name
         self._limit = self._left = max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * size)
 
-    def spend(self, count: int) -> None:
-        self._left -= count
-        if self._left < 0:
+    def check(self, count: int) -> None:
+        if count > self._left:
             raise UnpackLimitError(
                 self._name, f"it unpacks to more than the limit of {self._limit // limits.MIB} MiB"
             )
+
+    def spend(self, count: int) -> None:
+        self.check(count)
+        self._left -= count
 
 
 class _Metered(io.RawIOBase):
@@ -99,21 +103,33 @@ class File:
             with spooled(self.stream) as copy:
                 yield copy
 
-    def encoding(self, among: Sequence[str] | None = USUAL_ENCODINGS) -> str:
+    def encoding(self, among: Sequence[str] | None = _USUAL_ENCODINGS) -> str:
         import chardet
 
         if self.options.encoding:
             return self.options.encoding
         found = chardet.detect(self.head, include_encodings=among, prefer_superset=True)
-        return found["encoding"] or "utf-8"
+        encoding = found["encoding"] or "utf-8"
+        if encoding.endswith("1252") and _UTF8_CHARACTER.search(self.head):
+            raise self.error("it mixes UTF-8 with other bytes; name its encoding with --encoding")
+        return encoding
 
-    def lines(self, encoding: str) -> Iterator[str]:
-        """Lines ending in \\n. Undecodable bytes become surrogates, which reject their record."""
-        text = io.TextIOWrapper(self.stream, encoding, errors="surrogateescape")
-        for line in iter(partial(text.readline, limits.RECORD_BYTES), ""):
-            if len(line) == limits.RECORD_BYTES:
+    def lines(self, encoding: str, too_long: str | None = None) -> Iterator[str]:
+        """The lines with their ends. Undecodable bytes become surrogates, which reject a record.
+
+        A line past the limit is an error, unless `too_long` is given to stand in for it.
+        """
+        text = io.TextIOWrapper(self.stream, encoding, errors="surrogateescape", newline="")
+        pieces = iter(partial(text.readline, limits.RECORD_BYTES), "")
+        for line in pieces:
+            if len(line) < limits.RECORD_BYTES:
+                yield line.removeprefix("\ufeff")
+            elif too_long is None:
                 raise self.error(limits.RECORD_TOO_LARGE)
-            yield line.removeprefix("\ufeff")
+            else:
+                while line and not line.endswith(("\n", "\r")):
+                    line = next(pieces, "")
+                yield too_long
 
     def head_matches(self, pattern: bytes) -> bool:
         """Match ASCII at the start, past a byte order mark and blanks, in UTF-16 too."""

@@ -8,7 +8,7 @@ RECORD_BYTES = 16 * MIB  # one line, row, JSON value or web page, embedded photo
 VALUE_DEPTH = 64  # lists and objects inside one another
 ARCHIVE_DEPTH = 4  # zip and gzip files inside one another
 # A packed file may grow to the larger of these two.
-UNPACKED_BYTES = 256 * MIB
+UNPACKED_BYTES = 64 * MIB
 UNPACKED_RATIO = 100
 
 RECORD_TOO_LARGE = f"a record is larger than the limit of {RECORD_BYTES // MIB} MiB"

@@ -22,13 +22,25 @@ _JAPANESE = re.compile("[ぁ-ヿ一-鿿ｦ-ﾟ]")
 
 # Keys of the objects inside a list, folded.
 _TEXT_KEYS = (
-    *("text", "originaltext", "original", "rawtext", "raw", "line", "instruction", "direction"),
-    *("body", "content", "memo", "comment", "reviewbody", "step", "手順", "作り方", "内容"),
+    *("text", "originaltext", "original", "rawtext", "raw", "line"),
+    *("instruction", "direction", "steptext", "手順", "作り方"),
 )
+_NOTE_KEYS = ("description", "body", "content", "memo", "comment", "note", "preparation", "内容")
 _CHILD_KEYS = ("itemlistelement", "items", "steps", "ingredients", "instructions", "directions")
-_NAME_KEYS = ("name", "ingredient", "item", "food", "材料名", "材料", "食材", "名前")
+_NAME_KEYS = (
+    "name",
+    "ingredientname",
+    "ingredient",
+    "item",
+    "food",
+    "材料名",
+    "材料",
+    "食材",
+    "名前",
+)
 _AMOUNT_KEYS = ("amount", "quantity", "qty", "value", "分量", "量")
 _UNIT_KEYS = ("unit", "unittext", "単位")
+_ORDER_KEYS = ("id", "number", "stepnumber", "order", "position")
 _SCALAR_KEYS = ("id", "value", "name", "username", "rendered", "text", "oid", "date", "url")
 
 
@@ -128,6 +140,7 @@ def _flatten_object(original: dict[Any, Any], depth: int) -> Iterator[str]:
     keyed = _folded(original)
     text, name = _first(keyed, _TEXT_KEYS), _first(keyed, _NAME_KEYS)
     amount, children = _first(keyed, _AMOUNT_KEYS), _first(keyed, _CHILD_KEYS)
+    note = _first(keyed, _NOTE_KEYS)
     if isinstance(text, str | list):
         # A step's name is a heading, unless it only repeats how the text starts.
         heading = scalar(name) if keyed.get("type") == "HowToStep" else ""
@@ -140,20 +153,22 @@ def _flatten_object(original: dict[Any, Any], depth: int) -> Iterator[str]:
         yield from _flatten(children, depth)
     elif isinstance(keyed.get("item"), dict) and not amount:
         yield from _flatten(keyed["item"], depth)
-    elif name:
-        yield ingredient_line(
-            part_name(name), amount_text(amount), part_name(_first(keyed, _UNIT_KEYS))
-        )
-    elif other := keyed.get("description") or amount:
-        yield from _flatten(other, depth)
-    elif keyed.keys().isdisjoint(("type", "id", *_TEXT_KEYS, *_NAME_KEYS, *_CHILD_KEYS)):
-        for key, inner in original.items():
-            if isinstance(inner, list | dict) or re.fullmatch(
-                r"(?i)(step|手順)?[\W_]?\d+", str(key)
-            ):
-                yield from _flatten(inner, depth)
-            else:
-                yield ingredient_line(str(key), amount_text(inner))
+    elif name or note:
+        unit = part_name(_first(keyed, _UNIT_KEYS))
+        yield spaced((ingredient_line(part_name(name), amount_text(amount), unit), scalar(note)))
+    elif keyed.keys().isdisjoint((*_TEXT_KEYS, *_NAME_KEYS, *_NOTE_KEYS, *_CHILD_KEYS, "type")):
+        yield from _flatten_mapping(original, depth)
+
+
+def _flatten_mapping(mapping: dict[Any, Any], depth: int) -> Iterator[str]:
+    """Numbered steps, named groups, or names with their amounts."""
+    for key, value in mapping.items():
+        if fold(str(key)) in _ORDER_KEYS or (fold(str(key)) == "step" and isinstance(value, int)):
+            continue
+        if isinstance(value, list | dict) or re.fullmatch(r"(step|value|手順)?\d*", fold(str(key))):
+            yield from _flatten(value, depth)
+        else:
+            yield ingredient_line(str(key), amount_text(value))
 
 
 def part_name(value: Any) -> str:

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from recipes_site.recipes.readers import limits
+from recipes_site.recipes.readers.columns import OWN_COLUMN
 from recipes_site.recipes.readers.errors import BadRecordError, UnknownFormatError
 from recipes_site.recipes.readers.files import File, Row
 from recipes_site.recipes.readers.formats import table
@@ -50,7 +51,7 @@ def cells(file: File, lines: Iterable[str], separator: str, head: str) -> Iterat
         lines,
         delimiter=separator,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=True,
+        skipinitialspace=OWN_COLUMN not in head.partition("\n")[0],
         strict=True,
     )
     while True:

@@ -45,7 +45,9 @@ class _Document:
         self._recipe_start = 0
         encoding = file.options.encoding or json.detect_encoding(file.head)
         self._text = io.TextIOWrapper(file.stream, encoding, errors="surrogateescape")
-        self._events = ijson.basic_parse(self, multiple_values=True, allow_comments=True)
+        self._events: Iterator[tuple[str, Any]] = ijson.basic_parse(
+            self, multiple_values=True, allow_comments=True
+        )
 
     def read(self, size: int) -> bytes:
         """The parser's input, in UTF-8."""
@@ -112,10 +114,12 @@ class _Document:
         if event == "start_map":
             self._check(depth)
             keys = self._until("end_map")
-            return {key: self._build(*next(self._events), depth + 1) for _, key in keys}
+            return {key: self._build(*next(self._events), depth=depth + 1) for _, key in keys}
         if event == "start_array":
             self._check(depth)
-            return [self._build(*item, depth + 1) for item in self._until("end_array")]
+            return [
+                self._build(event, value, depth + 1) for event, value in self._until("end_array")
+            ]
         return float(value) if event == "number" and not isinstance(value, int) else value
 
     def _until(self, end: str) -> Iterator[tuple[str, Any]]:

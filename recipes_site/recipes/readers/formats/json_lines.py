@@ -12,16 +12,18 @@ from recipes_site.recipes.readers.files import File, Row
 from recipes_site.recipes.readers.formats import schema_org
 from recipes_site.recipes.readers.text import storable
 
+_TOO_LONG = "\0too long"
+
 
 def rows(file: File) -> Iterator[Row]:
     decode, prefix = msgspec.json.Decoder().decode, f"{file.name}, line "
     encoding = file.options.encoding or json.detect_encoding(file.head)
-    for number, line in enumerate(file.lines(encoding), 1):
+    for number, line in enumerate(file.lines(encoding, _TOO_LONG), 1):
+        if line.isspace() or not line:
+            continue
         try:
             value = decode(line)
         except (ValueError, RecursionError):
-            if not line.strip():
-                continue
             value = _decode_leniently(line)
         if type(value) is dict and "@graph" in value:
             yield from ((f"{prefix}{number}", found) for found in schema_org.recipes_in(value))
@@ -31,6 +33,8 @@ def rows(file: File) -> Iterator[Row]:
 
 def _decode_leniently(line: str) -> Any:
     """Accept what Python and JavaScript write beyond the standard: NaN, and half an emoji."""
+    if line is _TOO_LONG:
+        return BadRecordError(limits.RECORD_TOO_LARGE)
     try:
         return json.loads(storable(line).strip().removesuffix(","), strict=False)
     except BadRecordError as error:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from recipes_site.recipes.readers import limits
-from recipes_site.recipes.readers.files import USUAL_ENCODINGS, File, Row
+from recipes_site.recipes.readers.files import File, Row
 
 _START = re.compile(r"(MMMMM|-----).*Meal-Master", re.I)
 _END = re.compile(r"(MMMMM|-----)$")
@@ -22,7 +22,7 @@ _SECOND_COLUMN = 41
 def rows(file: File) -> Iterator[Row]:
     lines: list[str] | None = None
     place, size = "", 0
-    for number, line in enumerate(file.lines(file.encoding((*USUAL_ENCODINGS, "cp437"))), 1):
+    for number, line in enumerate(file.lines(file.encoding()), 1):
         line = line.rstrip("\x1a").rstrip().expandtabs()  # DOS ends a file with \x1a
         starts = _START.match(line)
         if lines is not None and (starts or _END.match(line)):

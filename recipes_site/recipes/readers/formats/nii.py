@@ -41,6 +41,7 @@ _DATA_SETS = (
         from_mysql=True,
     ),
 )
+_SPELLED = {"\\\n": "\\n", "\\\t": "\\t"}
 _MYSQL_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "", "\\": "\\"}
 
 
@@ -97,7 +98,10 @@ class Tables:
                 if isinstance(cells, BadRecordError):
                     yield place, cells
                 elif number == 0 and {"id", "recipe_id"} & {cell.lower() for cell in cells}:
+                    needed = names if table else ["title"]
                     names = [cell.lower() for cell in cells]
+                    if lacking := [name for name in needed if name not in names]:
+                        raise file.error(f"the table has no column {lacking[0]!r}")
                 elif len(cells) > len(names) or 0 < len(cells) < len(names) - 1:
                     cause = f"it has {len(cells)} cells where the table has {len(names)}"
                     yield place, BadRecordError(cause)
@@ -144,13 +148,13 @@ def _matching(pattern: str, names: Iterable[str]) -> list[str]:
 
 
 def _rejoined(lines: Iterable[str]) -> Iterator[str]:
-    """INTO OUTFILE puts a backslash before a line break or a tab inside a value."""
+    """INTO OUTFILE puts a backslash before a line feed or a tab inside a value."""
     held: list[str] = []
     for line in lines:
-        held.append(
-            re.sub(r"(?s)\\(.)", lambda m: {"\n": "\\n", "\t": "\\t"}.get(m[1], m[0]), line)
-        )
-        if held[-1].endswith("\n"):
+        spelled = re.sub(r"(?s)\\.", lambda escape: _SPELLED.get(escape[0], escape[0]), line)
+        # A carriage return ends a row only before a line feed.
+        held.append(re.sub(r"\r\Z", r"\\r", spelled))
+        if spelled.endswith("\n"):
             yield "".join(held)
             held = []
     yield "".join(held)

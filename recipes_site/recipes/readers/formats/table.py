@@ -13,6 +13,7 @@ from recipes_site.recipes.readers.values import scalar
 HEADER_ROWS = 30  # how far down a header is looked for
 # How R, pandas, databases and Excel write an empty cell.
 NULLS = frozenset(("NA", "N/A", "#N/A", "NaN", "nan", "NaT", "NULL", "null", "\\N"))
+_TOTALS = ("total", "totals", "grandtotal", "subtotal", "sum", "合計", "総計", "小計", "計")
 
 
 def find_header(top: Iterable[Sequence[Any]], mapping: Mapping[str, str]) -> tuple[int, int]:
@@ -78,6 +79,9 @@ class _Header:
         row = {name: cells[position] for name, position in self._positions.items()}
         if self._own:  # the export guards cells that a spreadsheet would run as formulas
             return {name: scalar(cell).removeprefix("'") for name, cell in row.items()}
+        filled = [text for cell in row.values() if (text := scalar(cell).strip())]
+        if len(filled) == 1 and fold(filled[0]) in _TOTALS:
+            return BadRecordError("it is a row of totals, not a recipe")
         for name in self._keys:  # pandas writes 12.0 for 12 in a column with gaps
             row[name] = re.sub(r"^(\d+)\.0$", r"\1", scalar(row[name]))
         return {name: None if cell in NULLS else cell for name, cell in row.items()}

@@ -11,12 +11,16 @@ from extruct.jsonld import JsonLdExtractor
 from extruct.w3cmicrodata import MicrodataExtractor
 
 from recipes_site.recipes.readers import limits
+from recipes_site.recipes.readers.dates import parse_date
+from recipes_site.recipes.readers.errors import BadRecordError
 from recipes_site.recipes.readers.files import File, Row
 from recipes_site.recipes.readers.formats import schema_org
+from recipes_site.recipes.readers.options import ReadOptions
 from recipes_site.recipes.readers.text import plain_lines
 from recipes_site.recipes.readers.values import scalar
 
 _ADDRESSES = '//link[@rel="canonical"]/@href | //meta[@property="og:url"]/@content'
+_SITE_ADDRESSES = '//base/@href | //link[@rel="alternate"]/@href'
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(\S+)")
 _SCRAPED = {
     "name": "title",
@@ -35,17 +39,35 @@ def rows(file: File) -> Iterator[Row]:
         recipes = _marked_up(page)
     except (lxml.etree.LxmlError, ValueError, RecursionError) as error:
         raise file.error(f"the page cannot be parsed ({error})") from error
-    addresses = [*page.xpath(_ADDRESSES), *_SAVED_FROM.findall(html)]
-    addresses += [scalar(recipe.get("url")) for recipe in recipes]
-    url = next((str(address) for address in addresses if address.startswith("http")), "")
-    if url and len(recipes) <= 1 and (scraped := _scraped(html, url)):
-        recipes = [{"@type": "Recipe", **(recipes[0] if recipes else {}), **scraped}]
+    stated = [scalar(recipe.get("url")) for recipe in recipes]
+    url = _first_address([*page.xpath(_ADDRESSES), *_SAVED_FROM.findall(html), *stated])
+    if (site := url or _first_address(page.xpath(_SITE_ADDRESSES))) and (
+        scraped := _scraped(html, site)
+    ):
+        if not recipes:
+            recipes = [{"@type": "Recipe"}]
+        same = (recipe for recipe in recipes if _title(recipe) == _title(scraped))
+        next(same, recipes[0]).update(scraped)
     if not recipes:
         raise file.error("no recipe was found in the page")
     for number, recipe in enumerate(recipes, 1):
         # Pages come from many sites, whose own numbers would collide.
         row = {key: value for key, value in recipe.items() if key not in ("id", "identifier")}
+        _drop_unclear_dates(row, file.options)
         yield f"{file.name}, recipe {number}", {**row, "url": url} if url else row
+
+
+def _first_address(addresses: list[str]) -> str:
+    return next((str(address) for address in addresses if address.startswith("http")), "")
+
+
+def _drop_unclear_dates(row: dict[str, Any], options: ReadOptions) -> None:
+    """A page is not the user's to correct, so a date that cannot be read counts as unknown."""
+    for key in ("datePublished", "dateCreated"):
+        try:
+            parse_date(scalar(row.get(key)), options.date_order, options.timezone)
+        except BadRecordError:
+            del row[key]
 
 
 def _marked_up(page: Any) -> list[dict[str, Any]]:
