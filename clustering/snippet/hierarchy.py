@@ -22,6 +22,8 @@ MIN_PULL = 0.025
 # Two topics are one when one holds this share of the other.
 TWIN_SHARE = 0.6
 SETTLING_ROUNDS = 2
+# At least this share of a topic's documents hold its label.
+MIN_LABELLED_SHARE = 0.4
 
 
 class Cluster(NamedTuple):
@@ -67,10 +69,10 @@ class Organizer:
         """The pruned leaves, then each coarser level up to the topics."""
         levels = [prune(self.leaves, LEVEL_WIDTHS[0] * max_topics)]
         for width in LEVEL_WIDTHS[1:]:
-            levels.append(prune(self._abstract(levels[-1]) + levels[-1], width * max_topics))
+            levels.append(prune(self.abstract(levels[-1]) + levels[-1], width * max_topics))
         return levels
 
-    def _abstract(self, clusters: list[Cluster]) -> list[Cluster]:
+    def abstract(self, clusters: list[Cluster]) -> list[Cluster]:
         """Fuse the clusters whose signatures share a label, under that label."""
         signed = self.shared_documents([cluster.documents for cluster in clusters])
         signed = signed > SECONDARY_SHARE * np.array([len(c.documents) for c in clusters])
@@ -110,6 +112,15 @@ class Organizer:
             members = (pull >= OVERLAP * pull.max(axis=0, initial=0)) & (pull > MIN_PULL)
             members = _fuse_twins(members)
         return [set(row.nonzero()[0].tolist()) for row in members]
+
+    def narrow(self, group: set[int], label: Phrase) -> set[int]:
+        """Keep a topic true to its name: shed the members least like those that hold it."""
+        core = group & label.documents
+        room = int(len(core) / MIN_LABELLED_SHARE) - len(core)
+        if len(group) <= len(core) + room:
+            return group
+        pull = self._similarity.pull(self._members([core]))[0]
+        return core.union(sorted(group - core, key=lambda d: (-pull[d], d))[:room])
 
 
 def _fuse_twins(members: np.ndarray) -> np.ndarray:

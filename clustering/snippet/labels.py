@@ -41,7 +41,7 @@ def name_topics(
         for i in np.argsort(-fit, kind="stable")[:_NAMES_TRIED]:
             if fit[i] and _is_new(phrases[i].terms - query, taken):
                 taken.append(phrases[i].terms - query)
-                yield phrases[i], group
+                yield phrases[i], organizer.narrow(group, phrases[i])
                 break
 
 
@@ -65,18 +65,22 @@ def grow_branch(
 def spell(phrase: Phrase, texts: Sequence[Text]) -> str:
     """The commonest way a phrase is written; among equals the shortest, and not in capitals."""
     places = phrase.places[:: len(phrase.places) // _SPELLINGS_COMPARED + 1]
+    places = [(d, _start_of_name(texts[d], first), last) for d, first, last in places]
     spellings = [" ".join(texts[d].words[first : last + 1]) for d, first, last in places]
     lower = [spelling.lower() for spelling in spellings]
     best = min(spellings, key=lambda s: (-lower.count(s.lower()), len(s), s.isupper(), s))
     document, first, last = places[spellings.index(best)]
     if first < last:
-        text = texts[document]
-        # A capitalised stop word is part of a name such as "Six Flags".
-        if first and not text.terms[first - 1] and text.words[first - 1].istitle():
-            first -= text.words[first].istitle()
-        best = text.quote(first, last)
+        best = texts[document].quote(first, last)
     best = best.removesuffix("'s").removesuffix("’s")
     return best[:1].upper() + best[1:] if best.partition(" ")[0].islower() else best
+
+
+def _start_of_name(text: Text, first: int) -> int:
+    """A capitalised stop word is part of a name such as "Six Flags"."""
+    follows_stop_word = first > 0 and text.terms[first - 1] == ""
+    is_name = follows_stop_word and text.words[first - 1].istitle() and text.words[first].istitle()
+    return first - 1 if is_name else first
 
 
 def _inside(parent: set[int], pool: Sequence[Cluster], said: set[str]) -> Iterator[Cluster]:

@@ -38,7 +38,8 @@ def cluster_snippets(
     if max_topics < 1:
         raise ValueError(f"max_topics must be at least 1, not {max_topics}.")
     # Ties are broken by position, so fix the positions by content.
-    order = sorted(range(len(snippets)), key=lambda i: (snippets[i].title, snippets[i].snippet))
+    contents = [(s.title, s.snippet, s.url, s.id) for s in snippets]
+    order = sorted(range(len(snippets)), key=contents.__getitem__)
     ordered = [snippets[i] for i in order]
     analyzer = Analyzer([f"{s.title} {s.snippet}" for s in ordered], language, tokenizer)
     titles = [analyzer.read(title_without_site(s)[:MAX_CHARACTERS]) for s in ordered]
@@ -90,10 +91,9 @@ def _branches(
     *lower_levels, top = organizer.levels(max_topics)
     groups = sorted(organizer.settle(top), key=len, reverse=True)
     pool = organizer.leaves + [cluster for level in lower_levels[1:] for cluster in level]
-    return [
-        grow_branch(phrase, group, pool, query_terms)
-        for phrase, group in name_topics(groups, organizer, weights, query_terms)
-    ]
+    named = name_topics(groups, organizer, weights, query_terms)
+    branches = [grow_branch(phrase, group, pool, query_terms) for phrase, group in named]
+    return sorted(branches, key=lambda branch: -len(branch.documents))
 
 
 def _weight(

@@ -16,6 +16,7 @@ class Command(NamedTuple):
 
 COMMANDS = {
     "analyze": Command("analyze", "show the concepts found in a text", database=False),
+    "knowledge": Command("knowledge", "build a knowledge base for snippet mode", database=False),
     "adduser": Command("adduser", "make a login"),
     "serve": Command("serve", "serve the site"),
     "worker": Command("worker", "run a Celery worker on the configured broker"),

@@ -1,0 +1,132 @@
+"""Snippet clustering: quality on AMBIENT, speed against k-means, and growth with the input.
+
+python -m benchmarks.snippet
+"""
+
+import gzip
+import itertools
+import json
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import partial
+from statistics import mean
+from typing import NamedTuple
+from unittest.mock import patch
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.feature_extraction.text import TfidfVectorizer
+from threadpoolctl import threadpool_limits
+
+from benchmarks.corpora import data_path, english_recipes
+from benchmarks.measuring import best_time, print_table
+from clustering.snippet import Snippet, cluster_snippets, hierarchy, similarity
+
+MAX_CLUSTERS = 30
+
+
+class Search(NamedTuple):
+    query: str
+    snippets: list[Snippet]
+    subtopics: list[set[str]]
+
+
+def ambient() -> list[Search]:
+    """The AMBIENT queries that have judgments."""
+    subtopics: dict[int, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for line in data_path("ambient-judgments.tsv").read_text("utf-8").splitlines():
+        snippet, subtopic = line.split("\t")[:2]
+        subtopics[int(snippet.split(".")[0])][subtopic].add(snippet)
+    searches: dict[int, Search] = {}
+    with gzip.open(data_path("ambient.jsonl.gz")) as lines:
+        for row in map(json.loads, lines):
+            if judged := subtopics.get(row["topic"]):
+                search = searches.setdefault(
+                    row["topic"], Search(row["query"], [], [*judged.values()])
+                )
+                search.snippets.append(Snippet(row["id"], row["title"], row["snippet"], row["url"]))
+    return list(searches.values())
+
+
+def subtopic_f1(search: Search, clusters: Iterable[Iterable[str]]) -> float:
+    """The F1 of each subtopic's best cluster, weighted by size, over the judged snippets."""
+    judged = set().union(*search.subtopics)
+    found = [judged.intersection(ids) for ids in itertools.islice(clusters, MAX_CLUSTERS)]
+    wanted = [ids for ids in search.subtopics if len(ids) > 1]
+    best = [max((2 * len(w & c) / (len(w) + len(c)) for c in found), default=0) for w in wanted]
+    return float(np.average(best, weights=list(map(len, wanted))))
+
+
+def topics(search: Search) -> list[Sequence[str]]:
+    """The labelled topics and their subtopics, breadth first."""
+    queue = [topic for topic in cluster_snippets(search.snippets, search.query) if topic.label]
+    for topic in queue:
+        queue.extend(topic.children)
+    return [topic.ids for topic in queue]
+
+
+def k_means(search: Search) -> list[Sequence[str]]:
+    texts = [f"{snippet.title} {snippet.snippet}" for snippet in search.snippets]
+    vectors = TfidfVectorizer(stop_words="english").fit_transform(texts)
+    labels = KMeans(15, n_init=10, random_state=0).fit_predict(vectors)
+    ids = np.array([snippet.id for snippet in search.snippets])
+    return [ids[labels == label].tolist() for label in range(15)]
+
+
+def compare(searches: list[Search]) -> None:
+    rows = []
+    # One thread is k-means' fastest setting on input this small.
+    with threadpool_limits(1):
+        for name, method in (("snippet mode", topics), ("TF-IDF + KMeans", k_means)):
+            runs = [best_time(partial(method, search), 5) for search in searches]
+            f1 = mean(map(subtopic_f1, searches, (clusters for _, clusters in runs)))
+            rows.append((name, f1, 1000 * mean(seconds for seconds, _ in runs)))
+    print_table(
+        f"AMBIENT, {len(searches)} queries of 100 snippets",
+        ["method", "subtopic F1", "ms a query", "share of KMeans' time"],
+        [(*row, row[2] / rows[1][2]) for row in rows],
+    )
+
+
+def split_half(searches: list[Search]) -> None:
+    """Choose the three most sensitive constants on half the queries, and score the other half."""
+    scores = []
+    for overlap, pull, title in itertools.product((0.5, 0.6, 0.7), (0.01, 0.025, 0.05), (4, 6, 8)):
+        with (
+            patch.multiple(hierarchy, OVERLAP=overlap, MIN_PULL=pull),
+            patch.object(similarity, "TITLE_TERMS", title),
+        ):
+            scores.append([subtopic_f1(search, topics(search)) for search in searches])
+    table, random_state, held_out = np.array(scores), np.random.default_rng(0), []
+    for _ in range(200):
+        train, test = np.array_split(random_state.permutation(len(searches)), 2)
+        held_out.append(table[table[:, train].mean(axis=1).argmax(), test].mean())
+    print_table(
+        f"Subtopic F1 over {len(table)} settings and 200 random splits",
+        ["held-out half, mean", "standard deviation", "worst setting", "best setting"],
+        [[np.mean(held_out), np.std(held_out), table.mean(axis=1).min(), table.mean(axis=1).max()]],
+    )
+
+
+def growth() -> None:
+    hits = [recipe for recipe in english_recipes() if "chicken" in recipe["title"].lower()]
+    random.Random(0).shuffle(hits)
+    titles = [Snippet(hit["id"], hit["title"]) for hit in hits]
+    whole = [Snippet(hit["id"], hit["title"], "\n".join(hit["ingredients"])) for hit in hits]
+
+    def milliseconds(snippets: list[Snippet]) -> int:
+        return round(1000 * best_time(partial(cluster_snippets, snippets, "chicken"))[0])
+
+    print_table(
+        'Recipes found by "chicken"',
+        ["hits", "titles, ms", "titles and ingredients, ms"],
+        [(n, milliseconds(titles[:n]), milliseconds(whole[:n])) for n in (250, 1000, 4000)],
+    )
+
+
+if __name__ == "__main__":
+    judged_searches = ambient()
+    compare(judged_searches)
+    split_half(judged_searches)
+    growth()
