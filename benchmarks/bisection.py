@@ -95,14 +95,11 @@ def generated_recipes(n_rows: int) -> tuple[Any, Any, Any, NDArray[np.int64]]:
 
 
 def two_stages() -> Iterator[Line]:
+    """The time of `cluster_twice` with its defaults, and what it makes."""
     for n_rows in (28_000, 90_000, 2_000_000):
-        *matrices, dishes = generated_recipes(n_rows)
-        seconds, result = best_time(partial(cluster_twice, *matrices, dishes), repeats=2)
-        named = dishes >= 0
-        groups_of_dishes = np.unique([result.groups[named], dishes[named]], axis=1)[0]
-        mixed = np.count_nonzero(np.bincount(groups_of_dishes) > 1)
+        seconds, result = best_time(partial(cluster_twice, *generated_recipes(n_rows)), repeats=2)
         sizes = np.percentile(np.bincount(result.clusters), [5, 50, 95], method="nearest")
-        yield [f"{n_rows:,}", seconds, result.groups.max() + 1, mixed, " / ".join(map(str, sizes))]
+        yield [f"{n_rows:,}", seconds, result.groups.max() + 1, " / ".join(map(str, sizes))]
 
 
 def main() -> None:
@@ -114,7 +111,7 @@ def main() -> None:
     print_table("NMI on the CLUTO sets", ["method", *CLUTO_SETS, "mean"], cluto_nmi())
     print_table(
         "Both stages on generated recipes",
-        ["rows", "seconds", "groups", "groups that mix dishes", "cluster size 5% / 50% / 95%"],
+        ["rows", "seconds", "groups", "cluster size 5% / 50% / 95%"],
         two_stages(),
     )
 

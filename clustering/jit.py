@@ -1,7 +1,7 @@
 """The one way that this project compiles a hot loop."""
 
 from collections.abc import Callable
-from typing import ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
 
@@ -25,7 +25,7 @@ def inlined(function: Callable[P, R]) -> Callable[P, R]:
     It is merged into its callers and counts no references to the arrays it is given, which
     would otherwise cost more than the work of most helpers.
     """
-    options = {
+    options: dict[str, Any] = {
         "forceinline": True,
         "_nrt": False,
         "no_cpython_wrapper": True,

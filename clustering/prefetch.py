@@ -8,10 +8,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 
-@intrinsic
-def prefetch(_typing_context: Any, array: Any, index: Any) -> Any:
-    """In a kernel, `prefetch(array, index)` starts loading that element. Any index is safe."""
-
+def _prefetch(_typing_context: Any, array: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
         data = context.make_array(array)(context, builder, arguments[0]).data
         address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
@@ -21,3 +18,7 @@ def prefetch(_typing_context: Any, array: Any, index: Any) -> Any:
         builder.call(function, [address, to_read, keep_close, as_data])
 
     return types.void(array, types.intp), generate
+
+
+# In a kernel, `prefetch(array, index)` starts loading that element. Any index is safe.
+prefetch: Any = intrinsic(_prefetch)

@@ -3,10 +3,10 @@
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from clustering.jit import kernel
+from clustering.jit import inlined, kernel
 from clustering.prefetch import prefetch
 
 Matrix: TypeAlias = Any  # a SciPy sparse matrix or array, or anything NumPy reads as a 2-D array
@@ -41,7 +41,7 @@ def as_rows(matrix: Matrix) -> Rows:
     if max(csr.nnz, *csr.shape) >= np.iinfo(np.int32).max:
         raise ValueError("a matrix is limited to 2**31 - 2 rows, columns and entries")
     with np.errstate(over="ignore"):
-        data = np.require(csr.data, np.float32, "CW")
+        data = np.require(csr.data, np.float32, ["C", "W"])
     if not (csr.has_canonical_format and np.all(data != 0)):
         csr = sparse.csr_array((data, csr.indices, csr.indptr), shape=csr.shape, copy=True)
         csr.sum_duplicates()
@@ -49,7 +49,7 @@ def as_rows(matrix: Matrix) -> Rows:
         data = csr.data
     if not np.isfinite(data).all():
         raise ValueError("the matrix holds NaN, infinity or a value too large for float32")
-    indptr, indices = (np.require(part, np.int32, "CW") for part in (csr.indptr, csr.indices))
+    indptr, indices = (np.require(part, np.int32, ["C", "W"]) for part in (csr.indptr, csr.indices))
     return Rows(indptr, indices, data, int(csr.shape[1]))
 
 
@@ -65,7 +65,15 @@ def normalized(rows: Rows) -> Rows:
     return rows._replace(data=data)
 
 
-@kernel
+def one_per_row(values: ArrayLike, rows: Rows, name: str) -> Ints:
+    """A copy of the argument called `name`, checked to hold one integer for each row."""
+    array = np.array(values, np.int32)
+    if array.shape != (rows.n_rows,):
+        raise ValueError(f"{name} must have shape ({rows.n_rows},), not {array.shape}")
+    return array
+
+
+@inlined
 def entries(rows: Rows, row: int) -> range:
     """The positions of one row in `indices` and `data`.
 
@@ -74,7 +82,7 @@ def entries(rows: Rows, row: int) -> range:
     return range(np.uint64(rows.indptr[row]), np.uint64(rows.indptr[row + 1]))
 
 
-@kernel
+@inlined
 def fetch_ahead(rows: Rows, members: Ints, at: int) -> None:
     """On a walk over scattered rows that has reached `members[at]`, start loading the next ones."""
     last = len(members) - 1
@@ -83,20 +91,6 @@ def fetch_ahead(rows: Rows, members: Ints, at: int) -> None:
     for cache_line in range(3):
         prefetch(rows.indices, entry + 16 * cache_line)
         prefetch(rows.data, entry + 16 * cache_line)
-
-
-@kernel
-def dot_rows(rows: Rows, row: int, others: Rows, other: int) -> float:
-    """The dot product of two sparse rows. For one row against many, `dot_dense` is faster."""
-    here, there = rows.indptr[row], others.indptr[other]
-    total = 0.0
-    while here < rows.indptr[row + 1] and there < others.indptr[other + 1]:
-        column, other_column = rows.indices[here], others.indices[there]
-        if column == other_column:
-            total += np.float64(rows.data[here]) * others.data[there]
-        here += column <= other_column
-        there += other_column <= column
-    return total
 
 
 @kernel

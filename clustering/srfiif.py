@@ -6,7 +6,7 @@ from scipy import sparse
 
 from clustering.centres import members_by_label
 from clustering.jit import kernel
-from clustering.rows import Ints, Matrix, Rows, as_rows, entries
+from clustering.rows import Ints, Matrix, Rows, as_rows, entries, one_per_row
 
 
 def srfiif(
@@ -32,14 +32,12 @@ def srfiif(
     Returns:
         A float32 CSR array of the same shape, with no stored zeros.
     """
-    title, other, kinds = as_rows(title_terms), as_rows(other_terms), np.asarray(kinds)
+    title, other = as_rows(title_terms), as_rows(other_terms)
     if (title.n_rows, title.n_columns) != (other.n_rows, other.n_columns):
         raise ValueError("title_terms and other_terms must have the same shape")
-    if kinds.shape != (title.n_rows,):
-        raise ValueError(f"expected a kind for each of {title.n_rows} rows, got {kinds.shape}")
     counted = np.ones(title.n_columns)
     counted[np.asarray(exclude, np.intp)] = 0.0
-    distinct, kind_of = np.unique(kinds, return_inverse=True)
+    distinct, kind_of = np.unique(one_per_row(kinds, title, "kinds"), return_inverse=True)
     members, offsets = members_by_label(kind_of.astype(np.int32), len(distinct))
 
     def weigh(terms: Rows, factor: float) -> sparse.csr_array:

@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
 from clustering.bisection import bisect_each, repeated_bisection
 from clustering.centres import cluster_sums, top_columns
-from clustering.rows import Ints, Matrix, Rows, normalized, unit_rows
+from clustering.rows import Ints, Matrix, Rows, normalized, one_per_row, unit_rows
 from clustering.srfiif import srfiif
 
-# Parting two single rows gains 0.27 at a cosine of 0.5 (two dishes with one method, equally
-# weighted) and 0.15 at 0.71 (one dish with and without a method).
+# With a method at half the weight of a dish, this parts "fried X" from "baked X" once there are
+# about five of each, and from plain "X" at about forty.
 GROUP_MIN_GAIN = 0.25
 # Halving n unrelated rows gains 0.41 * sqrt(n), so about a dozen of them stay together.
 CLUSTER_MIN_GAIN = 1.5
@@ -37,7 +36,7 @@ class CloseClusters:
         return top_columns(self.rows, self.clusters, count)
 
     def centres(self) -> sparse.csr_array:
-        """Shape (n_clusters, n_terms), with unit rows; a cluster of all-zero rows has none."""
+        """Shape (n_clusters, n_terms), with unit rows; that of all-zero rows is empty."""
         return normalized(cluster_sums(self.rows, self.clusters)).to_csr()
 
 
@@ -58,7 +57,12 @@ def cluster_twice(
 ) -> CloseClusters:
     """`find_groups`, `srfiif` and `find_close_clusters` in turn; see each for its arguments."""
     groups = find_groups(
-        group_features, n_groups=n_groups, min_gain=group_min_gain, seed=seed, threads=threads
+        group_features,
+        kinds,
+        n_groups=n_groups,
+        min_gain=group_min_gain,
+        seed=seed,
+        threads=threads,
     )
     weights = srfiif(title_terms, other_terms, kinds, alpha=alpha, beta=beta, exclude=exclude)
     return find_close_clusters(
@@ -68,6 +72,7 @@ def cluster_twice(
 
 def find_groups(
     features: Matrix,
+    kinds: ArrayLike,
     *,
     n_groups: int | None = None,
     min_gain: float = GROUP_MIN_GAIN,
@@ -78,15 +83,17 @@ def find_groups(
 
     Args:
         features: shape (n_rows, n_features); the weights of the dish and methods in each title.
-        n_groups: make this many groups (fewer if fewer rows differ), whatever the splits gain.
+        kinds: shape (n_rows,); each row's dish, or -1. Each dish starts as a group, because
+            bisecting everything would first divide by method and so scatter every dish.
+        n_groups: instead, bisect everything into this many groups (fewer if fewer rows differ).
         min_gain: otherwise, make every split that gains this much. Here n identical rows weigh
             1 + ln(n), so that a large site does not get a group for every variant of a title.
     """
     if n_groups is not None:
         return repeated_bisection(features, n_groups, seed=seed, threads=threads).labels
     rows = unit_rows(features)
-    one_root = np.zeros(rows.n_rows, np.int32)
-    return bisect_each(rows, one_root, min_gain, damp_copies=True, seed=seed, threads=threads)
+    roots = one_per_row(kinds, rows, "kinds")
+    return bisect_each(rows, roots, min_gain, damp_copies=True, seed=seed, threads=threads)
 
 
 def find_close_clusters(
@@ -107,8 +114,7 @@ def find_close_clusters(
         groups: shape (n_rows,); the group of each row.
         min_gain: make every split that gains this much. More gives larger clusters.
     """
-    rows, roots = unit_rows(weights), np.array(groups, np.int32)
-    if roots.shape != (rows.n_rows,):
-        raise ValueError(f"expected a group for each of {rows.n_rows} rows, got {roots.shape}")
+    rows = unit_rows(weights)
+    roots = one_per_row(groups, rows, "groups")
     clusters = bisect_each(rows, roots, min_gain, seed=seed, threads=threads)
     return CloseClusters(roots, clusters, rows)

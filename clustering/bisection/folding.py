@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.jit import kernel
-from clustering.rows import Floats, Ints, Rows, entries
 from clustering.hashing import mix
+from clustering.jit import inlined, kernel
+from clustering.rows import Floats, Ints, Rows, entries
 
 
 class Folded(NamedTuple):
@@ -46,7 +46,7 @@ def _look_up_rows(rows: Rows, bits: Ints, roots: Ints, table: Ints) -> Ints:
         digest = 0
         for entry in entries(rows, row):
             digest = digest * 1_000_003 + (np.int64(bits[entry]) << 20) + rows.indices[entry]
-        hashes[row] = mix(digest, np.int64(roots[row]))
+        hashes[row] = mix(digest, roots[row])
         slot = hashes[row] & mask
         while table[slot] >= 0:
             other = table[slot]
@@ -60,7 +60,7 @@ def _look_up_rows(rows: Rows, bits: Ints, roots: Ints, table: Ints) -> Ints:
     return firsts
 
 
-@kernel
+@inlined
 def _are_identical(rows: Rows, row: int, other: int) -> bool:
     here, there = rows.indptr[row], rows.indptr[other]
     length = rows.indptr[row + 1] - here

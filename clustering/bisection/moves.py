@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from clustering.bisection.tree import SplitTree
 from clustering.centres import members_by_label
-from clustering.jit import kernel
+from clustering.jit import inlined, kernel
 from clustering.rows import Floats, Ints, Rows, entries, fetch_ahead
 from clustering.threads import map_ranges, map_threads
 
@@ -169,7 +169,7 @@ def _propose(area: Neighbourhood, start: int, stop: int) -> Ints:
     return targets
 
 
-@kernel
+@inlined
 def _fill_dots(rows: Rows, row: int, sums: NDArray[np.float32], dots: NDArray[np.float32]) -> None:
     """`dots = row @ sums`, four entries at a time to spare loads and stores of `dots`."""
     dots.fill(0)
@@ -212,7 +212,7 @@ def _move(area: Neighbourhood, first: int, targets: Ints) -> None:
             sizes[target] += 1
 
 
-@kernel
+@inlined
 def _add(rows: Rows, row: int, weight: float, sums: NDArray[np.float32], cluster: int) -> None:
     for entry in entries(rows, row):
         sums[np.uint32(rows.indices[entry]), cluster] += weight * rows.data[entry]

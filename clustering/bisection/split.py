@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.hashing import mix
-from clustering.jit import kernel
+from clustering.jit import inlined, kernel
 from clustering.rows import Floats, Ints, Rows, entries, fetch_ahead
 
 FOUNDERS = 128
@@ -49,7 +49,7 @@ def split_nodes(
         middles[node], gains[node] = starts[node] + on_a, gain if is_real else 0.0
 
 
-@kernel
+@inlined
 def _deal(
     rows: Rows, weights: Floats, members: Ints, seed: int, sides: NDArray[np.int8], sums: Floats
 ) -> tuple[float, float, float]:
@@ -74,7 +74,7 @@ def _deal(
     return aa, bb, ab
 
 
-@kernel
+@inlined
 def _sweep(
     rows: Rows,
     weights: Floats,
@@ -100,17 +100,17 @@ def _sweep(
     return aa, bb, ab
 
 
-@kernel
+@inlined
 def _root(square: float) -> float:
     return np.sqrt(max(square, 0.0))
 
 
-@kernel
+@inlined
 def _gain(aa: float, bb: float, ab: float) -> float:
     return _root(aa) + _root(bb) - _root(aa + bb + 2 * ab)
 
 
-@kernel
+@inlined
 def _dots(rows: Rows, row: int, sums: Floats) -> tuple[float, float]:
     to_a = to_b = 0.0
     for entry in entries(rows, row):
@@ -120,7 +120,7 @@ def _dots(rows: Rows, row: int, sums: Floats) -> tuple[float, float]:
     return to_a, to_b
 
 
-@kernel
+@inlined
 def _add(rows: Rows, row: int, to_a: float, to_b: float, sums: Floats) -> None:
     for entry in entries(rows, row):
         column, value = np.uint32(rows.indices[entry]), rows.data[entry]
@@ -128,7 +128,7 @@ def _add(rows: Rows, row: int, to_a: float, to_b: float, sums: Floats) -> None:
         sums[column, 1] += value * to_b
 
 
-@kernel
+@inlined
 def _clear(rows: Rows, members: Ints, sums: Floats) -> None:
     if 100 * len(members) > len(sums):  # wiping everything is then quicker than walking the rows
         sums.fill(0.0)

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from clustering.bisection.split import split_nodes
 from clustering.centres import members_by_label
+from clustering.hashing import mix
 from clustering.jit import kernel
 from clustering.rows import Floats, Ints, Rows
-from clustering.hashing import mix
 from clustering.threads import map_threads, thread_count
 
 ROWS_WORTH_A_THREAD = 1000
@@ -79,7 +79,7 @@ def grow_trees(
     members, offsets = members_by_label(root_of.astype(np.int32), len(root_numbers))
     order = taking_part[members]
 
-    seeds = _derive_seeds(np.full(len(root_numbers), seed), root_numbers.astype(np.int64))
+    seeds = _derive_seeds(np.full(len(root_numbers), seed, np.int64), root_numbers.astype(np.int64))
     fresh = _new_nodes(0, offsets[:-1], offsets[1:], seeds)
     n_nodes = n_leaves = len(fresh)
     waiting, finished, parents = fresh[:0], [], [fresh[:0]]
