@@ -86,7 +86,7 @@ def _start_of_name(text: Text, first: int) -> int:
 def _inside(parent: set[int], pool: Sequence[Cluster], said: set[str]) -> Iterator[Cluster]:
     largest = MAX_SHARE_OF_PARENT * len(parent)
     for phrase, documents, rank in pool:
-        if parent.isdisjoint(documents):
+        if rank <= 0 or parent.isdisjoint(documents):
             continue
         shared = documents & parent
         share = len(shared) / len(documents)
