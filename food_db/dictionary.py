@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from functools import cache, cached_property
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,14 @@ from food_db.text.mentions import FIRST_WORD
 ANALYZER_VERSION = 1
 
 TRAITS = np.dtype(
-    [("density", "f4"), ("piece", "f4"), ("broader", "i2"), ("category", "u1")], align=True
+    [
+        ("density", "f4"),
+        ("piece", "f4"),
+        ("broader", "i2"),
+        ("family", "i2"),  # the broadest concept that a cook would take for the same thing
+        ("category", "u1"),
+    ],
+    align=True,
 )
 
 
@@ -75,12 +83,14 @@ class Dictionary:
     @cached_property
     def traits(self) -> NDArray[np.void]:
         """One TRAITS for each concept, with weights inherited from broader ones."""
+        shelves = {self.terms.get(f"food:{row['en']}") for row in read_table("shelves")}
         rows = []
         for lineage in self._lineages:
             concepts = [self.concepts[term] for term in lineage]
             density = next((concept.density for concept in concepts if concept.density), 0)
             piece = next((concept.piece for concept in concepts if concept.piece), 0)
-            rows.append((density, piece, [*lineage, NO_TERM][1], concepts[0].category))
+            family = [lineage[0], *takewhile(lambda term: term not in shelves, lineage[1:])][-1]
+            rows.append((density, piece, [*lineage, NO_TERM][1], family, concepts[0].category))
         return np.array(rows, TRAITS)
 
     def _trace(self, term: int) -> list[int]:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.jit import inlined, kernel
-from food_db.text.lexicon import Cue, Measure
+from food_db.text.lexicon import Cue, Measure, is_exact
 from food_db.text.tokens import Gap, Kind
 
 # "1-8 oz can" is one can, not a range.
@@ -37,9 +37,8 @@ def read_quantity(mentions: NDArray[np.void], at: int) -> tuple[float, int, int]
     else:
         return number, Measure.NONE.value, end
     # 大さじ2杯 counts spoons, not 杯.
-    if mentions[unit]["measure"] == Measure.PIECE and at > 0:
-        if _is_leading_unit(mentions[at - 1]) and mentions[at - 1]["measure"] == Measure.VOLUME:
-            unit = at - 1
+    if at > 0 and _is_leading_unit(mentions[at - 1]) and is_exact(mentions[at - 1]["measure"]):
+        unit = at - 1 if mentions[unit]["measure"] == Measure.PIECE else unit
     if _is_number(mentions, end) and mentions[end]["kind"] == Kind.JAPANESE:
         number, end = number + mentions[end]["size"], end + 1
     return number * mentions[unit]["size"], int(mentions[unit]["measure"]), end

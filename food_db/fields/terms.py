@@ -35,6 +35,11 @@ def is_unknown_noun(mention: np.void) -> bool:
 
 
 @inlined
+def family_of(term: int, traits: NDArray[np.void]) -> int:
+    return term if term >= FIRST_WORD else int(traits[term]["family"])
+
+
+@inlined
 def is_kind_of(term: int, broader: int, traits: NDArray[np.void]) -> bool:
     while term != broader and term != NO_TERM and term < FIRST_WORD:
         term = traits[term]["broader"]

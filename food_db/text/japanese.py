@@ -13,7 +13,7 @@ _thread = threading.local()
 
 
 def mark_words(text: str) -> str:
-    """Put a mark before each Japanese word, saying whether it is a noun. The rest stays as it is."""
+    """Put a mark before each Japanese word, saying whether it is a noun."""
     return text if text.isascii() else JAPANESE_RUN.sub(lambda run: _mark_run(run[0]), text)
 
 

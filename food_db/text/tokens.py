@@ -188,7 +188,7 @@ def _read_number(
     digits = end - at - 1
     if separator == _COMMA and digits == 3:
         return end, whole * 1000 + part
-    if separator == _POINT or separator == _COMMA:
+    if separator in (_POINT, _COMMA):
         return end, whole + part / 10.0**digits
     if separator == _SLASH and part > 0:
         # "11/2" is 1 1/2 with its space lost: nobody measures eleven halves.

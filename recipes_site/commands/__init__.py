@@ -15,6 +15,7 @@ class Command(NamedTuple):
 
 
 COMMANDS = {
+    "scan": Command("scan", "find spam cases in files, storing nothing", database=False),
     "analyze": Command("analyze", "show the concepts found in a text", database=False),
     "knowledge": Command("knowledge", "build a knowledge base for snippet mode", database=False),
     "adduser": Command("adduser", "make a login"),

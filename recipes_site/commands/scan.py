@@ -1,0 +1,65 @@
+"""Find spam cases in recipe files. Nothing is stored. Without --output, prints a report."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+
+from food_db.dictionary import load_dictionary
+from recipes_site.detection.arguments import add_detection_arguments, options_from
+from recipes_site.detection.options import Options
+from recipes_site.detection.pipeline import detect
+from recipes_site.errors import UserError
+from recipes_site.scanning.files import add_file_arguments, load_collection
+from recipes_site.scanning.report import report_lines
+from recipes_site.scanning.results import case_lines, group_lines
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--output", type=Path, metavar="CASES.jsonl", help="write the cases here")
+    parser.add_argument(
+        "--groups", type=Path, metavar="GROUPS.jsonl", help="write each recipe's dish and cluster"
+    )
+    add_file_arguments(parser)
+    add_detection_arguments(parser)
+
+
+def run(args: Namespace) -> int:
+    _check_outputs([path for path in (args.output, args.groups) if path], args.files)
+    dictionary, options = load_dictionary(), options_from(args, Options())
+    collection = load_collection(args, dictionary)
+    found = detect(collection.analysis, collection.posts, dictionary, options)
+    cases = found.cases(collection.posts, options)
+
+    lines = case_lines(cases, collection, found, dictionary)
+    if args.output:
+        _write(args.output, lines)
+    else:
+        for line in report_lines(lines, dict(zip(collection.ids, collection.records, strict=True))):
+            print(line)
+    if args.groups:
+        _write(args.groups, group_lines(collection, found, dictionary))
+
+    kinds = Counter(case.kind for case in cases).most_common()
+    counts = "".join(f", {count:,} {kind}" for kind, count in kinds)
+    print(f"recipes: {len(collection.ids):,}; cases: {len(cases):,}{counts}", file=sys.stderr)
+    return 1 if collection.rejected else 0
+
+
+def _check_outputs(outputs: list[Path], inputs: list[Path]) -> None:
+    """Refuse before the work is done, and before a slip of the hand overwrites a recipe file."""
+    taken = {path.resolve() for path in inputs}
+    for path in outputs:
+        if path.resolve() in taken:
+            raise UserError(f"{path} is named twice, and would be overwritten")
+        if path.is_dir() or not path.parent.is_dir():
+            raise UserError(f"{path} is not a file in an existing folder")
+        taken.add(path.resolve())
+
+
+def _write(path: Path, lines: Iterable[object]) -> None:
+    with path.open("wb") as file:
+        file.writelines(msgspec.json.encode(line) + b"\n" for line in lines)

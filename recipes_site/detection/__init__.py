@@ -1,0 +1,1 @@
+"""Recipes in, cases out. Plain functions: no ORM and no Celery."""

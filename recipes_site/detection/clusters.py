@@ -1,0 +1,66 @@
+"""The two clustering stages, on an analysis: dish groups, then close clusters."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from clustering.ragged import Ragged
+from clustering.two_stage import CloseClusters, cluster_twice
+from food_db.analysis import Analysis
+from food_db.concepts import Category
+from food_db.dictionary import Dictionary
+from food_db.text.lexicon import NO_TERM
+from food_db.text.mentions import FIRST_WORD
+from recipes_site.detection.options import Options
+
+_METHOD_WEIGHT = 0.5
+# Unknown words share this many columns, after the dictionary's own.
+_WORD_COLUMNS = 1 << 14
+
+
+class Clustering(NamedTuple):
+    dishes: NDArray[np.int32]  # each recipe's dish, or NO_TERM
+    # Its columns below len(dictionary) are terms; the rest stand for unknown words.
+    close: CloseClusters
+
+
+def cluster_recipes(
+    analysis: Analysis, dictionary: Dictionary, options: Options, exclude: Collection[int] = ()
+) -> Clustering:
+    """`exclude` holds a query's terms, which say nothing about how its hits differ."""
+    dishes, titles = analysis.dishes(dictionary), analysis.titles
+    categories = dictionary.categories(titles.values)
+    named = Ragged(np.arange(len(dishes) + 1), dishes).where(dishes != NO_TERM)
+    methods = titles.where(categories == Category.METHOD)
+    foods = titles.where(np.isin(categories, (Category.INGREDIENT, Category.SEASONING)))
+    close = cluster_twice(
+        term_matrix(named, dictionary) + _METHOD_WEIGHT * term_matrix(methods, dictionary),
+        term_matrix(foods, dictionary),
+        term_matrix(Ragged(analysis.foods.offsets, analysis.foods.values["term"]), dictionary),
+        dishes,
+        alpha=options.alpha,
+        beta=options.beta,
+        exclude=_columns(np.array(list(exclude), np.int32), dictionary),
+        n_groups=options.n_groups,
+        cluster_min_gain=options.min_gain,
+    )
+    return Clustering(dishes, close)
+
+
+def term_matrix(terms: Ragged, dictionary: Dictionary) -> sparse.csr_array:
+    """A row for each recipe, with 1 in the column of each of its terms."""
+    matrix = sparse.csr_array(
+        (np.ones(len(terms.values), np.float32), _columns(terms.values, dictionary), terms.offsets),
+        shape=(terms.n_rows, len(dictionary) + _WORD_COLUMNS),
+        copy=True,
+    )
+    matrix.sum_duplicates()
+    matrix.data[:] = 1
+    return matrix
+
+
+def _columns(terms: NDArray[np.int32], dictionary: Dictionary) -> NDArray[np.int32]:
+    return np.where(terms < FIRST_WORD, terms, len(dictionary) + terms % _WORD_COLUMNS)

@@ -1,0 +1,24 @@
+"""Pairs of recipes, measured field by field."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recipes_site.detection.comparing.directions import DIRECTIONS, compare_directions
+from recipes_site.detection.comparing.lists import LISTS, compare_lists
+from recipes_site.detection.comparing.titles import compare_titles
+from recipes_site.detection.posts import NO_AUTHOR, Posts
+from recipes_site.detection.profiles import Profiles
+
+COMPARISON = np.dtype([*LISTS.descr, *DIRECTIONS.descr, ("title", "f4"), ("same_author", "?")])
+
+
+def compare(profiles: Profiles, posts: Posts, pairs: NDArray[np.int32]) -> NDArray[np.void]:
+    """One COMPARISON for each of `pairs`, which has shape (pairs, 2)."""
+    pairs = np.ascontiguousarray(pairs, np.int32).reshape(-1, 2)
+    found = np.empty(len(pairs), COMPARISON)
+    found[list(LISTS.names)] = compare_lists(profiles.portions, pairs)
+    found[list(DIRECTIONS.names)] = compare_directions(profiles, pairs)
+    found["title"] = compare_titles(profiles.titles, pairs)
+    first, second = posts.authors[pairs.T]
+    found["same_author"] = (first == second) & (first != NO_AUTHOR)
+    return found

@@ -1,0 +1,91 @@
+"""Why one recipe is taken for a rehash of another, in numbers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from math import isnan
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from food_db.analysis import Analysis
+from food_db.analyzer import RecipeText
+from food_db.dictionary import Dictionary
+from recipes_site.detection.alignment import LinePair, ListedFoods, align_lines
+from recipes_site.detection.comparing import compare
+from recipes_site.detection.comparing.directions import compare_actions
+from recipes_site.detection.posts import NO_AUTHOR, Posts
+from recipes_site.detection.profiles import Profiles
+
+_SECONDS_A_DAY = 86_400
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """Of the second recipe of a pair, against the first. None stands for unknown."""
+
+    ingredients: int  # in the longer list
+    shared_ingredients: int
+    comparable_amounts: int
+    matching_amounts: int  # after scaling
+    scale: float
+    wording: float | None  # the share of phrases in common, stock phrases discounted
+    actions_in_order: int
+    actions: int  # in the longer directions
+    shared_settings: int  # times and temperatures
+    same_author: bool | None
+    days_later: int | None
+    lines: list[LinePair]
+
+
+def gather_evidence(
+    recipes: Sequence[RecipeText],
+    analysis: Analysis,
+    profiles: Profiles,
+    posts: Posts,
+    pairs: ArrayLike,
+    dictionary: Dictionary,
+) -> list[Evidence]:
+    """The first four arguments describe the same recipes; `pairs` holds rows of them."""
+    pairs = np.array(pairs, np.int32).reshape(-1, 2)
+    comparisons = compare(profiles, posts, pairs)
+    actions = compare_actions(profiles.steps, dictionary.traits, pairs).tolist()
+    families = dictionary.traits["family"].tolist()
+
+    @cache
+    def listed(row: int) -> ListedFoods:
+        foods = reversed(analysis.foods.row(row).tolist())
+        by_line = {
+            line: families[term] if term < len(families) else term
+            for term, _, line, _, is_head in foods
+            if is_head
+        }
+        return ListedFoods(recipes[row].ingredients, by_line, profiles.portions.row(row))
+
+    evidence = []
+    for (first, second), values, (in_order, most) in zip(
+        pairs.tolist(), comparisons.tolist(), actions, strict=True
+    ):
+        found = dict(zip(comparisons.dtype.names or (), values, strict=True))
+        authors = posts.authors[first], posts.authors[second]
+        days = (posts.times[second] - posts.times[first]) / _SECONDS_A_DAY
+        phrases = found["both_own_phrases"]
+        evidence.append(
+            Evidence(
+                ingredients=int(max(found["first_foods"], found["second_foods"])),
+                shared_ingredients=int(found["shared_foods"]),
+                comparable_amounts=int(found["measured"]),
+                matching_amounts=round(found["agreeing"]),
+                scale=round(found["scale"], 2),
+                wording=round(2 * found["shared_own_phrases"] / phrases, 2)
+                if phrases and found["fewest_words"]
+                else None,
+                actions_in_order=in_order,
+                actions=most,
+                shared_settings=int(found["shared_settings"]),
+                same_author=None if NO_AUTHOR in authors else found["same_author"],
+                days_later=None if isnan(days) else round(days),
+                lines=align_lines(listed(first), listed(second)),
+            )
+        )
+    return evidence

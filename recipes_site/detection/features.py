@@ -1,0 +1,64 @@
+"""A comparison as the numbers that the verifier weighs. More of each means more alike.
+
+What a pair lacks is no evidence: with no amounts, or no directions, those features are zero.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Features = dict[str, NDArray[np.float64]]
+
+
+def features_of(comparisons: NDArray[np.void]) -> Features:
+    found = {name: comparisons[name].astype(np.float64) for name in comparisons.dtype.names or ()}
+    return (
+        _list_features(found)
+        | _direction_features(found)
+        | {
+            "title": found["title"],
+            "same author": found["same_author"],
+        }
+    )
+
+
+def has_directions(comparisons: NDArray[np.void]) -> NDArray[np.bool_]:
+    return comparisons["fewest_words"] > 0
+
+
+def _list_features(found: Features) -> Features:
+    shared, measured = found["shared_foods"], found["measured"]
+    most = np.maximum(found["first_foods"], found["second_foods"])
+    fewest = np.minimum(found["first_foods"], found["second_foods"])
+    agreeing = found["agreeing"] - (found["scale"] != 1)
+    altered = measured - found["agreeing"]
+    # Denominators carry an extra 1 or 2, so that three foods out of three count for less than ten.
+    return {
+        "list kept": (agreeing + (shared - measured + found["swapped"]) / 2) / (most + 1),
+        "amounts kept": agreeing / (most + 1),
+        "few changes": -np.log1p(most - shared + altered),
+        "few replaced": -np.log1p(fewest - shared),
+        "few added": -np.log1p(most - shared),
+        "amounts close": -found["amount_distance"] / (measured + 1),
+        "rare amounts": np.log1p(found["amount_rarity"]),
+        "rare foods": np.log1p(found["food_rarity"]),
+        "same varieties": (found["same_varieties"] + 1) / (shared + 2),
+        "list order": np.maximum(found["in_order"] - 1, 0) / (shared + 1),
+    }
+
+
+def _direction_features(found: Features) -> Features:
+    def jaccard(name: str, prior: float) -> NDArray[np.float64]:
+        shared = found[f"shared_{name}"]
+        return shared / (found[f"both_{name}"] - shared + prior)
+
+    phrases, own = np.sqrt(jaccard("phrases", 2)), np.sqrt(jaccard("own_phrases", 2))
+    unmatched_settings = found["fewest_settings"] - found["shared_settings"]
+    return {
+        "words": jaccard("words", 5),
+        "own phrases": own,
+        "many own phrases": np.log1p(found["shared_own_phrases"]),
+        "not stock phrases": own - phrases,
+        "flow": 2 * found["steps_in_order"] / (found["both_steps"] + 2),
+        "settings": 2 * found["shared_settings"] / (found["both_settings"] + 1),
+        "no other settings": -unmatched_settings / (found["fewest_settings"] + 1),
+    }

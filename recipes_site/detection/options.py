@@ -1,0 +1,37 @@
+"""What a site or a run may choose about detection."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from clustering.two_stage import CLUSTER_MIN_GAIN
+from recipes_site.detection.verifier import Verifier, shipped_verifier
+
+SPECIAL_EQUIPMENT = "special equipment"
+
+
+class Sensitivity(StrEnum):
+    STRICT = "strict"
+    BALANCED = "balanced"
+    BROAD = "broad"
+
+    @property
+    def threshold(self) -> float:
+        """The lowest score that makes a case."""
+        return {"strict": 0.8, "balanced": 0.5, "broad": 0.25}[self]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    sensitivity: Sensitivity = Sensitivity.BALANCED
+    verifier: Verifier = field(default_factory=shipped_verifier)
+    # S-RF-IIF's weights for an ingredient in the title and elsewhere.
+    alpha: float = 1.0
+    beta: float = 0.5
+    # A fixed number of dish groups; by default it follows from the gain of a split.
+    n_groups: int | None = None
+    # What a split of a close cluster must gain. More gives larger clusters.
+    min_gain: float = CLUSTER_MIN_GAIN
+    # English names of the equipment that gets a tag, narrower concepts included.
+    equipment: tuple[str, ...] = (SPECIAL_EQUIPMENT,)
+    # Whether such a tag also makes a case.
+    equipment_cases: bool = False

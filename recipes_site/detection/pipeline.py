@@ -1,0 +1,88 @@
+"""Detection from start to end."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clustering.ragged import Ragged
+from clustering.threads import map_ranges
+from food_db.analysis import Analysis
+from food_db.dictionary import Dictionary
+from recipes_site.detection.candidates import find_candidates
+from recipes_site.detection.cases import Case, Kind, build_cases
+from recipes_site.detection.clusters import Clustering, cluster_recipes
+from recipes_site.detection.comparing import compare
+from recipes_site.detection.equipment import equipment_needed
+from recipes_site.detection.links import LINK
+from recipes_site.detection.options import Options
+from recipes_site.detection.posts import Posts
+from recipes_site.detection.profiles import Profiles, build_profiles
+from recipes_site.detection.thin import find_thin
+
+_PAIRS_AT_ONCE = 1 << 13
+
+
+class Stage(StrEnum):
+    CLUSTERING = "clustering"
+    CANDIDATES = "candidates"
+    VERIFICATION = "verification"
+
+
+@dataclass(frozen=True)
+class Detection:
+    """Everything that one pass over a collection finds. Recipes are known by their rows."""
+
+    clustering: Clustering
+    profiles: Profiles
+    links: NDArray[np.void]  # LINK
+    thin: NDArray[np.uint8]  # Thin
+    equipment: Ragged  # terms
+
+    def cases(self, posts: Posts, options: Options) -> list[Case]:
+        """Cases of every kind, the most pressing first."""
+        cases = build_cases(self.links, posts)
+        cases += [Case(row, Kind.THIN) for row in np.flatnonzero(self.thin).tolist()]
+        if options.equipment_cases:
+            equipped = np.flatnonzero(self.equipment.lengths())
+            cases += [Case(row, Kind.EQUIPMENT) for row in equipped.tolist()]
+        return sorted(cases, key=lambda case: (-round(case.priority, 2), -len(case.members)))
+
+
+def detect(
+    analysis: Analysis,
+    posts: Posts,
+    dictionary: Dictionary,
+    options: Options,
+    on_stage: Callable[[Stage], object] = lambda stage: None,
+) -> Detection:
+    """`on_stage` is called as each stage begins."""
+    equipment = equipment_needed(analysis, dictionary, options.equipment)
+    on_stage(Stage.CLUSTERING)
+    clustering = cluster_recipes(analysis, dictionary, options)
+    on_stage(Stage.CANDIDATES)
+    profiles = build_profiles(analysis, dictionary)
+    pairs = find_candidates(profiles, clustering.close.clusters)
+    on_stage(Stage.VERIFICATION)
+    links = verify(profiles, posts, pairs, options)
+    return Detection(
+        clustering, profiles, links, find_thin(analysis, profiles, dictionary), equipment
+    )
+
+
+def verify(
+    profiles: Profiles, posts: Posts, pairs: NDArray[np.int32], options: Options
+) -> NDArray[np.void]:
+    """A LINK for each of `pairs` that is a copy or a tweak."""
+
+    def verify_range(start: int, stop: int) -> NDArray[np.void]:
+        scores, is_copy = options.verifier.judge(compare(profiles, posts, pairs[start:stop]))
+        links = np.empty(stop - start, LINK)
+        links["first"], links["second"] = pairs[start:stop].T
+        links["score"], links["is_copy"] = scores, is_copy
+        return links[scores >= options.sensitivity.threshold]
+
+    found = map_ranges(verify_range, len(pairs), step=_PAIRS_AT_ONCE)
+    return np.concatenate([np.empty(0, LINK), *found])

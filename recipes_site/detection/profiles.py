@@ -1,0 +1,100 @@
+"""An analysis made ready for comparing: amounts in grams, flows reduced, everything weighed."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clustering.jit import kernel
+from clustering.ragged import Ragged
+from clustering.threads import map_threads
+from food_db.analysis import Analysis
+from food_db.concepts import Category
+from food_db.dictionary import Dictionary
+from food_db.text.mentions import FIRST_WORD
+from recipes_site.detection.flow import settings_of, steps_of
+from recipes_site.detection.portions import portions_of
+from recipes_site.detection.sketches import sketch
+from recipes_site.detection.statistics import (
+    Statistics,
+    amount_slot,
+    count_statistics,
+    food_slot,
+    title_slot,
+)
+
+TITLE_TERM = np.dtype([("term", "i4"), ("rarity", "f4")])
+
+# Imaginary recipes that every count starts from, so that a tiny collection has sensible weights.
+_PRIOR_RECIPES, _PRIOR_USES, _PRIOR_SEASONING_USES = 100, 4, 15
+_PRIOR_AMOUNTS, _PRIOR_AMOUNT_USES = 10, 1.5
+
+
+class Profiles(NamedTuple):
+    portions: Ragged  # PORTION
+    titles: Ragged  # TITLE_TERM
+    steps: Ragged
+    settings: Ragged  # EVENT
+    wordings: Ragged
+    sketches: NDArray[np.uint16]
+    word_rarities: NDArray[np.float32]
+    statistics: Statistics
+
+
+def build_profiles(
+    analysis: Analysis, dictionary: Dictionary, statistics: Statistics | None = None
+) -> Profiles:
+    """Weighed by a run's frozen `statistics`, or else by those of the batch itself."""
+    traits, wordings = dictionary.traits, analysis.wordings
+    portions = portions_of(analysis.foods, traits)
+    titles = Ragged(analysis.titles.offsets, np.zeros(len(analysis.titles.values), TITLE_TERM))
+    titles.values["term"] = _title_terms(analysis.titles.values, dictionary)
+    statistics, sketches, steps, settings = map_threads(
+        lambda job: job(),
+        [
+            lambda: statistics or count_statistics(portions, titles, wordings),
+            lambda: sketch(portions, wordings),
+            lambda: steps_of(analysis.flows, portions, traits),
+            lambda: settings_of(analysis.flows),
+        ],
+    )
+    _weigh(portions.values, titles.values, statistics.foods, traits)
+    words = statistics.words
+    word_rarities = np.log((words[0] + _PRIOR_RECIPES) / (words + _PRIOR_USES), dtype=np.float32)
+    word_rarities[0] = 0
+    return Profiles(
+        portions, titles, steps, settings, wordings, sketches, word_rarities, statistics
+    )
+
+
+def _title_terms(terms: NDArray[np.int32], dictionary: Dictionary) -> NDArray[np.int32]:
+    """Foods count as their family, but two kinds of cake are two dishes."""
+    known = terms < FIRST_WORD
+    traits = dictionary.traits[np.where(known, terms, 0)]
+    return np.where(known & (traits["category"] != Category.DISH), traits["family"], terms)
+
+
+@kernel
+def _weigh(
+    portions: NDArray[np.void],
+    titles: NDArray[np.void],
+    counts: NDArray[np.int32],
+    traits: NDArray[np.void],
+) -> None:
+    recipes = counts[0] + _PRIOR_RECIPES
+    for portion in portions:
+        family, prior = portion["family"], _PRIOR_USES
+        # A word that the dictionary lacks is as likely to be a stray heading as a rare food.
+        if family >= FIRST_WORD:
+            prior = recipes // 4
+        elif traits[family]["category"] == Category.SEASONING:
+            prior = _PRIOR_SEASONING_USES
+        uses, amount_uses = counts[food_slot(family)], counts[amount_slot(portion)]
+        portion["rarity"] = np.log(max(recipes / (uses + prior), 1))
+        portion["amount_rarity"] = np.log(
+            max((uses + _PRIOR_AMOUNTS) / (amount_uses + _PRIOR_AMOUNT_USES), 1)
+        )
+    for title in titles:
+        title["rarity"] = np.log(
+            max(recipes / (counts[title_slot(title["term"])] + _PRIOR_USES), 1)
+        )

@@ -1,0 +1,146 @@
+"""How common each food, amount, word and phrase is on a site. Frozen with each run."""
+
+import io
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clustering.hashing import mix
+from clustering.jit import inlined, kernel
+from clustering.ragged import Ragged, row
+from food_db.fields.directions import SENTENCE_END
+from recipes_site.detection.portions import Basis
+
+PHRASE_LENGTH = 3
+
+_FOOD_SLOTS = 1 << 20
+_WORD_SLOTS = 1 << 16
+_FEWEST_PHRASE_SLOTS, _MOST_PHRASE_SLOTS = 1 << 16, 1 << 27
+_MOST_PHRASE_USES = 255
+# Amounts within about 10% of each other are the same amount.
+_LEVELS_PER_NAT = 10.0
+
+
+class Statistics(NamedTuple):
+    """Counts of *different* recipes, in hashed tables: a recipe and its reposts count once."""
+
+    foods: NDArray[np.int32]  # slot 0 counts all recipes; also holds amounts and title terms
+    words: NDArray[np.int32]  # slot 0 counts the recipes with directions
+    phrases: NDArray[np.uint8]
+
+    def to_bytes(self) -> bytes:
+        buffer = io.BytesIO()
+        np.savez(buffer, **self._asdict())
+        return buffer.getvalue()
+
+    @staticmethod
+    def from_bytes(stored: bytes) -> "Statistics":
+        return Statistics(**np.load(io.BytesIO(stored)))
+
+
+def count_statistics(portions: Ragged, titles: Ragged, wordings: Ragged) -> Statistics:
+    slots = np.clip(
+        1 << len(wordings.values).bit_length(), _FEWEST_PHRASE_SLOTS, _MOST_PHRASE_SLOTS
+    )
+    lookalikes = _lookalike_keys(portions)
+    order = np.argsort(lookalikes, kind="stable")
+    return Statistics(
+        _count_foods(portions, titles, lookalikes, order),
+        *_count_wordings(wordings, lookalikes, order, slots),
+    )
+
+
+@inlined
+def phrase_weight(phrases: NDArray[np.uint8], phrase: int) -> float:
+    """1 for a phrase that two different recipes share, and ever less the more of them do."""
+    return 2 / max(phrases[phrase & (len(phrases) - 1)], 2)
+
+
+@inlined
+def food_slot(family: int) -> int:
+    return 1 + mix(0, family) % (_FOOD_SLOTS - 1)
+
+
+@inlined
+def title_slot(term: int) -> int:
+    return food_slot(~term)
+
+
+@inlined
+def amount_slot(portion: np.void) -> int:
+    return food_slot(mix(portion["family"], round(portion["level"] * _LEVELS_PER_NAT)))
+
+
+@inlined
+def phrase_at(words: NDArray[np.uint16], at: int) -> int:
+    """The hash of the phrase that starts at `at`, or 0 where a sentence ends within it."""
+    phrase = 0
+    for word in words[at : at + PHRASE_LENGTH]:
+        if word == SENTENCE_END:
+            return 0
+        phrase = phrase << 16 | word
+    return mix(0, phrase)
+
+
+@kernel
+def _lookalike_keys(portions: Ragged) -> NDArray[np.int64]:
+    """A key that a recipe shares with its reposts, and mostly with its tweaks.
+
+    It hashes the three foods that come first in a fixed random order of all foods.
+    """
+    keys = np.empty(len(portions.offsets) - 1, np.int64)
+    for recipe in range(len(keys)):
+        first = second = third = np.iinfo(np.int64).max
+        for portion in row(portions, recipe):
+            rank = mix(1, portion["family"])
+            first, rank = min(first, rank), max(first, rank)
+            second, rank = min(second, rank), max(second, rank)
+            third = min(third, rank)
+        keys[recipe] = mix(mix(first, second), third)
+    return keys
+
+
+@kernel
+def _count_foods(
+    portions: Ragged, titles: Ragged, lookalikes: NDArray[np.int64], order: NDArray[np.int64]
+) -> NDArray[np.int32]:
+    counts, seen = np.zeros(_FOOD_SLOTS, np.int32), np.zeros(_FOOD_SLOTS, np.int32)
+    for recipe in order:
+        stamp = np.int32(lookalikes[recipe] >> 32 | 1)
+        _count_once(counts, seen, 0, stamp)
+        for portion in row(portions, recipe):
+            _count_once(counts, seen, food_slot(portion["family"]), stamp)
+            if portion["basis"] != Basis.NONE:
+                _count_once(counts, seen, amount_slot(portion), stamp)
+        for title in row(titles, recipe):
+            _count_once(counts, seen, title_slot(title["term"]), stamp)
+    return counts
+
+
+@kernel
+def _count_wordings(
+    wordings: Ragged, lookalikes: NDArray[np.int64], order: NDArray[np.int64], slots: int
+) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
+    counts, seen = np.zeros(_WORD_SLOTS, np.int32), np.zeros(_WORD_SLOTS, np.int32)
+    # A phrase's count and stamp sit side by side, because every visit here misses the cache.
+    phrases = np.zeros((slots, 2), np.uint8)
+    for recipe in order:
+        stamp, words = np.int32(lookalikes[recipe] >> 32 | 1), row(wordings, recipe)
+        short_stamp = 1 + stamp % 255
+        if len(words):
+            _count_once(counts, seen, SENTENCE_END, stamp)
+        for word in words:
+            _count_once(counts, seen, word, stamp)
+        for at in range(len(words) - PHRASE_LENGTH + 1):
+            slot = phrase_at(words, at) & (slots - 1)
+            uses = phrases[slot, 0]
+            phrases[slot, 0] += (phrases[slot, 1] != short_stamp) & (uses < _MOST_PHRASE_USES)
+            phrases[slot, 1] = short_stamp
+    return counts, phrases[:, 0].copy()
+
+
+@inlined
+def _count_once(counts: NDArray[np.int32], seen: NDArray[np.int32], slot: int, stamp: int) -> None:
+    counts[slot] += seen[slot] != stamp
+    seen[slot] = stamp

@@ -1,0 +1,103 @@
+"""Posts with no real preparation. A recipe is never thin for being short alone."""
+
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clustering.ragged import Ragged, offsets_of
+from food_db.analysis import Analysis
+from food_db.concepts import Category
+from food_db.dictionary import Dictionary
+from recipes_site.detection.profiles import Profiles
+
+
+class Thin(IntEnum):
+    """Why a post is thin."""
+
+    NO = 0
+    NO_STEPS = 1
+    NO_COOKING = 2  # the steps do nothing to the food
+    EVASIVE = 3  # "follow the packet", "see my blog"
+    LEFT_RAW = 4  # "just mix", for foods that must be cooked
+    UNRELATED_STEPS = 5  # the steps are about other foods
+
+
+# A source without steps arrives in bulk: this many stepless recipes within this distance in import
+# order are a trait of their source, not spam.
+_STEPLESS_CROWD, _CROWD_DISTANCE = 20, 100
+_SHORT_WORDING = 25
+
+_NOT_PREPARING = ("serve", "store", "measure")
+_HEATING = (
+    "heat",
+    "preheat",
+    "fry",
+    "deep-fry",
+    "boil",
+    "simmer",
+    "bake",
+    "grill",
+    "steam",
+    "microwave",
+)
+_NEVER_RAW = (
+    "flour",
+    "rice",
+    "pasta",
+    "potato",
+    "chicken",
+    "pork",
+    "beef",
+    "ground meat",
+    "baking mix",
+)
+
+
+def find_thin(analysis: Analysis, profiles: Profiles, dictionary: Dictionary) -> NDArray[np.uint8]:
+    """One Thin for each recipe of a collection, in import order."""
+    categories = dictionary.traits["category"]
+    events = Ragged(analysis.flows.offsets, analysis.flows.values["term"])
+    foods = Ragged(analysis.foods.offsets, analysis.foods.values["term"])
+
+    def kinds(namespace: str, names: tuple[str, ...]) -> NDArray[np.bool_]:
+        return dictionary.kinds_of(f"{namespace}:{name}" for name in names)
+
+    is_action = categories == Category.ACTION
+    actions = _count(profiles.steps, is_action & ~kinds("action", _NOT_PREPARING))
+    used, listed = _count(profiles.steps, ~is_action), profiles.portions.lengths()
+    named = _count(events, categories == Category.INGREDIENT)
+    settings, words = profiles.settings.lengths(), analysis.wordings.lengths()
+    bare = (used <= 1) & (actions <= 2) & (settings == 0)
+    unheated = _count(events, kinds("action", _HEATING)) == 0
+    must_cook = _count(foods, kinds("food", _NEVER_RAW)) > 0
+
+    reasons = {
+        Thin.NO_STEPS: (words == 0) & ~_from_stepless_source(words == 0),
+        Thin.NO: words == 0,
+        Thin.EVASIVE: (_count(events, categories == Category.EVASION) > 0) & bare,
+        Thin.NO_COOKING: (actions == 0) & (settings == 0) & ((used <= 1) | (listed == 1)),
+        Thin.LEFT_RAW: bare
+        & (used == 0)
+        & must_cook
+        & (unheated | (words <= 4))
+        & (words <= _SHORT_WORDING),
+        Thin.UNRELATED_STEPS: (used == 0) & (listed >= 3) & (named >= 3),
+    }
+    return np.select(list(reasons.values()), list(reasons), Thin.NO).astype(np.uint8)
+
+
+def _count(terms: Ragged, counted: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """For each row, how many of its terms are concepts that `counted` marks."""
+    # Times, temperatures and unknown words all land on the extra entry.
+    places = np.minimum(terms.values.view(f"u{terms.values.itemsize}"), len(counted))
+    return np.diff(offsets_of(np.append(counted, False)[places])[terms.offsets])
+
+
+def _from_stepless_source(stepless: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    running, rows = offsets_of(stepless), np.arange(len(stepless))
+    start, stop = (
+        np.maximum(rows - _CROWD_DISTANCE, 0),
+        np.minimum(rows + _CROWD_DISTANCE + 1, len(rows)),
+    )
+    return running[stop] - running[start] >= np.minimum(_STEPLESS_CROWD, stop - start)

@@ -1,0 +1,1 @@
+"""Detection on files, with nothing stored."""

@@ -1,0 +1,58 @@
+"""What a scan found, as the lines of CASES.jsonl and GROUPS.jsonl."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from food_db.dictionary import Dictionary
+from food_db.text.characters import language_of
+from food_db.text.lexicon import NO_TERM
+from recipes_site.detection.cases import Case, Kind
+from recipes_site.detection.evidence import gather_evidence
+from recipes_site.detection.output import case_line, member_pairs
+from recipes_site.detection.phrasing import describe_equipment, describe_thin
+from recipes_site.detection.pipeline import Detection
+from recipes_site.detection.thin import Thin
+from recipes_site.scanning.files import Collection
+
+
+def case_lines(
+    cases: list[Case], collection: Collection, found: Detection, dictionary: Dictionary
+) -> Iterator[dict[str, Any]]:
+    evidence = iter(
+        gather_evidence(
+            collection.records,
+            collection.analysis,
+            found.profiles,
+            collection.posts,
+            member_pairs(cases),
+            dictionary,
+        )
+    )
+    for case in cases:
+        reason = ""
+        if case.kind == Kind.THIN:
+            reason = describe_thin(Thin(found.thin[case.keeper]))
+        elif case.kind == Kind.EQUIPMENT:
+            reason = describe_equipment(
+                dictionary[term] for term in found.equipment.row(case.keeper)
+            )
+        yield case_line(case, collection.ids, evidence, reason)
+
+
+def group_lines(
+    collection: Collection, found: Detection, dictionary: Dictionary
+) -> Iterator[dict[str, Any]]:
+    """Dishes and equipment are named in each recipe's own language."""
+    dishes, close = found.clustering
+    places = zip(dishes.tolist(), close.groups.tolist(), close.clusters.tolist(), strict=True)
+    for row, (dish, group, cluster) in enumerate(places):
+        language = language_of(collection.records[row].title)
+        yield {
+            "id": collection.ids[row],
+            "dish": None if dish == NO_TERM else dictionary[dish].name(language),
+            "group": group,
+            "cluster": cluster,
+            "equipment": [
+                dictionary[term].name(language) for term in found.equipment.row(row).tolist()
+            ],
+        }
