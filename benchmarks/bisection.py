@@ -96,7 +96,7 @@ def generated_recipes(n_rows: int) -> tuple[Any, Any, Any, NDArray[np.int64]]:
 
 def two_stages() -> Iterator[Line]:
     """The time of `cluster_twice` with its defaults, and what it makes."""
-    for n_rows in (28_000, 90_000, 2_000_000):
+    for n_rows in (28_000, 90_000, 200_000, 2_000_000):
         seconds, result = best_time(partial(cluster_twice, *generated_recipes(n_rows)), repeats=2)
         sizes = np.percentile(np.bincount(result.clusters), [5, 50, 95], method="nearest")
         yield [f"{n_rows:,}", seconds, result.groups.max() + 1, " / ".join(map(str, sizes))]

@@ -6,7 +6,7 @@ from scipy import sparse
 
 from clustering.centres import members_by_label
 from clustering.jit import kernel
-from clustering.rows import Ints, Matrix, Rows, as_rows, entries, one_per_row
+from clustering.rows import Ints, Matrix, Rows, as_rows, entries, fetch_ahead, one_per_row
 
 
 def srfiif(
@@ -60,10 +60,12 @@ def _fill_surprise(
     surprise = np.empty(terms.n_columns, np.float32)
     for kind in range(len(offsets) - 1):
         rows = members[offsets[kind] : offsets[kind + 1]]
-        for row in rows:
+        for at, row in enumerate(rows):
+            fetch_ahead(terms, rows, at)
             for entry in entries(terms, row):
                 counts[terms.indices[entry]] += 1
-        for row in rows:
+        for at, row in enumerate(rows):
+            fetch_ahead(terms, rows, at)
             for entry in entries(terms, row):
                 term = terms.indices[entry]
                 if counts[term]:  # its first use in this kind, which also resets the count

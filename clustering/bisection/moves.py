@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from clustering.bisection.packing import pack_rows
 from clustering.bisection.tree import SplitTree
 from clustering.centres import members_by_label
 from clustering.jit import inlined, kernel
-from clustering.rows import Floats, Ints, Rows, entries, fetch_ahead
+from clustering.rows import Floats, Ints, Rows, entries
 from clustering.threads import map_ranges, map_threads
 
 NEARBY = 32  # clusters in a neighbourhood of the one pass that is always made
@@ -80,7 +81,7 @@ def _improve(
     passes: int,
     threads: int | None,
 ) -> None:
-    own_rows, own_labels = _gather(rows, members), labels[members] - np.int32(clusters.start)
+    own_rows, own_labels = pack_rows(rows, members), labels[members] - np.int32(clusters.start)
     width = -(-len(clusters) // LANES) * LANES
     area = Neighbourhood(
         own_rows,
@@ -108,27 +109,6 @@ def _move_batch(area: Neighbourhood, first: int, last: int, threads: int | None)
         step=BATCH // 8,
     )
     _move(area, first, np.concatenate(targets))
-
-
-@kernel
-def _gather(rows: Rows, members: Ints) -> Rows:
-    """Copy some rows, numbering their columns by first use (so a row's are no longer sorted)."""
-    indptr = np.zeros(len(members) + 1, np.int32)
-    for at, row in enumerate(members):
-        indptr[at + 1] = indptr[at] + rows.indptr[row + 1] - rows.indptr[row]
-    indices, data = np.empty(indptr[-1], np.int32), np.empty(indptr[-1], np.float32)
-    number_of = np.full(rows.n_columns, -1, np.int32)
-    n_columns = written = 0
-    for at, row in enumerate(members):
-        fetch_ahead(rows, members, at)
-        for entry in entries(rows, row):
-            column = np.uint32(rows.indices[entry])
-            if number_of[column] < 0:
-                number_of[column] = n_columns
-                n_columns += 1
-            indices[written], data[written] = number_of[column], rows.data[entry]
-            written += 1
-    return Rows(indptr, indices, data, n_columns)
 
 
 @kernel

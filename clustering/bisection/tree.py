@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from clustering.bisection.packing import pack_rows
 from clustering.bisection.split import split_nodes
 from clustering.centres import members_by_label
 from clustering.hashing import mix
@@ -77,7 +78,10 @@ def grow_trees(
     taking_part = np.flatnonzero(weights).astype(np.int32)
     root_numbers, root_of = np.unique(roots[taking_part], return_inverse=True)
     members, offsets = members_by_label(root_of.astype(np.int32), len(root_numbers))
-    order = taking_part[members]
+    labels = np.full(rows.n_rows, -1, np.int32)
+    originals = taking_part[members]
+    rows, weights = pack_rows(rows, originals), weights[originals]
+    order = np.arange(len(originals), dtype=np.int32)
 
     seeds = _derive_seeds(np.full(len(root_numbers), seed, np.int64), root_numbers.astype(np.int64))
     fresh = _new_nodes(0, offsets[:-1], offsets[1:], seeds)
@@ -103,8 +107,7 @@ def grow_trees(
 
     leaves = np.concatenate([*finished, waiting, fresh])
     leaves = leaves[np.argsort(leaves["start"])]
-    labels = np.full(rows.n_rows, -1, np.int32)
-    labels[order] = np.repeat(np.arange(len(leaves)), leaves["stop"] - leaves["start"])
+    labels[originals[order]] = np.repeat(np.arange(len(leaves)), leaves["stop"] - leaves["start"])
     return labels, _tree_of(np.concatenate(parents), leaves)
 
 
