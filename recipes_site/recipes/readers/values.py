@@ -14,7 +14,9 @@ from recipes_site.recipes.readers.errors import BadRecordError
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _PYTHON_STRING = rf"{_STRING}|'(?:[^'\\]|\\.)*+'"
-_NUMPY_ARRAY = re.compile(rf"\[(?:(?:{_PYTHON_STRING})\s*+)++\]")
+# NumPy prints a list without commas, where Python would join the strings into one.
+_PYTHON_STRINGS = re.compile(rf"\[(?:(?:{_PYTHON_STRING}),?\s*+)++\]")
+_LONGEST_LITERAL = 100_000  # Python's parser takes some 500 bytes of memory for each character
 _R_VECTOR = re.compile(rf"c\((?:\s*+(?:{_STRING}|NA)\s*+,?)*+\)", re.S)
 _POSTGRES_ARRAY = re.compile(rf'\{{(?:(?:{_STRING}|[^",{{}}:]++),?)*+\}}', re.S)
 _POSTGRES_ITEM = re.compile(rf'{_STRING}|[^",{{}}]+', re.S)
@@ -107,9 +109,9 @@ def _parse_cell(cell: str) -> Any:
 
 
 def _python_list(text: str) -> Any:
-    if _NUMPY_ARRAY.fullmatch(text):  # it has no commas, so Python would join its strings
+    if _PYTHON_STRINGS.fullmatch(text):
         return [ast.literal_eval(item) for item in re.findall(_PYTHON_STRING, text)]
-    return ast.literal_eval(text)
+    return ast.literal_eval(text) if len(text) <= _LONGEST_LITERAL else text
 
 
 def _unquoted(item: str) -> str:

@@ -77,6 +77,7 @@ def test_a_document_may_be_larger_than_a_record(load):
         (lambda: '[{"title": "A"} oops]', "not valid.*oops"),
         (lambda: json.dumps(B, ensure_ascii=False).encode("cp932"), "--encoding"),
         (lambda: '{"alembic_version": [], "recipes": []}', "Mealie backup"),
+        (lambda: '[{"id": ' + "9" * 9000 + "}]", "too many digits"),
         (lambda: "", "empty"),
     ],
 )

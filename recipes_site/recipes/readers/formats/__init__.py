@@ -34,7 +34,7 @@ def _format(file: File) -> str:
         return "parquet"
     if named == "excel" or file.head.startswith(b"\xd0\xcf\x11\xe0"):
         raise file.error("it is not an .xlsx workbook; save it as one, without a password")
-    if file.head_matches(rb"\{[^\r\n]*\}\s*[\r\n]\s*\{"):
+    if file.head_matches(rb"\{[^\r\n]*\}[ \t]*+[\r\n]\s*+\{"):
         return "json_lines"
     if file.head_matches(rb"\[\s*[{\]]|\{\s*?[\r\n]"):
         return "json_document"

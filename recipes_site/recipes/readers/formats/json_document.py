@@ -24,6 +24,8 @@ def rows(file: File) -> Iterator[Row]:
             yield f"{file.name}, recipe {number}", value
     except ijson.JSONError as error:
         raise file.error(f"the JSON is not valid ({_cause(error)})") from error
+    except (SystemError, ArithmeticError) as error:  # how the parser reports a huge number
+        raise file.error("it has a number with too many digits") from error
 
 
 def _cause(error: Exception) -> str:
