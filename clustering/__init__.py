@@ -9,11 +9,19 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from clustering.bisection import repeated_bisection as repeated_bisection
     from clustering.bisection.estimator import RepeatedBisection as RepeatedBisection
+    from clustering.ccc.estimator import (
+        ConnectedComponentsClustering as ConnectedComponentsClustering,
+    )
+    from clustering.partition.estimator import SimilarityPartitioning as SimilarityPartitioning
     from clustering.snippet import cluster_snippets as cluster_snippets
+    from clustering.streaming.estimator import StreamingClustering as StreamingClustering
     from clustering.two_stage import cluster_twice as cluster_twice
 
 _MODULE_OF = {
+    "ConnectedComponentsClustering": "clustering.ccc.estimator",
     "RepeatedBisection": "clustering.bisection.estimator",
+    "SimilarityPartitioning": "clustering.partition.estimator",
+    "StreamingClustering": "clustering.streaming.estimator",
     "cluster_snippets": "clustering.snippet",
     "cluster_twice": "clustering.two_stage",
     "repeated_bisection": "clustering.bisection",

@@ -13,6 +13,11 @@ import clustering
 ESTIMATORS = {
     "bisection": clustering.RepeatedBisection(n_clusters=3),
     "bisection-refined": clustering.RepeatedBisection(n_clusters=3, refine=True),
+    "ccc": clustering.ConnectedComponentsClustering(0.6, k_pos=3),
+    "streaming": clustering.StreamingClustering(),
+    "streaming-two-pass": clustering.StreamingClustering(0.7, 0.5),
+    "partition": clustering.SimilarityPartitioning(3),
+    "partition-soft": clustering.SimilarityPartitioning(3, similarity="soft"),
 }
 # Checks of scikit-learn's that do not apply to a mode: {mode: {check: why}}.
 INAPPLICABLE_CHECKS = {}
