@@ -1,0 +1,1 @@
+"""Logins and what each role may do."""

@@ -1,0 +1,33 @@
+"""The Celery app. Each Django app declares its tasks in a `tasks` module, with `@app.task`."""
+
+import threading
+from functools import cache
+
+from celery import Celery
+from django.conf import settings
+
+app = Celery("niban")
+app.config_from_object("django.conf:settings", namespace="CELERY")
+app.autodiscover_tasks()
+
+
+def ensure_worker() -> None:
+    """Make sure that queued tasks get run.
+
+    With a broker that is the job of `niban worker`. Without one, tasks queue in this process's
+    memory, so a worker starts here, on a thread that ends with the process.
+    """
+    if not settings.HAS_BROKER:
+        _start_inner_worker()
+
+
+@cache
+def _start_inner_worker() -> None:
+    worker = app.WorkController(
+        hostname="inner@localhost",
+        pool="solo",
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    )
+    threading.Thread(target=worker.start, name="worker", daemon=True).start()

@@ -1,0 +1,98 @@
+"""The `niban` command: chooses a command, runs it and reports its errors."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from difflib import get_close_matches
+from importlib import import_module
+
+from recipes_site.commands import COMMANDS
+from recipes_site.errors import UserError
+
+# What a shell reports for a process ended by SIGINT and by SIGPIPE.
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command line and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        status = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes stdout again as it exits, and would complain then.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except (UserError, OSError) as error:
+        print(f"niban: {_describe(error)}", file=sys.stderr)
+        return 1
+    return status or 0
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)
+
+
+def _dispatch(argv: list[str]) -> int | None:
+    name = argv[0] if argv else "--help"
+    if name in ("-h", "--help"):
+        print(_overview())
+    elif name == "--version":
+        from importlib.metadata import version
+
+        print("niban", version("niban"))
+    elif name in COMMANDS:
+        return _run_command(name, argv[1:])
+    else:
+        _run_django_command(name, argv[1:])
+    return None
+
+
+def _overview() -> str:
+    width = max(map(len, COMMANDS))
+    commands = "\n".join(f"  {name:{width}}  {entry.help}" for name, entry in COMMANDS.items())
+    return (
+        "usage: niban COMMAND [ARGUMENT...]\n\n"
+        "Finds near-duplicate spam on recipe sites, in Japanese and English.\n\n"
+        f"commands:\n{commands}\n\n"
+        "`niban COMMAND --help` describes a command. `niban help` lists Django's own commands."
+    )
+
+
+def _run_command(name: str, arguments: list[str]) -> int | None:
+    command = COMMANDS[name]
+    if command.database:
+        from recipes_site import bootstrap
+
+        bootstrap.load_django()
+    module = import_module(f"recipes_site.commands.{command.module}")
+    parser = argparse.ArgumentParser(prog=f"niban {name}", description=module.__doc__)
+    module.add_arguments(parser)
+    args = parser.parse_args(arguments)
+    if not command.database:
+        return module.run(args)
+    with bootstrap.database_errors_explained():
+        bootstrap.migrate()
+        return module.run(args)
+
+
+def _run_django_command(name: str, arguments: list[str]) -> None:
+    from django.core.management import execute_from_command_line, get_commands
+
+    from recipes_site import bootstrap
+
+    bootstrap.load_django()
+    if name != "help" and name not in get_commands():
+        similar = get_close_matches(name, COMMANDS, n=1)
+        hint = f"Did you mean `niban {similar[0]}`?" if similar else "See `niban --help`."
+        raise UserError(f"there is no command {name!r}. {hint}")
+    with bootstrap.database_errors_explained():
+        execute_from_command_line(["niban", name, *arguments])

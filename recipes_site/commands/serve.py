@@ -1,0 +1,61 @@
+"""Serve the site. With no CELERY_BROKER_URL, background jobs run inside this process."""
+
+import signal
+import sys
+from argparse import ArgumentParser, Namespace
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from waitress.server import create_server
+
+from recipes_site.accounts.models import User
+from recipes_site.celery import ensure_worker
+from recipes_site.errors import UserError
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+THREADS = 8
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="address to listen on (%(default)s)")
+    parser.add_argument("--port", type=int, default=8000, help="0 takes any free one (%(default)s)")
+    parser.add_argument(
+        "--trusted-proxy",
+        metavar="ADDRESS",
+        help="the reverse proxy whose X-Forwarded-For names the visitor; * for any peer",
+    )
+
+
+def run(args: Namespace) -> None:
+    if args.host not in LOOPBACK and not settings.SITE_URL:
+        raise UserError(
+            f"to listen on {args.host}, set NIBAN_URL to the address that visitors use, "
+            "such as https://niban.example.com."
+        )
+    if not 0 <= args.port <= 65535:
+        raise UserError("--port must be between 0 and 65535.")
+    host = f"[{args.host}]" if ":" in args.host else args.host.replace("localhost", "127.0.0.1")
+    proxy = {"trusted_proxy": args.trusted_proxy, "trusted_proxy_headers": {"x-forwarded-for"}}
+    application = get_wsgi_application()
+    try:
+        server = create_server(
+            application,
+            listen=f"{host}:{args.port}",
+            threads=THREADS,
+            ident="niban",
+            max_request_body_size=settings.MAX_REQUEST_BYTES,
+            # TLS ends at the proxy in front.
+            url_scheme="https" if settings.HTTPS else "http",
+            **(proxy if args.trusted_proxy else {}),
+        )
+    except (OSError, ValueError) as error:
+        raise UserError(f"cannot listen on {host}:{args.port}: {error}") from error
+
+    ensure_worker()
+    if not User.objects.filter(is_active=True).exists():
+        print("There is no login yet: run `niban adduser NAME --role admin`.", file=sys.stderr)
+    port = getattr(server, "effective_port", args.port)
+    # As a container's first process, Python would otherwise ignore the request to stop.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    print(f"Serving on http://{host}:{port}/ (Ctrl-C stops it)", file=sys.stderr)
+    server.run()

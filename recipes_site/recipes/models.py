@@ -1,0 +1,76 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+DEFAULT_SOURCE = "default"
+
+
+class Status(models.TextChoices):
+    """What the recipe's own site says of it."""
+
+    PUBLISHED = "published", _("Published")
+    DRAFT = "draft", _("Draft")
+    PRIVATE = "private", _("Private")
+
+
+class RecipeQuerySet(models.QuerySet["Recipe"]):
+    def visible(self) -> "RecipeQuerySet":
+        """The recipes that a visitor may see."""
+        return self.filter(status=Status.PUBLISHED, hidden=False)
+
+
+class Recipe(models.Model):
+    """A recipe, identified by (source, site_id). Only `services` writes its content.
+
+    Primary keys follow the order of import and are never reused.
+    """
+
+    source = models.TextField(default=DEFAULT_SOURCE)
+    site_id = models.TextField()
+    # The short columns come first: SQLite reads a row only as far as the last column asked for.
+    status = models.CharField(max_length=16, choices=Status.choices, default=Status.PUBLISHED)
+    # Set by a moderator's decision, never by an import.
+    hidden = models.BooleanField(db_default=False, default=False)
+    author = models.TextField(blank=True)
+    posted_at = models.DateTimeField(null=True, blank=True)
+    # When the content last really changed; null if it never has.
+    edited_at = models.DateTimeField(null=True, blank=True)
+    # When this content appeared: edited_at, or else posted_at.
+    content_at = models.DateTimeField(null=True, blank=True)
+    # When niban last stored a change to any imported field.
+    updated_at = models.DateTimeField(db_index=True)
+    content_hash = models.CharField(max_length=32)
+    title = models.TextField()
+    url = models.TextField(blank=True)
+    ingredients = models.JSONField(default=list, blank=True)
+    directions = models.JSONField(default=list, blank=True)
+    description = models.TextField(blank=True)
+    comments = models.JSONField(default=list, blank=True)
+
+    objects = RecipeQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["source", "site_id"], name="recipe_identity"),
+        ]
+        indexes = [models.Index(fields=["author", "source"], name="recipe_author")]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def link(self) -> str:
+        """The recipe's address on its own site, if it is one that is safe in an href."""
+        return self.url if self.url.lower().startswith(("https://", "http://")) else ""
+
+
+class StoredAnalysis(models.Model):
+    """A recipe's packed analysis. It has its own table so that a run reads no recipe text."""
+
+    recipe = models.OneToOneField(
+        Recipe, primary_key=True, on_delete=models.CASCADE, related_name="analysis"
+    )
+    dictionary_version = models.CharField(max_length=64)
+    packed = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Analysis of recipe {self.pk}"

@@ -1,0 +1,70 @@
+"""What saving a record would do to a stored recipe. Nothing here touches the database."""
+
+import hashlib
+import unicodedata
+from enum import StrEnum
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from rapidfuzz import fuzz
+
+from recipes_site.recipes.record import Record
+
+# Titles this alike (out of 100) are taken for one title, edited.
+SAME_TITLE = 75
+
+# A recipe's source, and its id on that site.
+Identity = tuple[str, str]
+
+
+class Outcome(StrEnum):
+    ADDED = "added"
+    UPDATED = "updated"
+    UNCHANGED = "unchanged"
+
+
+class Stored(NamedTuple):
+    pk: int
+    record: Record
+
+
+def identity(record: Record) -> Identity:
+    if record.source is None or record.id is None:
+        raise ValueError("A record needs a source and an id to be stored.")
+    return record.source, record.id
+
+
+def content_hash(record: Record) -> str:
+    """Of the title, ingredients and directions, whatever their spacing, letter case and width."""
+    text = "\0".join([record.title, "".join(record.ingredients), "".join(record.directions)])
+    folded = unicodedata.normalize("NFKC", text).casefold().encode().translate(None, b" \t\r\n")
+    return hashlib.sha256(folded).hexdigest()[:32]
+
+
+def revised(record: Record, stored: Stored | None) -> Record:
+    """The whole recipe after saving `record`: a field that its file lacked stays as it was."""
+    if stored is None:
+        return replace(record, missing=frozenset())
+    kept = {name: getattr(stored.record, name) for name in record.missing}
+    kept |= {"source": record.source, "id": record.id, "edited_at": stored.record.edited_at}
+    return replace(record, **kept, missing=frozenset())
+
+
+def outcome(record: Record, stored: Stored | None) -> Outcome:
+    if stored is None:
+        return Outcome.ADDED
+    return Outcome.UNCHANGED if revised(record, stored) == stored.record else Outcome.UPDATED
+
+
+def is_unrelated(new: Record, old: Record) -> bool:
+    """Whether `new` looks like another recipe altogether, rather than an edit of `old`."""
+    if fuzz.ratio(new.title.casefold(), old.title.casefold()) >= SAME_TITLE:
+        return False
+    return not (
+        _mostly_shared(new.ingredients, old.ingredients)
+        or _mostly_shared(new.directions, old.directions)
+    )
+
+
+def _mostly_shared(new: list[str], old: list[str]) -> bool:
+    return 2 * len(set(new) & set(old)) > max(len(set(new)), len(set(old)))

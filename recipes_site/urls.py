@@ -1,0 +1,13 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from recipes_site.accounts.views import admin_login
+from recipes_site.health import health
+
+urlpatterns = [
+    path("", include("recipes_site.accounts.urls")),
+    path("admin/login/", admin_login),
+    path("admin/", admin.site.urls),
+    path("i18n/", include("django.conf.urls.i18n")),
+    path("healthz", health, name="health"),
+]

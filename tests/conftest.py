@@ -1,0 +1,32 @@
+import pytest
+from django.core.cache import cache
+from django.utils import translation
+from hypothesis import settings
+
+pytest_plugins = [
+    "tests.support.browser",
+    "tests.support.command",
+    "tests.support.data",
+    "tests.support.servers",
+]
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
+
+DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "niban"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark the tests that `make test-postgres` runs again."""
+    for item in items:
+        if DATABASE_FIXTURES & set(item.fixturenames) or item.get_closest_marker("django_db"):
+            item.add_marker("database")
+
+
+@pytest.fixture(autouse=True)
+def forget_requests():
+    """A request leaves its language active, and its results in the cache."""
+    yield
+    translation.deactivate()
+    cache.clear()
