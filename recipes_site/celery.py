@@ -4,6 +4,7 @@ import threading
 from functools import cache
 
 from celery import Celery
+from celery.beat import EmbeddedService
 from django.conf import settings
 
 app = Celery("niban")
@@ -19,6 +20,13 @@ def ensure_worker() -> None:
     """
     if not settings.HAS_BROKER:
         _start_inner_worker()
+
+
+def ensure_beat() -> None:
+    """Likewise for scheduled tasks, which with a broker are the job of `niban beat`."""
+    if not settings.HAS_BROKER:
+        # This scheduler keeps no file: what is due is in the database.
+        EmbeddedService(app, thread=True, scheduler_cls="celery.beat:Scheduler").start()
 
 
 @cache

@@ -84,6 +84,9 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {} if HAS_BROKER else {"polling_interval": 0.0
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+# Workers take from the queues in turn, so a run's many shards do not hold up other jobs.
+CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in ("celery", "runs")}
+CELERY_BEAT_SCHEDULE = {"runs": {"task": "runs.tick", "schedule": 15, "options": {"expires": 60}}}
 
 # Where the site is reached, and what follows for security
 

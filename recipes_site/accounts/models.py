@@ -11,7 +11,7 @@ class Role(models.TextChoices):
 
     VISITOR = "visitor", _("Visitor")
     MODERATOR = "moderator", _("Moderator")
-    ADMIN = "admin", _("Admin")
+    ADMIN = "admin", _("Administrator")
 
 
 class User(AbstractBaseUser):

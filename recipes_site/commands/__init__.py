@@ -16,8 +16,12 @@ class Command(NamedTuple):
 
 COMMANDS = {
     "scan": Command("scan", "find spam cases in files, storing nothing", database=False),
+    "recluster": Command("recluster", "cluster the stored recipes and publish their cases"),
+    "import": Command("import_", "add recipes from files, or update them by id"),
+    "export": Command("export", "write out every recipe"),
     "analyze": Command("analyze", "show the concepts found in a text", database=False),
     "knowledge": Command("knowledge", "build a knowledge base for snippet mode", database=False),
+    "demo": Command("demo", "load the demo recipes and serve them"),
     "adduser": Command("adduser", "make a login"),
     "serve": Command("serve", "serve the site"),
     "worker": Command("worker", "run a Celery worker on the configured broker"),

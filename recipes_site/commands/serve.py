@@ -9,7 +9,7 @@ from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
 from recipes_site.accounts.models import User
-from recipes_site.celery import ensure_worker
+from recipes_site.celery import ensure_beat, ensure_worker
 from recipes_site.errors import UserError
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -52,6 +52,7 @@ def run(args: Namespace) -> None:
         raise UserError(f"cannot listen on {host}:{args.port}: {error}") from error
 
     ensure_worker()
+    ensure_beat()
     if not User.objects.filter(is_active=True).exists():
         print("There is no login yet: run `niban adduser NAME --role admin`.", file=sys.stderr)
     port = getattr(server, "effective_port", args.port)

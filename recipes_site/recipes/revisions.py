@@ -3,18 +3,21 @@
 import hashlib
 import unicodedata
 from enum import StrEnum
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec.structs import replace
 from rapidfuzz import fuzz
 
-from recipes_site.recipes.record import Record
+from recipes_site.recipes.record import FIELDS, Record
 
 # Titles this alike (out of 100) are taken for one title, edited.
 SAME_TITLE = 75
 
 # A recipe's source, and its id on that site.
 Identity = tuple[str, str]
+
+field_values = attrgetter(*FIELDS)
 
 
 class Outcome(StrEnum):

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from django.utils import timezone
@@ -23,12 +22,13 @@ from recipes_site.db import (
 from recipes_site.errors import UserError
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe, StoredAnalysis
-from recipes_site.recipes.record import FIELDS, Record
+from recipes_site.recipes.record import Record
 from recipes_site.recipes.revisions import (
     Identity,
     Outcome,
     Stored,
     content_hash,
+    field_values,
     identity,
     outcome,
     revised,
@@ -43,7 +43,6 @@ from recipes_site.recipes.signals import recipes_deleting, recipes_saved
 
 _RECIPE_COLUMNS = (*COLUMNS, "content_hash", "content_at", "updated_at")
 _ANALYSIS_COLUMNS = ("dictionary_version", "packed")
-_field_values = attrgetter(*FIELDS)
 
 
 class Saved(NamedTuple):
@@ -127,7 +126,7 @@ def _write(draft: _Draft) -> dict[Identity, Saved]:
 
 def _recipe_rows(draft: _Draft, pks: list[int], now: datetime) -> Iterator[tuple[Any, ...]]:
     for record, digest, pk in zip(draft.records, draft.hashes, pks, strict=True):
-        yield *_field_values(record), digest, record.edited_at or record.posted_at, now, pk
+        yield *field_values(record), digest, record.edited_at or record.posted_at, now, pk
 
 
 def _analysis_rows(

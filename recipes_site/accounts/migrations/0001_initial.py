@@ -39,7 +39,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("visitor", "Visitor"),
                             ("moderator", "Moderator"),
-                            ("admin", "Admin"),
+                            ("admin", "Administrator"),
                         ],
                         default="visitor",
                         max_length=16,

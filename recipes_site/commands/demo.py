@@ -1,0 +1,55 @@
+"""Load the demo recipes, find their cases, make a login and serve the site.
+
+It refuses an installation that holds other recipes. Running it again keeps what you decided.
+"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from django.conf import settings
+
+from recipes_site.accounts.models import Role, User
+from recipes_site.accounts.services import password_generate, user_create
+from recipes_site.commands import serve
+from recipes_site.errors import UserError
+from recipes_site.home import create_private_file, home_path
+from recipes_site.recipes.importing import import_plan
+from recipes_site.recipes.models import Recipe
+from recipes_site.recipes.readers import read
+
+SOURCE = "demo"
+USERNAME = "demo"
+PASSWORD_FILE = "demo-password"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    serve.add_arguments(parser)
+
+
+def run(args: Namespace) -> None:
+    if Recipe.objects.exclude(source=SOURCE).exists():
+        raise UserError(
+            "this installation holds real recipes. Give the demo a folder of its own: "
+            "NIBAN_HOME=.demo niban demo"
+        )
+    _load_recipes()
+    print(f"\nLog in as {USERNAME} with {_password()}", flush=True)
+    serve.run(args)
+
+
+def _load_recipes() -> None:
+    print("Loading the demo recipes…", file=sys.stderr)
+    with import_plan(source=SOURCE) as plan:
+        for path in sorted((settings.PACKAGE_DIR / "demo").glob("*.jsonl")):
+            plan.add_file(read(path), lambda rejection: print(rejection, file=sys.stderr))
+        plan.apply(lambda count: None)
+
+
+def _password() -> str:
+    """Make the login if need be, and say what its password is."""
+    create_private_file(PASSWORD_FILE, password_generate())
+    password = (home_path() / PASSWORD_FILE).read_text()
+    user = User.objects.filter(username=USERNAME).first() or user_create(
+        username=USERNAME, role=Role.ADMIN, password=password
+    )
+    return f"the password {password}" if user.check_password(password) else "the password you chose"

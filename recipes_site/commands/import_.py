@@ -1,0 +1,143 @@
+"""Add recipes from files, or update them by id.
+
+The exit status is 1 if any record was rejected or any file could not be read. The other records
+and files are imported all the same.
+"""
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from tqdm import tqdm
+
+from recipes_site.errors import UserError
+from recipes_site.recipes.importing import Changes, ImportPlan, import_plan
+from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe
+from recipes_site.recipes.readers import Batch, ReadOptions, read, total_bytes
+from recipes_site.recipes.readers.limits import NAME_CHARACTERS
+from recipes_site.recipes.revisions import Outcome
+from recipes_site.recipes.services import recipes_delete
+from recipes_site.scanning.files import add_file_arguments
+
+EXAMPLES = 10
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_file_arguments(parser)
+    parser.add_argument(
+        "--source",
+        type=_source_name,
+        metavar="NAME",
+        help=f"the site that the ids belong to (default: {DEFAULT_SOURCE})",
+    )
+    parser.add_argument("--dry-run", action="store_true", help="only say what would change")
+    parser.add_argument(
+        "--replace",
+        action="store_true",
+        help="go on even if many recipes would be replaced by unrelated ones",
+    )
+    parser.add_argument(
+        "--sync",
+        action="store_true",
+        help="also delete the source's recipes that the files lack, after a preview",
+    )
+    parser.add_argument("--yes", action="store_true", help="confirm the deletions of --sync")
+
+
+def run(args: Namespace) -> int:
+    with import_plan(source=args.source) as plan:
+        _read_files(plan, args.files, ReadOptions.from_arguments(vars(args)))
+        if plan.changes.replaces_many and not args.replace:
+            raise UserError(_replacement_warning(plan.changes))
+        absent = _absent(plan) if args.sync else []
+        if args.dry_run:
+            print("Dry run, nothing changed:", _summary(plan, plan.changes.outcomes, len(absent)))
+        else:
+            if absent and not args.yes:
+                _confirm_deletion(len(absent))
+            outcomes = _save(plan)
+            print(_summary(plan, outcomes, recipes_delete(pks=absent)))
+        return 0 if plan.is_complete else 1
+
+
+def _source_name(text: str) -> str:
+    name = text.strip()
+    if not 0 < len(name) <= NAME_CHARACTERS or not name.isprintable():
+        raise ArgumentTypeError(f"a source is a name of 1 to {NAME_CHARACTERS} characters")
+    return name
+
+
+def _say(message: str) -> None:
+    tqdm.write(message, file=sys.stderr)
+
+
+def _read_files(plan: ImportPlan, paths: list[Path], options: ReadOptions) -> None:
+    # A file that is named twice must not make copies of its recipes that have no id.
+    paths = list({path.resolve(): path for path in paths}.values())
+    total = total_bytes(paths)
+    with tqdm(
+        desc="reading", total=total, unit="B", unit_scale=True, leave=False, disable=None
+    ) as bar:
+
+        def batches(path: Path) -> Iterator[Batch]:
+            for batch in read(path, options):
+                yield batch
+                bar.update(batch.bytes_read)
+
+        for path in paths:
+            plan.add_file(batches(path), lambda rejection: _say(f"rejected {rejection}"))
+    for error in plan.unreadable:
+        _say(f"nothing imported from {error}")
+
+
+def _replacement_warning(changes: Changes) -> str:
+    examples = "".join(
+        f"  {each.id!r}: {each.old_title!r} would become {each.new_title!r}\n"
+        for each in changes.replacements[:EXAMPLES]
+    )
+    return (
+        f"nothing was imported: {len(changes.replacements):,} stored recipes would be replaced "
+        f"by unrelated ones with the same ids, such as\n{examples}"
+        "If the files come from another site, give it a name with --source NAME. "
+        "If the recipes really were rewritten, add --replace."
+    )
+
+
+def _absent(plan: ImportPlan) -> list[int]:
+    """The recipes that --sync deletes, with a preview of them."""
+    if not plan.is_complete:
+        _say("--sync deletes nothing: a recipe may only seem absent because it could not be read.")
+        return []
+    if pks := plan.absent_pks():
+        _say(f"Stored, but not in the files: {len(pks):,}")
+        for recipe in Recipe.objects.filter(pk__in=pks[:EXAMPLES]).order_by("pk"):
+            _say(f"  {recipe.site_id!r}: {recipe.title!r}")
+        if len(pks) > EXAMPLES:
+            _say(f"  and {len(pks) - EXAMPLES:,} more")
+    return pks
+
+
+def _confirm_deletion(count: int) -> None:
+    if not sys.stdin.isatty():
+        raise UserError("nothing was changed. To import and delete these, add --yes.")
+    print(f"Delete {count:,} for good? [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise UserError("nothing was changed.")
+
+
+def _save(plan: ImportPlan) -> Counter[Outcome]:
+    total = plan.changes.outcomes[Outcome.ADDED] + plan.changes.outcomes[Outcome.UPDATED]
+    with tqdm(desc="saving", total=total, unit=" recipes", leave=False, disable=None) as bar:
+        return plan.apply(bar.update)
+
+
+def _summary(plan: ImportPlan, outcomes: Counter[Outcome], deleted: int) -> str:
+    counts = [f"{outcomes[outcome]:,} {outcome}" for outcome in Outcome]
+    counts.append(f"{plan.changes.rejected:,} rejected")
+    if deleted:
+        counts.append(f"{deleted:,} deleted")
+    if plan.unreadable:
+        counts.append(f"{len(plan.unreadable):,} of the files unreadable")
+    return ", ".join(counts)

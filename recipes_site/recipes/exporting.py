@@ -1,0 +1,69 @@
+"""Recipes as JSON Lines, CSV or JSON-LD. Importing any of the three restores every field."""
+
+import csv
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from typing import Any, TextIO
+
+import msgspec
+
+from recipes_site.recipes.record import FIELDS, Record
+from recipes_site.recipes.revisions import field_values
+from recipes_site.spreadsheets import BYTE_ORDER_MARK, inert_cell
+
+# The readers know niban's own exports by these two names, and take their text verbatim.
+KEYS = tuple(f"niban_{name}" if name in ("source", "edited_at") else name for name in FIELDS)
+
+
+def write_json_lines(records: Iterable[Record], output: TextIO) -> None:
+    for record in records:
+        output.write(_json(dict(zip(KEYS, field_values(record), strict=True))) + "\n")
+
+
+def write_csv(records: Iterable[Record], output: TextIO) -> None:
+    output.write(BYTE_ORDER_MARK)
+    writer = csv.writer(output)
+    writer.writerow(KEYS)
+    writer.writerows(map(_cell, field_values(record)) for record in records)
+
+
+def write_json_ld(records: Iterable[Record], output: TextIO) -> None:
+    output.write('{"@context":"https://schema.org","@graph":[')
+    for number, record in enumerate(records):
+        output.write(("," if number else "") + "\n" + _json(_schema_org(record)))
+    output.write("\n]}\n")
+
+
+WRITERS: dict[str, Callable[[Iterable[Record], TextIO], None]] = {
+    "jsonl": write_json_lines,
+    "csv": write_csv,
+    "jsonld": write_json_ld,
+}
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def _cell(value: str | list[str] | datetime | None) -> str:
+    if isinstance(value, list):
+        return _json(value)
+    return value.isoformat() if isinstance(value, datetime) else inert_cell(value or "")
+
+
+def _schema_org(record: Record) -> dict[str, Any]:
+    return {
+        "@type": "Recipe",
+        "identifier": record.id,
+        "name": record.title,
+        "recipeIngredient": record.ingredients,
+        "recipeInstructions": [{"@type": "HowToStep", "text": text} for text in record.directions],
+        "comment": [{"@type": "Comment", "text": text} for text in record.comments],
+        "description": record.description,
+        "url": record.url,
+        "author": {"@type": "Person", "name": record.author} if record.author else None,
+        "datePublished": record.posted_at,
+        "creativeWorkStatus": record.status,
+        "niban_source": record.source,
+        "niban_edited_at": record.edited_at,
+    }
