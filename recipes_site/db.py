@@ -12,11 +12,12 @@ from typing import Any, TypeVar
 
 import msgspec
 from django.db import connection, models, transaction
+from django.db.models.expressions import RawSQL
 
 T = TypeVar("T")
 Row = Sequence[Any]
 
-# Rows to a transaction, and values to an IN list (SQLite allows 32,766).
+# Rows to a transaction.
 BATCH_SIZE = 5000
 
 
@@ -32,6 +33,14 @@ def batched(items: Iterable[T], size: int = BATCH_SIZE) -> Iterator[list[T]]:
     iterator = iter(items)
     while batch := list(islice(iterator, size)):
         yield batch
+
+
+def any_of(values: Sequence[int] | Sequence[str]) -> RawSQL:
+    """For `field__in=any_of(values)`: one parameter, so any number of values, built quickly."""
+    if connection.vendor == "postgresql":
+        kind = "text" if values and isinstance(values[0], str) else "bigint"
+        return RawSQL(f"SELECT unnest(%s::{kind}[])", [list(values)])
+    return RawSQL("SELECT value FROM json_each(%s)", [msgspec.json.encode(values).decode()])
 
 
 @contextmanager

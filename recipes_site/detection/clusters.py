@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from clustering.ragged import Ragged
-from clustering.two_stage import CloseClusters, cluster_twice
+from clustering.srfiif import srfiif
+from clustering.two_stage import CloseClusters, find_close_clusters, find_groups
 from food_db.analysis import Analysis
 from food_db.concepts import Category
 from food_db.dictionary import Dictionary
@@ -27,27 +28,42 @@ class Clustering(NamedTuple):
     close: CloseClusters
 
 
+class Grouping(NamedTuple):
+    """The first stage, and all that the second needs to divide any batch of its groups."""
+
+    dishes: NDArray[np.int32]
+    features: sparse.csr_array  # the dish and the methods in each title
+    groups: NDArray[np.int32]
+    weights: sparse.csr_array  # S-RF-IIF
+
+
 def cluster_recipes(
     analysis: Analysis, dictionary: Dictionary, options: Options, exclude: Collection[int] = ()
 ) -> Clustering:
+    dishes, _, groups, weights = group_recipes(analysis, dictionary, options, exclude)
+    return Clustering(dishes, find_close_clusters(weights, groups, min_gain=options.min_gain))
+
+
+def group_recipes(
+    analysis: Analysis, dictionary: Dictionary, options: Options, exclude: Collection[int] = ()
+) -> Grouping:
     """`exclude` holds a query's terms, which say nothing about how its hits differ."""
     dishes, titles = analysis.dishes(dictionary), analysis.titles
     categories = dictionary.categories(titles.values)
     named = Ragged(np.arange(len(dishes) + 1), dishes).where(dishes != NO_TERM)
     methods = titles.where(categories == Category.METHOD)
     foods = titles.where(np.isin(categories, (Category.INGREDIENT, Category.SEASONING)))
-    close = cluster_twice(
-        term_matrix(named, dictionary) + _METHOD_WEIGHT * term_matrix(methods, dictionary),
+    features = term_matrix(named, dictionary) + _METHOD_WEIGHT * term_matrix(methods, dictionary)
+    weights = srfiif(
         term_matrix(foods, dictionary),
         term_matrix(Ragged(analysis.foods.offsets, analysis.foods.values["term"]), dictionary),
         dishes,
         alpha=options.alpha,
         beta=options.beta,
         exclude=_columns(np.array(list(exclude), np.int32), dictionary),
-        n_groups=options.n_groups,
-        cluster_min_gain=options.min_gain,
     )
-    return Clustering(dishes, close)
+    groups = find_groups(features, dishes, n_groups=options.n_groups)
+    return Grouping(dishes, features, groups, weights)
 
 
 def term_matrix(terms: Ragged, dictionary: Dictionary) -> sparse.csr_array:

@@ -1,0 +1,76 @@
+"""How a run moves from the queue through its stages to its end.
+
+Every function here must be called under `runs_lock`.
+"""
+
+import logging
+from contextlib import AbstractContextManager
+from functools import partial
+
+from django.db import transaction
+from django.utils import timezone
+from kombu.exceptions import OperationalError
+
+from recipes_site.celery import app
+from recipes_site.db import AdvisoryLock, exclusive_transaction
+from recipes_site.runs import blobs
+from recipes_site.runs.models import Run, Shard, Stage, State
+from recipes_site.runs.stages import shard_count
+
+logger = logging.getLogger(__name__)
+
+
+def runs_lock() -> AbstractContextManager[None]:
+    """A transaction in which no other changes a run. Take the recipes lock first, if at all."""
+    return exclusive_transaction(AdvisoryLock.RUNS)
+
+
+def begin_next_run() -> None:
+    """Runs take turns, so a later one always reads later recipes and publishes later."""
+    if Run.objects.filter(state=State.RUNNING).exists():
+        return
+    if run := Run.objects.filter(state=State.QUEUED).order_by("pk").first():
+        run.state, run.started_at = State.RUNNING, timezone.now()
+        begin_stage(run, Stage.SELECTION)
+
+
+def begin_stage(run: Run, stage: Stage) -> None:
+    _end_stage(run)
+    run.stage, run.stage_started_at = stage, timezone.now()
+    Shard.objects.bulk_create(Shard(run=run, number=n) for n in range(shard_count(run)))
+    send_waiting_shards(run)
+
+
+def end_run(run: Run, state: State, error: str = "") -> None:
+    _end_stage(run)
+    run.state, run.error, run.finished_at = state, error, timezone.now()
+    run.has_results = state in (State.READY, State.PUBLISHED)
+    run.save()
+    blobs.delete(run, blobs.WORK if run.has_results else "")
+    begin_next_run()
+
+
+def _end_stage(run: Run) -> None:
+    if run.stage_started_at:
+        run.timings[run.stage] = (timezone.now() - run.stage_started_at).total_seconds()
+    run.shards.all().delete()
+
+
+def send_waiting_shards(run: Run) -> None:
+    """Saves the run. A shard may be sent any number of times, since only one claim succeeds."""
+    run.sent_at = timezone.now()
+    run.save()
+    waiting = run.shards.filter(state=Shard.State.WAITING).order_by("number")
+    transaction.on_commit(partial(_send, list(waiting.values_list("pk", flat=True))))
+
+
+def _send(shard_ids: list[int]) -> None:
+    try:
+        with app.connection_for_write() as broker:
+            broker.ensure_connection(max_retries=0)
+            for shard_id in shard_ids:
+                app.send_task(
+                    "runs.shard", [shard_id], queue="runs", connection=broker, retry=False
+                )
+    except OperationalError as error:
+        logger.warning("The broker cannot be reached, so the tasks will be sent later: %s", error)

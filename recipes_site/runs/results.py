@@ -1,0 +1,86 @@
+"""What a finished run keeps: flat arrays with a row for each recipe that it read.
+
+Results never change, so each process caches those of the last runs that it was asked about.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache, wraps
+from typing import NamedTuple, TypeVar
+from uuid import UUID
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from clustering.ragged import Ragged
+from food_db.concepts import Concept
+from food_db.dictionary import Dictionary
+from recipes_site.detection.statistics import Statistics
+from recipes_site.runs import blobs
+from recipes_site.runs.models import Run
+
+T = TypeVar("T")
+
+CONCEPTS, STATISTICS, RECIPES, LINKS, LAYOUT = (
+    blobs.RESULT + name for name in ("concepts", "statistics", "recipes", "links", "layout")
+)
+
+
+class Findings(NamedTuple):
+    """What a run proposes. Its terms are positions in `run_concepts`."""
+
+    pks: NDArray[np.int64]  # ascending; the other fields know a recipe by its row here
+    hashes: NDArray[np.bytes_]  # each recipe's content hash, as the run read it
+    links: NDArray[np.void]  # LINK
+    thin: NDArray[np.uint8]  # Thin
+    equipment: Ragged
+
+
+class Layout(NamedTuple):
+    """Where a run placed each recipe. Its terms are positions in `run_concepts`, or NO_TERM."""
+
+    pks: NDArray[np.int64]
+    dishes: NDArray[np.int32]
+    clusters: NDArray[np.int32]
+    # One entry for each close cluster.
+    cluster_groups: NDArray[np.int32]
+    cluster_sizes: NDArray[np.int64]
+    cluster_terms: NDArray[np.int32]  # shape (clusters, terms): the heaviest by S-RF-IIF first
+    # Shape (groups, 2): the dish and the method that most titles of a dish group name.
+    group_terms: NDArray[np.int32]
+
+
+def _cached(load: Callable[[Run], T]) -> Callable[[Run], T]:
+    @lru_cache(maxsize=2)
+    def by_token(token: UUID, run: Run) -> T:
+        return load(run)
+
+    return wraps(load)(lambda run: by_token(run.token, run))
+
+
+@_cached
+def run_findings(run: Run) -> Findings:
+    recipes = blobs.unpack(blobs.read(run, RECIPES))
+    equipment = Ragged(recipes.pop("equipment_offsets"), recipes.pop("equipment"))
+    return Findings(**recipes, **blobs.unpack(blobs.read(run, LINKS)), equipment=equipment)
+
+
+@_cached
+def run_layout(run: Run) -> Layout:
+    return Layout(**blobs.unpack(blobs.read(run, LAYOUT)))
+
+
+@_cached
+def run_statistics(run: Run) -> Statistics:
+    return Statistics.from_bytes(blobs.read(run, STATISTICS))
+
+
+@_cached
+def run_concepts(run: Run) -> list[Concept]:
+    """The dictionary as the run found it, without spellings, so that results outlive its edits."""
+    return msgspec.msgpack.decode(blobs.read(run, CONCEPTS), type=list[Concept])
+
+
+def pack_concepts(dictionary: Dictionary) -> bytes:
+    return msgspec.msgpack.encode([replace(each, spellings=()) for each in dictionary.concepts])

@@ -1,0 +1,106 @@
+"""What other apps read of the runs and of the site's detection settings."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from uuid import UUID
+
+import msgspec
+import numpy as np
+from django.db.models import QuerySet
+from numpy.typing import NDArray
+
+from food_db.concepts import Concept
+from food_db.dictionary import Dictionary
+from food_db.text.lexicon import NO_TERM
+from recipes_site.db import BATCH_SIZE
+from recipes_site.detection.options import Options
+from recipes_site.detection.statistics import Statistics
+from recipes_site.recipes.dictionary import site_dictionary
+from recipes_site.recipes.models import Recipe, Status
+from recipes_site.runs.models import Run, SiteSettings, State
+from recipes_site.runs.results import run_concepts, run_findings, run_layout, run_statistics
+
+
+@dataclass(frozen=True)
+class Placement:
+    run: Run
+    dish: Concept | None
+    group: int
+    cluster: int
+    cluster_size: int
+    terms: list[Concept]  # what sets the close cluster apart within its dish
+
+
+def site_settings() -> SiteSettings:
+    return SiteSettings.objects.first() or SiteSettings()
+
+
+def site_options() -> Options:
+    return msgspec.convert(site_settings().parameters, Options)
+
+
+def published_run() -> Run | None:
+    """The published run over the whole site. Runs over a query may lie on top of it."""
+    return Run.objects.filter(state=State.PUBLISHED, query="").first()
+
+
+def published_statistics() -> Statistics | None:
+    """None without a run, and when terms no longer have the numbers that it counted them by."""
+    run = published_run()
+    return run_statistics(run) if run and _terms_hold(run.token, run, site_dictionary()) else None
+
+
+@lru_cache(maxsize=1)
+def _terms_hold(token: UUID, run: Run, dictionary: Dictionary) -> bool:
+    pairs = zip(run_concepts(run), dictionary.concepts, strict=False)
+    return all(then.key == now.key for then, now in pairs)
+
+
+def recipe_placement(pk: int, run: Run | None = None) -> Placement | None:
+    """Where `run`, by default the published one, put a recipe; None if it did not read it."""
+    run = run or published_run()
+    if run is None or not run.has_results:
+        return None
+    layout = run_layout(run)
+    row = np.searchsorted(layout.pks, pk)
+    if row == len(layout.pks) or layout.pks[row] != pk:
+        return None
+    cluster = int(layout.clusters[row])
+    return Placement(
+        run=run,
+        dish=next(iter(concepts_of(run, [layout.dishes[row]])), None),
+        group=int(layout.cluster_groups[cluster]),
+        cluster=cluster,
+        cluster_size=int(layout.cluster_sizes[cluster]),
+        terms=concepts_of(run, layout.cluster_terms[cluster]),
+    )
+
+
+def concepts_of(run: Run, terms: Iterable[int]) -> list[Concept]:
+    return [run_concepts(run)[term] for term in terms if term != NO_TERM]
+
+
+def run_up_to_date(run: Run) -> NDArray[np.bool_]:
+    """For each row of the findings, whether that recipe is still published as the run read it."""
+    findings = run_findings(run)
+    same = np.zeros(len(findings.pks), np.bool_)
+    for recipes in published_recipes(findings.pks):
+        now = np.array(
+            list(recipes.values_list("pk", "content_hash")),
+            [("pk", np.int64), ("hash", findings.hashes.dtype)],
+        )
+        rows = np.searchsorted(findings.pks, now["pk"])
+        same[rows] = findings.hashes[rows] == now["hash"]
+    return same
+
+
+def published_recipes(pks: NDArray[np.int64]) -> Iterator[QuerySet[Recipe]]:
+    """The published recipes among the ascending `pks`, in order, a batch to a query."""
+    published = Recipe.objects.filter(status=Status.PUBLISHED).order_by("pk")
+    for start in range(0, len(pks), BATCH_SIZE):
+        batch = pks[start : start + BATCH_SIZE].tolist()
+        gapless = batch[-1] - batch[0] < len(batch)
+        yield published.filter(
+            **{"pk__range": (batch[0], batch[-1])} if gapless else {"pk__in": batch}
+        )

@@ -1,0 +1,49 @@
+"""Seeing a run through from a terminal."""
+
+import sys
+import time
+
+from tqdm import tqdm
+
+from recipes_site.celery import ensure_worker
+from recipes_site.errors import UserError
+from recipes_site.runs.models import Run, Stage, State
+from recipes_site.runs.progress import run_progress
+from recipes_site.runs.services import run_cancel
+from recipes_site.runs.supervision import runs_supervise
+
+_POLL_SECONDS = 0.1
+
+
+def run_wait(run: Run) -> Run:
+    """Show progress until the run has ended well, or raise. Ctrl-C cancels it."""
+    try:
+        ensure_worker()
+        _follow(run)
+    except KeyboardInterrupt:
+        if run_cancel(run=run):
+            print(f"{run} was cancelled.", file=sys.stderr)
+        raise
+    if run.state == State.FAILED:
+        raise UserError(f"run {run.pk} failed while {Stage(run.stage).label.lower()}: {run.error}")
+    if run.state == State.CANCELLED:
+        raise UserError(f"run {run.pk} was cancelled.")
+    return run
+
+
+def _follow(run: Run) -> None:
+    if run.state == State.QUEUED:
+        print(f"{run} waits for an earlier run to end.", file=sys.stderr)
+    layout, warned = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}", False
+    with tqdm(total=len(Stage), bar_format=layout, leave=False, disable=None) as bar:
+        while run.is_active:
+            for number, step in enumerate(run_progress(run)):
+                if step.total:
+                    bar.n = number + step.done / step.total
+                    bar.set_description_str(f"{step.stage.label} ({step.done}/{step.total})")
+            if run.unanswered and not warned:
+                bar.write("No worker has answered yet. Is `niban worker` running?", sys.stderr)
+                warned = True
+            time.sleep(_POLL_SECONDS)
+            runs_supervise()
+            run.refresh_from_db()
