@@ -23,6 +23,7 @@ INSTALLED_APPS = [
     "recipes_site.accounts",
     "recipes_site.recipes",
     "recipes_site.runs",
+    "recipes_site.search",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -6,9 +6,16 @@ from numpy.typing import NDArray
 from clustering.jit import inlined, kernel
 from clustering.ragged import Ragged, row
 from food_db.concepts import Category
-from food_db.fields.terms import NO_CATEGORY, category_of, is_denied, is_kind_of, is_unknown_noun
+from food_db.fields.terms import (
+    NO_CATEGORY,
+    category_of,
+    is_denied,
+    is_food,
+    is_kind_of,
+    is_unknown_noun,
+)
 from food_db.text.lexicon import Cue
-from food_db.text.tokens import Gap
+from food_db.text.tokens import Gap, Kind
 
 
 @kernel
@@ -39,18 +46,30 @@ def read_titles(
 def _main_dish(mentions: NDArray[np.void], traits: NDArray[np.void]) -> int:
     """Both languages put the head last: "taco salad" is a salad, カレーうどん is udon.
 
-    What is in brackets, or follows "with", is the main dish only when nothing else is.
+    A dish in brackets is the main one only when nothing else is. One that is served with or
+    beside what came before never is: "cod in mushroom sauce", "pork chops and mashed potatoes".
     """
-    main, aside = -1, False
+    main, aside, has_food = -1, False, False
     for at in range(len(mentions)):
         mention = mentions[at]
-        aside = mention["cue"] == Cue.ASIDE or (aside and mention["gap"] < Gap.COMMA)
-        if category_of(mention, traits) != Category.DISH or is_denied(mentions, at):
+        category = category_of(mention, traits)
+        begins_aside = mention["cue"] == Cue.ASIDE and (has_food or main >= 0)
+        aside = begins_aside or (aside and mention["gap"] < Gap.COMMA)
+        has_food = has_food or is_food(category)
+        if aside or category != Category.DISH or is_denied(mentions, at):
             continue
-        if main < 0 or (
-            not aside
-            and mention["bracketed"] <= mentions[main]["bracketed"]
-            and not is_kind_of(mentions[main]["concept"], mention["concept"], traits)
+        if main < 0 or not (
+            _is_side_dish(mentions, main, at)
+            or mention["bracketed"] > mentions[main]["bracketed"]
+            or is_kind_of(mentions[main]["concept"], mention["concept"], traits)
         ):
             main = at
     return main
+
+
+@inlined
+def _is_side_dish(mentions: NDArray[np.void], main: int, at: int) -> bool:
+    """Whether the title ends with the main dish, "and", and this one."""
+    joint = mentions[main + 1]
+    is_and = joint["cue"] == Cue.AND and joint["kind"] == Kind.WORD
+    return bool(is_and and at == main + 2 and at == len(mentions) - 1)

@@ -1,0 +1,90 @@
+"""The part of an analysis that search keeps."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from clustering.ragged import Ragged, offsets_of
+from food_db.analysis import Analysis
+from food_db.analyzer import RecipeText
+from food_db.concepts import Category
+from food_db.dictionary import Dictionary
+from food_db.text.lexicon import NO_TERM, Cue, Field, Measure
+from food_db.text.mentions import FIRST_WORD, find_mentions
+from recipes_site.search.rows import from_blobs, is_within, joined, to_blobs, union
+from recipes_site.search.vocabulary import FOODS, Vocabulary, find_denied
+
+_DTYPES = ("<i4", "<i4", "<i2")
+
+
+class Digests(NamedTuple):
+    """Each field has one row of terms for each recipe."""
+
+    title: Ragged  # the main dish first
+    foods: Ragged  # in the order of the ingredient lines
+    concepts: Ragged  # the set of foods, methods, equipment and actions, broader ones included
+
+    def take(self, rows: ArrayLike) -> "Digests":
+        return Digests(*(field.take(rows) for field in self))
+
+    def within(self, dictionary: Dictionary) -> "Digests":
+        """Without the terms of a larger dictionary, which stay until the recipe is reanalysed."""
+        gone = [(part.values >= len(dictionary)) & (part.values < FIRST_WORD) for part in self]
+        if not any(marks.any() for marks in gone):
+            return self
+        return Digests(*(part.where(~marks) for part, marks in zip(self, gone, strict=True)))
+
+    def to_columns(self) -> list[list[bytes]]:
+        return list(map(to_blobs, self, _DTYPES))
+
+    @staticmethod
+    def from_columns(columns: Sequence[Sequence[bytes]]) -> "Digests":
+        return Digests(*map(from_blobs, columns, _DTYPES))
+
+
+def digest(recipes: Sequence[RecipeText], analysis: Analysis, vocabulary: Vocabulary) -> Digests:
+    categories = vocabulary.dictionary.categories
+    inside_dishes = _foods_in_titles(recipes, vocabulary)
+    title = joined(analysis.titles, inside_dishes.where(~is_within(inside_dishes, analysis.titles)))
+    foods = Ragged(analysis.foods.offsets, analysis.foods.values["term"].copy())
+
+    steps = Ragged(analysis.flows.offsets, analysis.flows.values["term"].astype(np.int32))
+    steps = steps.where(steps.values >= 0)
+    # Steps also mention what a dish is served with, so their foods count only without a list.
+    has_list = foods.lengths()[steps.row_of_values()] > 0
+    steps = steps.where(~(has_list & np.isin(categories(steps.values), FOODS)))
+
+    named = vocabulary.with_broader(joined(title, foods, _alternatives(recipes, vocabulary), steps))
+    methods = Ragged(named.offsets, vocabulary.implied_methods[named.values])
+    concepts = union(
+        named.where(categories(named.values) != Category.DISH),
+        vocabulary.with_broader(methods.where(methods.values != NO_TERM)),
+    )
+    return Digests(title, foods, concepts)
+
+
+def _foods_in_titles(recipes: Sequence[RecipeText], vocabulary: Vocabulary) -> Ragged:
+    """A title's foods, with those that are part of a dish's name: the potato of "potato soup"."""
+    lexicon = vocabulary.dictionary.lexicon
+    mentions = find_mentions((recipe.title for recipe in recipes), Field.INGREDIENT, lexicon)
+    is_dish = np.isin(mentions.values["word"], vocabulary.dish_words)
+    return _foods(mentions.where(~find_denied(mentions) & ~is_dish), vocabulary)
+
+
+def _alternatives(recipes: Sequence[RecipeText], vocabulary: Vocabulary) -> Ragged:
+    """The margarine of "butter or margarine", which the analysis leaves out."""
+    lists = [recipe.ingredients for recipe in recipes]
+    lexicon = vocabulary.dictionary.lexicon
+    lines = find_mentions(chain.from_iterable(lists), Field.INGREDIENT, lexicon)
+    mentions = Ragged(lines.offsets[offsets_of(list(map(len, lists)))], lines.values)
+    return _foods(mentions.where(np.roll(mentions.values["cue"] == Cue.OR, 1)), vocabulary)
+
+
+def _foods(mentions: Ragged, vocabulary: Vocabulary) -> Ragged:
+    terms = mentions.values["concept"].astype(np.int32)
+    is_food = (terms != NO_TERM) & np.isin(vocabulary.categories[terms], FOODS)
+    is_unit = mentions.values["measure"] != Measure.NONE
+    return Ragged(mentions.offsets, terms).where(is_food & ~is_unit)

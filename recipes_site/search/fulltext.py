@@ -1,0 +1,95 @@
+"""The database's own full-text index: FTS5 on SQLite, a GIN index on PostgreSQL.
+
+An expression is a string in FTS5's syntax. The empty one matches nothing.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from django.db import connection
+from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
+
+from recipes_site.db import batched
+from recipes_site.recipes.models import Recipe
+from recipes_site.search.tokens import EVERY_RECIPE
+
+Expression = str
+NOTHING: Expression = ""
+
+
+def token(number: int) -> Expression:
+    return f"{number:08x}"
+
+
+def any_of(expressions: Iterable[Expression]) -> Expression:
+    return _join(" OR ", list(filter(None, expressions)))
+
+
+def all_of(expressions: Iterable[Expression]) -> Expression:
+    expressions = list(expressions)
+    return _join(" AND ", expressions) if all(expressions) else NOTHING
+
+
+def but_not(wanted: Expression, unwanted: Expression) -> Expression:
+    return f"({wanted} NOT {unwanted})" if wanted and unwanted else wanted
+
+
+EVERYTHING = token(EVERY_RECIPE)
+
+
+def _join(operator: str, expressions: list[Expression]) -> Expression:
+    distinct = list(dict.fromkeys(expressions))
+    return f"({operator.join(distinct)})" if len(distinct) > 1 else "".join(distinct)
+
+
+def _condition(expression: Expression) -> tuple[str, list[str]]:
+    """SQL that selects the matching rows of search_document, and its parameters."""
+    if not expression:
+        return "1 = 0", []
+    if connection.vendor == "postgresql":
+        query = expression.replace("AND", "&").replace("OR", "|").replace("NOT", "& !")
+        return "tokens @@ %s::tsquery", [query]
+    return "search_document MATCH %s", [expression]
+
+
+def recipes_matching(expression: Expression) -> QuerySet[Recipe]:
+    """Every match, visible or not."""
+    condition, parameters = _condition(expression)
+    matches = RawSQL(f"SELECT rowid FROM search_document WHERE {condition}", parameters)
+    return Recipe.objects.filter(pk__in=matches)
+
+
+def select_visible(expression: Expression, columns: str, limit: int | None) -> list[tuple]:
+    """Columns of the Entry of each visible match, the last imported first."""
+    condition, parameters = _condition(expression)
+    # CROSS JOIN keeps SQLite to this order of tables, in which it can stop at the limit.
+    sql = f"""
+        SELECT {columns}
+        FROM search_document AS document
+        CROSS JOIN recipes_recipe AS recipe CROSS JOIN search_entry AS entry
+        WHERE {condition} AND recipe.id = document.rowid AND entry.recipe_id = document.rowid
+            AND recipe.status = 'published' AND NOT recipe.hidden
+        ORDER BY document.rowid DESC {"" if limit is None else f"LIMIT {limit:d}"}
+    """
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return cursor.fetchall()
+
+
+def has_visible(expression: Expression) -> bool:
+    return bool(select_visible(expression, "1", 1))
+
+
+def documents_insert(pks: Sequence[int], documents: Sequence[str]) -> None:
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            "INSERT INTO search_document (rowid, tokens) VALUES (%s, %s)",
+            list(zip(pks, documents, strict=True)),
+        )
+
+
+def documents_delete(pks: Sequence[int]) -> None:
+    with connection.cursor() as cursor:
+        for batch in batched(pks):
+            slots = ", ".join(["%s"] * len(batch))
+            cursor.execute(f"DELETE FROM search_document WHERE rowid IN ({slots})", batch)

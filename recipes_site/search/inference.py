@@ -1,0 +1,83 @@
+"""Guessing the dish of a recipe whose title names none, from the hits whose titles do."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from clustering.rows import unit_rows
+from food_db.concepts import Category
+from food_db.dictionary import Dictionary
+from food_db.text.lexicon import NO_TERM
+from recipes_site.search.digests import Digests
+
+# The examples that make a dish's centre. More would cost time and hardly move it.
+_FEWEST_EXAMPLES, _MOST_EXAMPLES = 3, 40
+# How close the nearest centre must be, and by how much it must lead the next one.
+_SURE, _LIKELY = (0.4, 0.12), (0.28, 0.03)
+_TITLE_WEIGHT = 1.0
+
+
+def nearest_dishes(
+    digests: Digests, dishes: NDArray[np.int32], unnamed: Digests, dictionary: Dictionary
+) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """For each unnamed recipe, the dish that it surely is and that it likely is, or NO_TERM."""
+    examples = _examples(dishes)
+    candidates, dish_of = np.unique(dishes[examples], return_inverse=True)
+    if not len(candidates):
+        unknown = np.full(unnamed.title.n_rows, NO_TERM, np.int32)
+        return unknown, unknown
+
+    known, sought = (features(part, dictionary) for part in (digests.take(examples), unnamed))
+    weights = rarity(known, sought)
+    members = sparse.csr_array(
+        (np.ones(len(examples), np.float32), (dish_of, np.arange(len(examples))))
+    )
+    centres = unit_rows(members @ weighted(known, weights)).to_csr()
+    cosines = weighted(sought, weights) @ centres.T.toarray(order="C")
+
+    rows, nearest = np.arange(len(cosines)), cosines.argmax(axis=1)
+    best = cosines[rows, nearest]
+    cosines[rows, nearest] = 0
+    lead = best - cosines.max(axis=1)
+    sure, likely = (
+        np.where((best >= closeness) & (lead >= margin), candidates[nearest], NO_TERM)
+        for closeness, margin in (_SURE, _LIKELY)
+    )
+    return sure, likely
+
+
+def features(digests: Digests, dictionary: Dictionary) -> sparse.csr_array:
+    """A row for each recipe with its foods, steps and tools. Those in its title count double."""
+    title = digests.title.where(digests.title.values < len(dictionary))
+    title = title.where(dictionary.categories(title.values) != Category.DISH)
+    everywhere, titled = (
+        sparse.csr_array(
+            (np.ones(len(part.values), np.float32), part.values.astype(np.int32), part.offsets),
+            shape=(part.n_rows, len(dictionary)),
+        )
+        for part in (digests.concepts, title)
+    )
+    titled.sum_duplicates()
+    return everywhere + _TITLE_WEIGHT * titled
+
+
+def rarity(*matrices: sparse.csr_array) -> NDArray[np.float32]:
+    """Each column's inverse document frequency."""
+    counts = sum(np.bincount(part.indices, minlength=part.shape[1]) for part in matrices)
+    n_rows = sum(part.shape[0] for part in matrices)
+    return np.log((n_rows + 2) / (counts + 1)).astype(np.float32)
+
+
+def weighted(matrix: sparse.csr_array, weights: NDArray[np.float32]) -> sparse.csr_array:
+    """The rows with their columns weighted, at unit length."""
+    scaled = (matrix.data * weights[matrix.indices], matrix.indices, matrix.indptr)
+    return unit_rows(sparse.csr_array(scaled, shape=matrix.shape)).to_csr()
+
+
+def _examples(dishes: NDArray[np.int32]) -> NDArray[np.int64]:
+    """Rows spread evenly over those of each dish that has enough."""
+    order = np.argsort(dishes, kind="stable")
+    order = order[dishes[order] != NO_TERM]
+    _, starts, counts = np.unique(dishes[order], return_index=True, return_counts=True)
+    places, sizes = np.arange(len(order)) - np.repeat(starts, counts), np.repeat(counts, counts)
+    return order[(sizes >= _FEWEST_EXAMPLES) & (places * _MOST_EXAMPLES % sizes < _MOST_EXAMPLES)]

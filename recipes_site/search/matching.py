@@ -1,0 +1,43 @@
+"""The recipes that match a query."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from food_db.dictionary import Dictionary
+from recipes_site.recipes.models import Status
+from recipes_site.search.digests import Digests
+from recipes_site.search.fulltext import Expression, recipes_matching, select_visible
+from recipes_site.search.query import parse_query
+from recipes_site.search.vocabulary import site_vocabulary
+
+_COLUMNS = ", ".join(f"entry.{name}" for name in ("recipe_id", "is_japanese", *Digests._fields))
+
+
+class Hits(NamedTuple):
+    pks: NDArray[np.int64]
+    is_japanese: NDArray[np.bool_]
+    digests: Digests
+
+    def take(self, rows: ArrayLike) -> "Hits":
+        rows = np.asarray(rows, np.int64)
+        return Hits(self.pks[rows], self.is_japanese[rows], self.digests.take(rows))
+
+    def in_language(self, language: str) -> NDArray[np.bool_]:
+        return self.is_japanese == (language == "ja")
+
+
+def find_hits(expression: Expression, dictionary: Dictionary, limit: int | None) -> Hits:
+    """The visible matches, the last imported first."""
+    rows = select_visible(expression, _COLUMNS, limit)
+    pks, is_japanese, *blobs = ([row[at] for row in rows] for at in range(2 + len(Digests._fields)))
+    digests = Digests.from_columns(blobs).within(dictionary)
+    return Hits(np.array(pks, np.int64), np.array(is_japanese, bool), digests)
+
+
+def query_matches(text: str) -> tuple[list[int], list[int]]:
+    """The primary keys of all published matches, hidden ones included, and the query's terms."""
+    query = parse_query(text, site_vocabulary())
+    matches = recipes_matching(query.expression).filter(status=Status.PUBLISHED)
+    return list(matches.order_by("pk").values_list("pk", flat=True)), query.terms

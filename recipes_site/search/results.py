@@ -1,0 +1,89 @@
+"""A search from start to end."""
+
+import numpy as np
+
+from recipes_site.search.arranging import arrange, fold_copies
+from recipes_site.search.caching import remembered
+from recipes_site.search.dishes import assign_dishes
+from recipes_site.search.filters import Filters, filter_choices
+from recipes_site.search.groups import Group, Results
+from recipes_site.search.matching import find_hits
+from recipes_site.search.query import Query, parse_query
+from recipes_site.search.ranking import relevance
+from recipes_site.search.versions import find_versions
+from recipes_site.search.vocabulary import FOODS, Vocabulary, site_vocabulary
+
+MAX_HITS = 40_000
+NO_FILTERS = Filters()
+
+
+def recipes_search(
+    text: str, *, language: str, filters: Filters = NO_FILTERS, limit: int | None = MAX_HITS
+) -> Results:
+    """Group the visible recipes that match; of more than `limit`, those imported last.
+
+    `language` decides names and order, never what is grouped with what. Raises UserError for a
+    query that is too long or a filter that does not exist.
+    """
+    return remembered(
+        (text, language, filters, limit), lambda: _search(text, language, filters, limit)
+    )
+
+
+def _search(text: str, language: str, filters: Filters, limit: int | None) -> Results:
+    vocabulary = site_vocabulary()
+    dictionary = vocabulary.dictionary
+    query = parse_query(text, vocabulary)
+    everything = find_hits(
+        filters.applied_to(query.expression, vocabulary), dictionary, limit and limit + 1
+    )
+    is_partial = limit is not None and len(everything.pks) > limit
+    if is_partial:
+        everything = everything.take(np.arange(len(everything.pks) - 1))
+
+    copies = fold_copies(everything.pks)
+    is_folded = np.isin(everything.pks, [pk for folded in copies.values() for pk in folded])
+    hits = everything.take(np.flatnonzero(~is_folded))
+    totals = np.ones(len(hits.pks), np.int64)
+    totals[np.searchsorted(-hits.pks, [-pk for pk in copies])] += np.fromiter(
+        map(len, copies.values()), np.int64
+    )
+
+    asked = [*query.terms, *filters.terms(vocabulary)["ingredient"]]
+    dishes = assign_dishes(hits, asked, vocabulary)
+    versions, names = find_versions(hits.digests, dishes, asked, dictionary)
+    is_readable = hits.in_language(language)
+    order = np.lexsort((-relevance(hits, query, vocabulary), ~is_readable))
+    groups, all_versions = arrange(
+        hits.pks[order],
+        dishes=dishes[order],
+        versions=versions[order],
+        names=names,
+        totals=totals[order],
+        is_readable=is_readable[order],
+        asked=asked,
+        dictionary=dictionary,
+        language=language,
+    )
+    return Results(
+        total=len(everything.pks),
+        is_partial=is_partial,
+        groups=groups,
+        ranked=hits.pks[order],
+        copies=copies,
+        choices=filter_choices(everything, vocabulary),
+        is_for_dish=_is_for_dish(query, groups, vocabulary),
+        all_versions=all_versions,
+    )
+
+
+def _is_for_dish(query: Query, groups: list[Group], vocabulary: Vocabulary) -> bool:
+    """Rice is an ingredient too, so it is taken for the dish only when most hits are that dish."""
+    if not groups or not groups[0].dish:
+        return False
+    dish = vocabulary.dictionary.terms[groups[0].dish.key]
+    is_most = 2 * groups[0].total > sum(group.total for group in groups)
+    return any(
+        dish in word.terms and (is_most or not vocabulary.among(word.terms, *FOODS))
+        for word in query.words
+    )

@@ -1,0 +1,126 @@
+"""Words to offer: while a cook types, when nothing matches, and on the home page.
+
+They come from the dictionary, and one is offered only if it finds a visible recipe.
+"""
+
+import re
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from food_db.concepts import Category, Concept
+from food_db.text.characters import character_tables, language_of, normalise
+from recipes_site.search.caching import remembered
+from recipes_site.search.fulltext import EVERYTHING, has_visible
+from recipes_site.search.matching import find_hits
+from recipes_site.search.query import MAX_QUERY_LENGTH, parse_query
+from recipes_site.search.vocabulary import SEARCHABLE, Vocabulary, site_vocabulary
+
+_SUGGESTIONS = 8
+# Each try is one look into the index.
+_TRIES = 24
+_MOST_TYPOS = 3
+_SAMPLE = 4000
+_WORD = re.compile(r"\w+")
+
+
+class Spelling(NamedTuple):
+    folded: str
+    text: str
+    term: int
+
+
+def completions(text: str) -> list[str]:
+    """Whole queries that finish the last word, or the last two, of `text`."""
+    vocabulary = site_vocabulary()
+    text = normalise(text)
+    starts = [word.start() for word in _WORD.finditer(text)][-2:]
+    if not starts or len(text) > MAX_QUERY_LENGTH // 2:
+        return []
+    popularity = _popularity()
+    candidates: dict[int, str] = {}
+    for start in starts:
+        typed = _fold(text[start:])
+        fitting = [entry for entry in _spellings(vocabulary) if entry.folded.startswith(typed)]
+        for entry in sorted(fitting, key=lambda entry: -popularity[entry.term]):
+            name = vocabulary.dictionary[entry.term].name(language_of(entry.text))
+            candidates.setdefault(entry.term, text[:start] + name)
+    queries = list(dict.fromkeys(candidates.values()))[:_TRIES]
+    return list(islice((query for query in queries if _finds(query, vocabulary)), _SUGGESTIONS))
+
+
+def corrected_query(text: str) -> str | None:
+    """The query with its misspelt words put right, if that finds something."""
+    vocabulary = site_vocabulary()
+    text = normalise(text)
+    typos = [word for word in dict.fromkeys(_WORD.findall(text)) if not _finds(word, vocabulary)]
+    if not 0 < len(typos) <= _MOST_TYPOS:
+        return None
+    fixes = {typo: _nearest(typo, vocabulary) or typo for typo in typos}
+    corrected = _WORD.sub(lambda word: fixes.get(word[0], word[0]), text)
+    return corrected if _finds(corrected, vocabulary) else None
+
+
+def popular(category: Category, count: int, language: str) -> list[Concept]:
+    """The dishes or ingredients that the latest titles name most, in `language` if there are any."""
+    vocabulary = site_vocabulary()
+    popularity = _popularity(language)
+    offered = vocabulary.categories == category
+    if category == Category.INGREDIENT:
+        offered = vocabulary.is_everyday_food
+    terms = np.argsort(-popularity, kind="stable")
+    terms = terms[offered[terms] & (popularity[terms] > 0)]
+    return [vocabulary.dictionary[term] for term in terms[:count]]
+
+
+def _nearest(typo: str, vocabulary: Vocabulary) -> str | None:
+    spellings, popularity = _spellings(vocabulary), _popularity()
+    close = process.extract(
+        _fold(typo),
+        [entry.folded for entry in spellings],
+        scorer=OSA.distance,
+        score_cutoff=(len(typo) > 2) + (len(typo) > 5),
+        limit=None,
+    )
+    close.sort(key=lambda found: (found[1], -popularity[spellings[found[2]].term]))
+    texts = (spellings[index].text for _, _, index in close[:_SUGGESTIONS])
+    return next((text for text in texts if _finds(text, vocabulary)), None)
+
+
+def _finds(text: str, vocabulary: Vocabulary) -> bool:
+    return len(text) <= MAX_QUERY_LENGTH and has_visible(parse_query(text, vocabulary).expression)
+
+
+def _popularity(language: str | None = None) -> NDArray[np.int64]:
+    """How many of the latest visible titles name each concept, or a kind of it."""
+
+    def count() -> NDArray[np.int64]:
+        vocabulary = site_vocabulary()
+        hits = find_hits(EVERYTHING, vocabulary.dictionary, _SAMPLE)
+        if language and hits.in_language(language).any():
+            hits = hits.take(np.flatnonzero(hits.in_language(language)))
+        terms = vocabulary.with_broader(hits.digests.title).values
+        return np.bincount(terms, minlength=len(vocabulary.dictionary))
+
+    return remembered(("popularity", language), count)
+
+
+@lru_cache(maxsize=1)
+def _spellings(vocabulary: Vocabulary) -> list[Spelling]:
+    return [
+        Spelling(_fold(text), text, term)
+        for term, concept in enumerate(vocabulary.dictionary.concepts)
+        if concept.category in SEARCHABLE
+        for text in (concept.en, concept.ja, *concept.spellings)
+    ]
+
+
+def _fold(text: str) -> str:
+    """As the matcher folds it: lower case, no accents, hiragana."""
+    _, folded = character_tables()
+    return "".join(chr(folded[code]) if code < len(folded) else "" for code in map(ord, text))

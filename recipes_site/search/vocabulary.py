@@ -1,0 +1,129 @@
+"""What search asks of the dictionary beyond analysis: every sense of a spelling, and methods."""
+
+from collections import defaultdict
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clustering.jit import kernel
+from clustering.ragged import Ragged, row
+from food_db.concepts import Category, read_table, split_spellings
+from food_db.dictionary import Dictionary
+from food_db.fields.terms import is_denied
+from food_db.text.lexicon import NO_TERM
+from food_db.text.mentions import FIRST_WORD, word_term
+from recipes_site.recipes.dictionary import site_dictionary
+
+FOODS = (Category.INGREDIENT, Category.SEASONING)
+# Sizzle and descriptors lump many words into one concept, so they are matched as plain words.
+SEARCHABLE = (Category.DISH, Category.METHOD, *FOODS, Category.EQUIPMENT)
+
+
+class Vocabulary:
+    def __init__(self, dictionary: Dictionary) -> None:
+        self.dictionary = dictionary
+        self.categories: NDArray[np.uint8] = dictionary.traits["category"]
+
+    @cached_property
+    def senses(self) -> dict[int, list[int]]:
+        """The searchable concepts of each spelling, by the `word` of its mentions."""
+        lexicon = self.dictionary.lexicon
+        searchable = np.isin(self.categories[lexicon.concepts], SEARCHABLE)
+        words = _word_terms(lexicon.entries["key"][lexicon.slots[searchable]])
+        senses = defaultdict(list)
+        pairs = zip(words.tolist(), lexicon.concepts[searchable].tolist(), strict=True)
+        for word, term in sorted(set(pairs)):
+            senses[word].append(term)
+        return dict(senses)
+
+    @cached_property
+    def dish_words(self) -> list[int]:
+        return [word for word, terms in self.senses.items() if self.among(terms, Category.DISH)]
+
+    @cached_property
+    def namesake_foods(self) -> NDArray[np.int32]:
+        """For each dish, the food of the same name (kimchi, sausage), or NO_TERM."""
+        foods = (
+            self.dictionary.terms.get(f"food:{c.en}", NO_TERM) for c in self.dictionary.concepts
+        )
+        return np.fromiter(foods, np.int32)
+
+    @cached_property
+    def method_dishes(self) -> NDArray[np.int32]:
+        """For each method, the dish that stands for it ("grilled dish"), or NO_TERM."""
+        own = {method: dish for dish, method in reversed(self._method_links("dish"))}
+        lineages = map(self.dictionary.lineage, range(len(self.dictionary)))
+        dishes = [next((own[t] for t in lineage if t in own), NO_TERM) for lineage in lineages]
+        return np.array(dishes, np.int32)
+
+    @cached_property
+    def implied_methods(self) -> NDArray[np.int32]:
+        """For each dish and action, the method that it implies, or NO_TERM."""
+        implied = np.full(len(self.dictionary), NO_TERM, np.int32)
+        for term, method in [*self._method_links("dish"), *self._method_links("action")]:
+            implied[term] = method
+        return implied
+
+    @cached_property
+    def is_everyday_food(self) -> NDArray[np.bool_]:
+        """Ingredients at the level where cooks name them: pork, rather than meat or pork belly."""
+        terms = np.arange(len(self.dictionary))
+        shelves = self.terms("food", *(row["en"] for row in read_table("shelves")), "water", "ice")
+        return (
+            (self.categories == Category.INGREDIENT)
+            & (self.dictionary.traits["family"] == terms)
+            & ~np.isin(terms, shelves)
+        )
+
+    def among(self, terms: list[int], *categories: Category) -> list[int]:
+        return [term for term in terms if term < FIRST_WORD and self.categories[term] in categories]
+
+    def terms(self, namespace: str, *names: str) -> list[int]:
+        """The terms of the concepts with these English names, of which a site may lack some."""
+        found = (self.dictionary.terms.get(f"{namespace}:{name}") for name in names)
+        return [term for term in found if term is not None]
+
+    def kinds_of(self, namespace: str, *names: str) -> NDArray[np.bool_]:
+        terms = self.terms(namespace, *names)
+        return self.dictionary.kinds_of(self.dictionary[term].key for term in terms)
+
+    def with_broader(self, terms: Ragged) -> Ragged:
+        """Each row's concepts, each followed by its broader ones."""
+        known = terms.where(terms.values < len(self.dictionary))
+        lineages = self.dictionary.lineages.take(known.values)
+        return Ragged(lineages.offsets[known.offsets], lineages.values)
+
+    def _method_links(self, column: str) -> list[tuple[int, int]]:
+        return [
+            (term, method)
+            for row in read_table("methods")
+            for method in self.terms("method", row["en"])
+            for term in self.terms(column, *split_spellings(row[column]))
+        ]
+
+
+_vocabulary_of = lru_cache(maxsize=1)(Vocabulary)
+
+
+def site_vocabulary() -> Vocabulary:
+    return _vocabulary_of(site_dictionary())
+
+
+@kernel
+def find_denied(mentions: Ragged) -> NDArray[np.bool_]:
+    """For each mention, whether its text says "no X" or "X-free"."""
+    denied = np.empty(len(mentions.values), np.bool_)
+    for text in range(len(mentions.offsets) - 1):
+        own = row(mentions, text)
+        for at in range(len(own)):
+            denied[mentions.offsets[text] + at] = is_denied(own, at)
+    return denied
+
+
+@kernel
+def _word_terms(keys: NDArray[np.int64]) -> NDArray[np.int64]:
+    words = np.empty_like(keys)
+    for index in range(len(keys)):
+        words[index] = word_term(keys[index])
+    return words
