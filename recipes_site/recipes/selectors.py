@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from food_db.analysis import Analysis
 from food_db.analyzer import analyze
 from food_db.dictionary import Dictionary
-from recipes_site.db import BATCH_SIZE, batched
+from recipes_site.db import BATCH_SIZE, any_of, batched
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe, StoredAnalysis
 from recipes_site.recipes.record import FIELDS, Record
@@ -43,8 +43,9 @@ def recipes_by_identity(identities: Iterable[Identity]) -> dict[Identity, Stored
     return {
         identity(stored.record): stored
         for source, ids in ids_by_source.items()
-        for batch in batched(ids)
-        for stored in recipes_as_records(Recipe.objects.filter(source=source, site_id__in=batch))
+        for stored in recipes_as_records(
+            Recipe.objects.filter(source=source, site_id__in=any_of(ids))
+        )
     }
 
 
@@ -60,10 +61,12 @@ def analysis_load(
     found: list[int] = []
     parts = []
     for batch in batched(map(int, pks)):
-        current = StoredAnalysis.objects.filter(pk__in=batch, dictionary_version=dictionary.version)
+        current = StoredAnalysis.objects.filter(
+            pk__in=any_of(batch), dictionary_version=dictionary.version
+        )
         blobs = dict(current.values_list("pk", "packed"))
         if others := [pk for pk in batch if pk not in blobs]:
-            stale = recipes_as_records(Recipe.objects.filter(pk__in=others))
+            stale = recipes_as_records(Recipe.objects.filter(pk__in=any_of(others)))
             packed = analyze([record for _, record in stale], dictionary).pack()
             blobs.update(zip((pk for pk, _ in stale), packed, strict=True))
         present = [pk for pk in batch if pk in blobs]

@@ -13,6 +13,7 @@ from food_db.analyzer import analyze
 from food_db.dictionary import Dictionary
 from recipes_site.db import (
     AdvisoryLock,
+    any_of,
     batched,
     exclusive_transaction,
     insert_rows,
@@ -144,8 +145,8 @@ def recipes_reanalyze(*, pks: Iterable[int] | None = None) -> int:
     stale = stale_analyses(dictionary)
     count = 0
     for batch in batched(stale.values_list("pk", flat=True) if pks is None else map(int, pks)):
-        recipes = Recipe.objects.filter(analysis__in=stale.filter(pk__in=batch)).order_by("pk")
-        if not (stored := recipes_as_records(recipes)):
+        recipes = Recipe.objects.filter(pk__in=stale.filter(pk__in=any_of(batch)).values("pk"))
+        if not (stored := recipes_as_records(recipes.order_by("pk"))):
             continue
         analysis = analyze([record for _, record in stored], dictionary)
         with recipes_lock():
@@ -171,7 +172,7 @@ def recipes_delete(*, pks: Iterable[int]) -> int:
     count = 0
     for batch in batched(map(int, pks)):
         with recipes_lock():
-            recipes = Recipe.objects.filter(pk__in=batch).order_by("pk")
+            recipes = Recipe.objects.filter(pk__in=any_of(batch)).order_by("pk")
             if present := list(recipes.values_list("pk", flat=True)):
                 recipes_deleting.send(Recipe, pks=present)
                 recipes.only("pk").delete()

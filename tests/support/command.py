@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from django.db import connection
 
+from recipes_site.cli import main
 from tests.support.programs import free_port, is_listening, running
 
 PROGRAM = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
@@ -63,3 +64,16 @@ def niban(tmp_path, request):
     if connection.vendor == "postgresql":
         command.env["DATABASE_URL"] = request.getfixturevalue("postgres_url")
     return command
+
+
+@pytest.fixture
+def call(db, capsys):
+    """Runs a command inside the test, on its database: quick, where no process is needed."""
+
+    def call(*arguments, status=0):
+        returned = main(list(map(str, arguments)))
+        captured = capsys.readouterr()
+        assert status in (None, returned), captured.err
+        return captured
+
+    return call

@@ -1,0 +1,147 @@
+import gzip
+import io
+import json
+from datetime import UTC, datetime
+
+import pytest
+
+from recipes_site.recipes import importing
+from recipes_site.recipes.models import Recipe
+
+CURRY = {"id": "1", "title": "Curry", "ingredients": ["1 onion"], "directions": ["Simmer."]}
+SOUP = {"id": "2", "title": "味噌汁", "ingredients": ["豆腐 半丁"], "directions": ["煮る。"]}
+OTHER_SITE = [
+    {"id": "1", "title": "Pancakes", "ingredients": ["2 eggs"], "directions": ["Fry."]},
+    {"id": "2", "title": "麻婆茄子", "ingredients": ["なす 2本"], "directions": ["炒める。"]},
+]
+
+
+def titles():
+    return list(Recipe.objects.order_by("pk").values_list("title", flat=True))
+
+
+@pytest.fixture
+def load(call, write_jsonl):
+    return lambda rows, *options, **expected: call(
+        "import", write_jsonl(rows), *options, **expected
+    )
+
+
+def test_every_record_is_counted(load):
+    load([CURRY, SOUP])
+    done = load([CURRY, SOUP | {"author": "u1"}, {"title": "New"}, {"id": "4"}], status=1)
+    assert done.out == "1 added, 1 updated, 1 unchanged, 1 rejected\n"
+    assert "recipes.jsonl, line 4: it has no title" in done.err
+    assert titles() == ["Curry", "味噌汁", "New"]
+
+
+def test_identical_recipes_without_ids_are_all_kept_once(load):
+    rows = [{"title": "Toast", "posted_at": "2024-05-01T09:00:00+09:00"}] * 3
+    assert load(rows).out.startswith("3 added")
+    assert load(rows).out.startswith("0 added, 0 updated, 3 unchanged")
+
+
+def test_a_file_named_twice_is_read_once(call, write_jsonl):
+    path = write_jsonl([{"title": "Toast"}])
+    call("import", path, path)
+    assert titles() == ["Toast"]
+
+
+def test_one_id_with_two_contents_is_reported_with_both_places(call, write_jsonl):
+    first, second = write_jsonl([CURRY, CURRY], "a.jsonl"), write_jsonl(OTHER_SITE, "b.jsonl")
+    done = call("import", first, second, status=1)
+    assert done.out == "2 added, 0 updated, 1 unchanged, 1 rejected\n"
+    assert "b.jsonl, line 1: the id '1' is already used" in done.err
+    assert "a.jsonl, line 1" in done.err
+    assert titles() == ["Curry", "麻婆茄子"]
+
+
+def test_a_missing_column_keeps_its_value_and_an_empty_one_clears_it(load):
+    load([CURRY | {"author": "u1", "status": "draft", "posted_at": "2024-05-01", "url": "x"}])
+    load([{"id": "1", "title": "Curry", "url": ""}])
+    recipe = Recipe.objects.get()
+    assert (recipe.author, recipe.status, recipe.url) == ("u1", "draft", "")
+    assert (recipe.directions, recipe.content_at) == (["Simmer."], datetime(2024, 5, 1, tzinfo=UTC))
+
+
+def test_a_file_cut_short_imports_nothing_but_the_others_do(call, write_jsonl, tmp_path):
+    lines = "".join(json.dumps({"id": str(n), "title": f"Dish {n}"}) + "\n" for n in range(60_000))
+    cut = tmp_path / "cut.jsonl.gz"
+    cut.write_bytes(gzip.compress(lines.encode(), 1)[:-100])
+    done = call("import", cut, tmp_path / "absent.csv", write_jsonl([CURRY]), status=1)
+    assert done.out == "1 added, 0 updated, 0 unchanged, 0 rejected, 2 of the files unreadable\n"
+    assert "cut.jsonl.gz" in done.err
+    assert titles() == ["Curry"]
+
+
+def test_a_dry_run_changes_nothing(load):
+    load([CURRY])
+    done = load([SOUP], "--dry-run", "--sync")
+    assert "1 added, 0 updated, 0 unchanged, 0 rejected, 1 deleted" in done.out
+    assert titles() == ["Curry"]
+
+
+def test_another_sites_ids_do_not_overwrite(load):
+    load([CURRY, SOUP])
+    done = load([*OTHER_SITE, {"id": "3", "title": "Toast"}], status=1)
+    assert "--source" in done.err
+    assert "'Curry' would become 'Pancakes'" in done.err
+    assert titles() == ["Curry", "味噌汁"]
+    load(OTHER_SITE, "--source", "other")
+    assert titles() == ["Curry", "味噌汁", "Pancakes", "麻婆茄子"]
+    assert "2 updated" in load(OTHER_SITE, "--replace").out
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        OTHER_SITE[:1],
+        [CURRY | {"title": "Sunday special"}, SOUP | {"title": "朝の一杯"}],
+        [OTHER_SITE[0] | {"title": "Curry!"}, OTHER_SITE[1] | {"title": "味噌汁♪"}],
+    ],
+    ids=["one rewritten", "all retitled", "all rewritten under their titles"],
+)
+def test_edits_pass_the_guard(load, rows):
+    load([CURRY, SOUP])
+    assert f"{len(rows)} updated" in load(rows).out
+
+
+def test_sync_deletes_only_when_confirmed_and_only_in_its_source(load):
+    load([CURRY, SOUP])
+    load(OTHER_SITE, "--source", "other")
+    rows = [CURRY, {"title": "Toast"}]
+    assert "味噌汁" in load(rows, "--sync", status=1).err
+    assert titles() == ["Curry", "味噌汁", "Pancakes", "麻婆茄子"]
+    assert "1 deleted" in load(rows, "--sync", "--yes").out
+    assert titles() == ["Curry", "Pancakes", "麻婆茄子", "Toast"]
+
+
+@pytest.mark.parametrize(("answer", "status", "left"), [("y\n", 0, 1), ("\n", 1, 2)])
+def test_sync_asks_at_a_terminal(load, monkeypatch, answer, status, left):
+    load([CURRY, SOUP])
+    terminal = type("Terminal", (io.StringIO,), {"isatty": lambda self: True})
+    monkeypatch.setattr("sys.stdin", terminal(answer))
+    load([CURRY], "--sync", status=status)
+    assert Recipe.objects.count() == left
+
+
+@pytest.mark.parametrize("rows", [[CURRY, SOUP | {"title": ""}], []], ids=["rejected", "empty"])
+def test_sync_deletes_nothing_on_the_word_of_a_bad_file(load, rows):
+    load([CURRY, SOUP])
+    load(rows, "--sync", "--yes", status=None)
+    assert titles() == ["Curry", "味噌汁"]
+
+
+def test_an_interrupted_import_can_be_run_again(call, write_jsonl, monkeypatch):
+    files = [write_jsonl([{"title": "Toast"}], name) for name in ("a.jsonl", "b.jsonl")]
+    save = importing.recipes_save
+
+    def save_one_batch(records):
+        if Recipe.objects.exists():
+            raise KeyboardInterrupt
+        return save(records=records)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(importing, "recipes_save", save_one_batch)
+        call("import", *files, status=130)
+    assert call("import", *files).out.startswith("1 added, 0 updated, 1 unchanged")

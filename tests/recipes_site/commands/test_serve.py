@@ -1,0 +1,52 @@
+import re
+import socket
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+from tests.support.programs import wait_until
+
+fetch = build_opener(ProxyHandler({})).open
+
+
+def test_a_new_site_serves_pages_and_static_files_and_asks_for_a_login(niban):
+    with niban.serving() as url:
+        assert "niban adduser" in fetch(f"{url}/login/").read().decode()
+        assert fetch(f"{url}/static/niban/site.css").headers.get_content_type() == "text/css"
+        assert fetch(f"{url}/healthz").read() == b"ok\n"
+    log = niban.log("serve").read_text()
+    assert "niban adduser" in log
+    assert "Traceback" not in log
+
+
+def test_a_port_in_use_is_explained(call):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = call("serve", "--port", taken.getsockname()[1], status=1)
+    assert "Address already in use" in done.err
+
+
+@pytest.mark.parametrize("command", ["worker", "beat"])
+def test_celery_commands_need_a_broker(call, command):
+    assert "CELERY_BROKER_URL" in call(command, status=1).err
+
+
+def test_a_worker_connects_to_redis(niban, redis_url):
+    niban.env["CELERY_BROKER_URL"] = redis_url
+    with niban.background("worker", "--concurrency", 1):
+        wait_until(lambda: "ready." in niban.log("worker").read_text())
+    assert f"Connected to {redis_url}" in niban.log("worker").read_text()
+
+
+def test_the_demo_can_be_run_twice(niban):
+    passwords = []
+    for _ in range(2):
+        with niban.serving("demo"):
+            passwords += re.findall(r"the password (\S+)", niban.log("demo").read_text())
+    assert passwords == [passwords[0]] * 2
+    ids = [recipe["id"] for recipe in niban.json_lines("export")]
+    assert len(ids) == len(set(ids)) >= 400
+
+
+def test_the_demo_stays_out_of_a_real_site(call, make_recipe):
+    make_recipe()
+    assert "real recipes" in call("demo", status=1).err
