@@ -52,7 +52,7 @@ def _numbered(names: ArrayLike) -> np.ndarray:
 
 
 def _contingency(
-    labels: np.ndarray, classes: np.ndarray, counted: ArrayLike = True
+    labels: np.ndarray, classes: np.ndarray, counted: np.ndarray | bool = True
 ) -> sparse.csr_array:
     if len(labels) != len(classes) or not len(labels):
         raise ValueError(f"expected a class for each label, got {len(classes)} for {len(labels)}")

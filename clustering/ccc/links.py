@@ -15,6 +15,7 @@ from clustering.rows import (
     clear_dense,
     dot_dense,
     entries,
+    fetch_ahead,
     squared_length,
 )
 from clustering.similarity import lowest_match, metric_code, similarity
@@ -90,6 +91,7 @@ def _seek(
     found = np.zeros(n_seekers, np.int32)
     n_waiting = n_links = comparisons = 0
     for place in range(len(order)):
+        fetch_ahead(rows, order, place)
         row = order[place]
         square = squared_length(rows, row)
         add_to_dense(rows, row, 1.0, arrival)

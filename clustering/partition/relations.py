@@ -21,7 +21,7 @@ from clustering.threads import map_ranges
 SIMILARITIES = ("cosine", "soft", "combined")
 # A soft cosine below this is rounding error, and no denominator.
 NO_RELATION = 1e-9
-_OTHERS_AT_ONCE = 32
+_OTHERS_AT_ONCE = 64
 _ROUTED_CELLS_AT_ONCE = 1 << 24
 Table = NDArray[np.float32]
 
@@ -90,16 +90,41 @@ def _soft_units(rows: Rows, terms: Rows) -> Rows:
 def _products(rows: Rows, others: Rows, terms: Rows | None, threads: int | None) -> Table:
     """`rows @ terms @ others.T`, with a few of the others at a time as dense columns."""
     table = np.empty((rows.n_rows, others.n_rows), np.float32)
-    left, right = rows.to_csr(), others.to_csr()
-    spread = None if terms is None else terms.to_csr()
-
-    def fill(start: int, stop: int) -> None:
-        columns = right[start:stop] if spread is None else right[start:stop] @ spread
-        # Term similarities need not be positive definite, so a soft cosine can pass 1.
-        table[:, start:stop] = (left @ columns.T.toarray(order="C")).clip(-1, 1)
-
-    map_ranges(fill, others.n_rows, threads, step=_OTHERS_AT_ONCE)
+    if terms is not None:
+        others = _spread(others, terms)
+    map_ranges(
+        lambda start, stop: _fill_products(rows, others, start, stop, table),
+        others.n_rows,
+        threads,
+        step=_OTHERS_AT_ONCE,
+    )
     return table
+
+
+def _spread(rows: Rows, terms: Rows) -> Rows:
+    """`rows @ terms`, with the columns left unsorted."""
+    product = rows.to_csr() @ terms.to_csr()
+    return rows._replace(indptr=product.indptr, indices=product.indices, data=product.data)
+
+
+@kernel
+def _fill_products(rows: Rows, others: Rows, start: int, stop: int, table: Table) -> None:
+    width = stop - start
+    columns = np.zeros((rows.n_columns, width), np.float32)
+    for other in range(start, stop):
+        for entry in entries(others, other):
+            columns[others.indices[entry], other - start] = others.data[entry]
+    dots = np.empty(width, np.float32)
+    for row in range(len(table)):
+        for lane in range(width):
+            dots[lane] = 0
+        for entry in entries(rows, row):
+            column, weight = np.uint32(rows.indices[entry]), rows.data[entry]
+            for lane in range(width):
+                dots[lane] += weight * columns[column, lane]
+        for lane in range(width):
+            # Term similarities need not be positive definite, so a soft cosine can pass 1.
+            table[row, np.uint64(start + lane)] = min(max(dots[lane], -1), 1)
 
 
 @kernel

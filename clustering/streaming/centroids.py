@@ -59,7 +59,8 @@ class Centroids:
     def nearest(self, rows: Rows, start: int, stop: int) -> Ints:
         """The most similar cluster to each of these rows, or -1 where none is similar at all."""
         index = self._index._replace(dots=np.zeros(self.n_clusters))
-        return _nearest(rows, start, stop, self.metric, index, self._blank_cluster)
+        asked = np.arange(start, stop, dtype=np.int32)
+        return _nearest(rows, asked, self.metric, index, self._blank_cluster)
 
     def sizes(self) -> Floats:
         """The number of items in each cluster."""
@@ -117,7 +118,7 @@ def _best_match(
     else:
         for entry in entries(rows, row):
             for slot in _slots(index, rows.indices[entry]):
-                best = _better(index, metric, square, np.int64(index.clusters[slot]), best)
+                best = _better(index, metric, square, np.int64(index.clusters[slot]), best)  # type: ignore[arg-type]
     return best
 
 
@@ -140,7 +141,10 @@ def _better(
 def _slot_for(index: _Index, column: int, cluster: int, n_slots: int) -> tuple[int, int]:
     """A cluster's slot in a column, opened if need be; and the new count of slots in use."""
     start, length = index.starts[column], index.lengths[column]
-    low, high = 0, length
+    # Most rows join one of the oldest clusters, so the search starts at the front.
+    low, high = 0, 0
+    while high < length and index.clusters[start + high] < cluster:
+        low, high = high + 1, min(2 * high + 1, length)
     while low < high:
         middle = (low + high) >> 1
         if index.clusters[start + middle] < cluster:
@@ -204,11 +208,9 @@ def _join(
 
 
 @kernel
-def _nearest(
-    rows: Rows, start: int, stop: int, metric: int, index: _Index, blank_cluster: int
-) -> Ints:
-    nearest = np.empty(stop - start, np.int32)
-    for row in range(start, stop):
-        cluster, _ = _best_match(rows, np.int32(row), metric, index, len(index.dots))
-        nearest[row - start] = cluster if len(entries(rows, row)) else blank_cluster
+def _nearest(rows: Rows, asked: Ints, metric: int, index: _Index, blank_cluster: int) -> Ints:
+    nearest = np.empty_like(asked)
+    for place, row in enumerate(asked):
+        cluster, _ = _best_match(rows, row, metric, index, len(index.dots))
+        nearest[place] = cluster if len(entries(rows, row)) else blank_cluster
     return nearest
