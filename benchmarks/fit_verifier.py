@@ -25,12 +25,12 @@ _LIST = ("list kept", "few changes", "few replaced", "same varieties", "list ord
 ROUTES = {
     "by_wording": (
         *_LIST,
-        *("words", "own phrases", "many own phrases", "not stock phrases"),
+        *("words", "word order", "words kept", "many own phrases", "not stock phrases"),
         *("no other settings", "same author"),
     ),
     "by_cooking": (
         *("amounts kept", "few changes", "amounts close", "rare amounts"),
-        *("flow", "settings", "not stock phrases"),
+        *("flow", "settings", "no other settings", "many own phrases", "not stock phrases"),
     ),
     "by_list": (
         *_LIST,
@@ -41,19 +41,15 @@ ROUTES = {
         "same author",
     ),
     "copy": (
-        "few changes",
-        "few replaced",
-        "few added",
-        "amounts close",
-        "same varieties",
-        "title",
+        *("few changes", "few rivals", "few measured changes", "no rare changes"),
+        *("list kept", "size", "no other settings"),
     ),
 }
 BLANK = Verifier(**{route: dict.fromkeys((*names, BIAS), 0.0) for route, names in ROUTES.items()})
 PULL = 0.5
 
 # The borderline pairs were drawn where the verifier is least sure, which would skew its threshold.
-_WEIGHTS = {"pairs": 1.0, "borderline": 0.5, "disguised": 3.0, "japanese": 1.0, "demo": 1.0}
+_WEIGHTS = {"pairs": 1.0, "borderline": 0.5, "disguised": 3.0, "japanese": 2.0, "demo": 1.0}
 _UNMEASURED_WEIGHT = 0.15
 _LIST_SAMPLE = 30_000
 

@@ -18,7 +18,7 @@ class Category(IntEnum):
     EQUIPMENT = 5
     SIZZLE = 6
     DESCRIPTOR = 7
-    EVASION = 8
+    PHRASE = 8
 
     @property
     def label(self) -> str:
@@ -62,7 +62,7 @@ _FILES = {
     Category.EQUIPMENT: "equipment",
     Category.SIZZLE: "sizzle",
     Category.DESCRIPTOR: "descriptors",
-    Category.EVASION: "evasions",
+    Category.PHRASE: "phrases",
 }
 
 

@@ -136,12 +136,12 @@ def read_amount(mentions: NDArray[np.void], name: int) -> tuple[float, int]:
         if more_measure == measure and (added or runs_on):
             amount += more
     elif is_exact(more_measure):
-        # "2 (14 ounce) cans" gives the size of one; "2 sticks (1 cup)" and "2缶 (140g)" of all.
+        # "2 cans (14 oz)" gives the size of one; "2 bunches (1 cup)" and "2缶 (140g)" of all.
         if more_end <= name and measure == Measure.NONE:
             return amount * more, more_measure
         if measure == Measure.PACKAGE:
-            sealed = more_end <= name and more_measure == Measure.MASS
-            return amount * more if sealed else more, more_measure
+            each = mentions[end - 1]["kind"] == Kind.WORD and more_measure == Measure.MASS
+            return amount * more if each else more, more_measure
     return amount, Measure.PIECE.value if measure == Measure.NONE else measure
 
 

@@ -59,7 +59,7 @@ _IGNORED = (Category.SIZZLE, Category.DESCRIPTOR)
 _READINGS = {
     Field.TITLE: (Category.DISH, Category.METHOD, *_FOODS, Category.EQUIPMENT, *_IGNORED),
     Field.INGREDIENT: (*_FOODS, Category.EQUIPMENT, Category.DESCRIPTOR),
-    Field.DIRECTION: (Category.EVASION, Category.ACTION, Category.EQUIPMENT, *_FOODS),
+    Field.DIRECTION: (Category.PHRASE, Category.ACTION, Category.EQUIPMENT, *_FOODS),
 }
 
 ENTRY = np.dtype(

@@ -4,35 +4,62 @@ Each recipe meets a fixed number of others in each ordering, so the work is line
 of recipes however many of them are alike.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
-from clustering.jit import kernel
+from clustering.jit import inlined, kernel
 from clustering.threads import map_ranges, map_threads
 from recipes_site.detection.comparing.lists import compare_lists
-from recipes_site.detection.keys import NO_KEY, candidate_keys
+from recipes_site.detection.keys import FOOD_KEYS, NO_KEY, candidate_keys
 from recipes_site.detection.profiles import Profiles
-from recipes_site.detection.sketches import FOODS, WORDING, resemblance
+from recipes_site.detection.sketches import likeness, resemblances
 
-# A recipe meets this many different keys on each side of its own.
-KEY_WINDOW = 8
-# Among recipes with one key, it meets the first and this many of those just before it.
-TIE_WINDOW = 3
+# A recipe meets this many others on each side of it, and takes the few that look most alike.
+WINDOW, MOST_TAKEN = 40, 5
+# Of the recipes with one key only the first few take up room in a window, so that a flood of
+# reposts hides nothing. The rest still meet those, and the one just before them.
+MOST_TIES = 6
+# Of all that it takes from all orderings, it keeps this many, and any that are very alike.
+MOST_KEPT = 10
 
-# Estimated Jaccard similarities below which a pair is not even compared.
-_FEWEST_FOODS, _FEWEST_PHRASES = 0.35, 0.14
+# The share of the list kept plus the resemblance in wording, below which no pair is ever linked.
+_LEAST_LIKENESS = 0.45
+_SOMEWHAT_ALIKE, _VERY_ALIKE = 0.55, 1.25
 _PAIRS_AT_ONCE = 1 << 15
 
 
 def find_candidates(profiles: Profiles, clusters: NDArray[np.int32]) -> NDArray[np.int32]:
     """Shape (pairs, 2), sorted, each pair once and with its smaller row first."""
-    keys = candidate_keys(profiles.portions, profiles.sketches)
-    everyone = np.zeros_like(clusters)
-    orderings = [(keys[:, 0], clusters), *((column, everyone) for column in keys.T)]
-    found = map_threads(lambda by: _alike(_neighbours_by(*by), profiles.sketches), orderings)
+    keys = candidate_keys(profiles.portions, profiles.minhashes)
+    orderings = [(keys[:, FOOD_KEYS], clusters), *((column, None) for column in keys.T)]
+    return shortlist(profiles, map_threads(lambda by: alike_neighbours(profiles, *by), orderings))
+
+
+def alike_neighbours(
+    profiles: Profiles, keys: NDArray[np.int64], clusters: NDArray[np.int32] | None = None
+) -> NDArray[np.int64]:
+    """The pairs that one column of keys brings together, each packed into one integer.
+
+    With `clusters`, the keys only order each cluster, and no pair leaves its own.
+    """
+    if clusters is None:
+        order = np.argsort(keys, kind="stable")
+        order, clusters = order[keys[order] != NO_KEY], np.zeros(len(keys), np.int32)
+    else:
+        order = np.lexsort((keys, clusters))
+    return _alike_neighbours(order, keys[order], clusters[order], profiles.sketches)
+
+
+def shortlist(profiles: Profiles, found: Sequence[NDArray[np.int64]]) -> NDArray[np.int32]:
+    """The distinct pairs among results of `alike_neighbours` that are worth verifying."""
     codes = np.sort(np.concatenate(found))
     codes = codes[np.diff(codes, prepend=-1) != 0]
     pairs = np.column_stack(np.divmod(codes, 1 << 32)).astype(np.int32)
+    pairs = pairs[
+        _among_closest(pairs, resemblances(profiles.sketches, pairs)[0], len(profiles.sketches))
+    ]
     kept = map_ranges(
         lambda start, stop: worth_verifying(profiles, pairs[start:stop]),
         len(pairs),
@@ -47,59 +74,59 @@ def worth_verifying(profiles: Profiles, pairs: NDArray[np.int32]) -> NDArray[np.
     unmeasured = lists["shared_foods"] - lists["measured"]
     kept = lists["agreeing"] + (unmeasured + lists["swapped"]) / 2
     most = np.maximum(np.maximum(lists["first_foods"], lists["second_foods"]), 1)
-    return pairs[kept / most + _wording_resemblances(profiles.sketches, pairs) >= 0.45]
-
-
-def _neighbours_by(keys: NDArray[np.int64], sections: NDArray[np.int32]) -> NDArray[np.int32]:
-    order = np.lexsort((keys, sections)) if sections.any() else np.argsort(keys, kind="stable")
-    order = order[keys[order] != NO_KEY]
-    return _neighbours(order, keys[order], sections[order])
+    return pairs[kept / most + resemblances(profiles.sketches, pairs)[1] >= _LEAST_LIKENESS]
 
 
 @kernel
-def _alike(pairs: NDArray[np.int32], sketches: NDArray[np.uint16]) -> NDArray[np.int64]:
-    """The pairs whose sketches are alike, each packed into one integer."""
-    codes, count = np.empty(len(pairs), np.int64), 0
-    for pair in range(len(pairs)):
-        first, second = np.int64(pairs[pair, 0]), np.int64(pairs[pair, 1])
-        codes[count] = min(first, second) << 32 | max(first, second)
-        count += (
-            resemblance(sketches, first, second, FOODS) >= _FEWEST_FOODS
-            or resemblance(sketches, first, second, WORDING) >= _FEWEST_PHRASES
-        )
+def _alike_neighbours(
+    order: NDArray[np.int64],
+    keys: NDArray[np.int64],
+    clusters: NDArray[np.int32],
+    sketches: NDArray[np.int64],
+) -> NDArray[np.int64]:
+    codes = np.empty(len(order) * (MOST_TAKEN + 1), np.int64)
+    visible = np.empty(len(order), np.int64)
+    taken = np.empty(MOST_TAKEN, np.float32)
+    count = n_visible = tied = 0
+    for at, recipe in enumerate(order):
+        if at > 0 and clusters[at] != clusters[at - 1]:
+            n_visible = 0
+        tied = tied + 1 if n_visible and keys[at] == keys[at - 1] else 0
+        n_taken = 0
+        for place in range(max(n_visible - WINDOW, 0), n_visible):
+            value = likeness(sketches, recipe, visible[place])
+            if value >= _SOMEWHAT_ALIKE:
+                slot = n_taken if n_taken < MOST_TAKEN else taken.argmin()
+                if slot == n_taken or value > taken[slot]:
+                    taken[slot], codes[count + slot] = value, _packed(recipe, visible[place])
+                    n_taken = max(n_taken, slot + 1)
+        count += n_taken
+        if tied < MOST_TIES:
+            visible[n_visible], n_visible = recipe, n_visible + 1
+        elif tied > MOST_TIES:
+            codes[count], count = _packed(recipe, order[at - 1]), count + 1
     return codes[:count].copy()
 
 
 @kernel
-def _wording_resemblances(
-    sketches: NDArray[np.uint16], pairs: NDArray[np.int32]
-) -> NDArray[np.float32]:
-    found = np.empty(len(pairs), np.float32)
+def _among_closest(
+    pairs: NDArray[np.int32], values: NDArray[np.float32], n_recipes: int
+) -> NDArray[np.bool_]:
+    """Whether each pair is very alike, or among the closest of either of its recipes."""
+    closest = np.zeros((n_recipes, MOST_KEPT), np.float32)  # each row in descending order
     for pair in range(len(pairs)):
-        found[pair] = resemblance(
-            sketches, np.int64(pairs[pair, 0]), np.int64(pairs[pair, 1]), WORDING
-        )
-    return found
+        for recipe in pairs[pair]:
+            value = values[pair]
+            for rank in range(MOST_KEPT):
+                held = closest[recipe, rank]
+                closest[recipe, rank], value = max(held, value), min(held, value)
+    kept = np.empty(len(pairs), np.bool_)
+    for pair in range(len(pairs)):
+        lowest = min(closest[pairs[pair, 0], -1], closest[pairs[pair, 1], -1], _VERY_ALIKE)
+        kept[pair] = values[pair] >= lowest
+    return kept
 
 
-@kernel
-def _neighbours(
-    order: NDArray[np.int64], keys: NDArray[np.int64], sections: NDArray[np.int32]
-) -> NDArray[np.int32]:
-    pairs = np.empty((len(order) * (KEY_WINDOW + 1), 2), np.int32)
-    run_starts = np.empty(len(order), np.int64)
-    count = runs = 0
-    for at in range(len(order)):
-        if at == 0 or keys[at] != keys[at - 1] or sections[at] != sections[at - 1]:
-            for other in run_starts[max(runs - KEY_WINDOW, 0) : runs]:
-                if sections[other] == sections[at]:
-                    pairs[count, 0], pairs[count, 1] = order[other], order[at]
-                    count += 1
-            run_starts[runs], runs = at, runs + 1
-        else:
-            first = run_starts[runs - 1]
-            for other in range(max(first, at - TIE_WINDOW - 1), at):
-                other = first if other == at - TIE_WINDOW - 1 else other
-                pairs[count, 0], pairs[count, 1] = order[other], order[at]
-                count += 1
-    return pairs[:count]
+@inlined
+def _packed(first: int, second: int) -> int:
+    return min(first, second) << 32 | max(first, second)

@@ -1,6 +1,7 @@
 """Verified pairs into cases: a keeper, and the recipes that rehash it."""
 
 from collections import Counter, defaultdict
+from collections.abc import Container
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -10,6 +11,8 @@ from numpy.typing import NDArray
 from clustering.union_find import component_labels
 from recipes_site.detection.links import Relation
 from recipes_site.detection.posts import NO_AUTHOR, Posts
+
+_CLEARLY_BETTER = 0.1
 
 
 class Kind(StrEnum):
@@ -71,20 +74,34 @@ def build_cases(links: NDArray[np.void], posts: Posts) -> list[Case]:
     tweak_scores = _best_between_groups(links, group_of)
 
     members: dict[int, list[Member]] = {}
+    waiting = set(groups)
     for group, rows in groups.items():
-        keepers = [
-            (score, -other) for other, score in tweak_scores[group].items() if other in members
-        ]
-        if keepers:
-            score, joined = max(keepers)
-            keeper = groups[-joined][0]
-            members[-joined] += (_member(row, score, Relation.TWEAK, keeper, posts) for row in rows)
+        waiting.remove(group)
+        joined = _keeper_to_join(group, tweak_scores, members, waiting)
+        if joined is not None:
+            score, keeper = tweak_scores[group][joined], groups[joined][0]
+            members[joined] += (_member(row, score, Relation.TWEAK, keeper, posts) for row in rows)
         else:
             members[group] = [
                 _member(row, copy_scores[row], Relation.COPY, rows[0], posts) for row in rows[1:]
             ]
     cases = (_case(groups[group][0], found, posts) for group, found in members.items() if found)
     return sorted(cases, key=lambda case: case.keeper)
+
+
+def _keeper_to_join(
+    group: int, scores: dict[int, dict[int, float]], keepers: Container[int], waiting: set[int]
+) -> int | None:
+    ours = scores[group]
+    older = [other for other in ours if other in keepers]
+    best = max(older, key=lambda other: (ours[other], -other), default=None)
+    # Joining would part this group from a later one that it matches clearly better.
+    if best is not None and any(
+        score > ours[best] + _CLEARLY_BETTER and other in waiting and best not in scores[other]
+        for other, score in ours.items()
+    ):
+        return None
+    return best
 
 
 def member_kind(keeper_author: int, author: int, relation: Relation) -> Kind:

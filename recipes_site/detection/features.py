@@ -6,7 +6,12 @@ What a pair lacks is no evidence: with no amounts, or no directions, those featu
 import numpy as np
 from numpy.typing import NDArray
 
+from recipes_site.detection.comparing.sequences import MAX_LENGTH
+
 Features = dict[str, NDArray[np.float64]]
+
+# A longer list is no excuse for a change in it.
+_ENOUGH_FOODS = 6
 
 
 def features_of(comparisons: NDArray[np.void]) -> Features:
@@ -37,7 +42,10 @@ def _list_features(found: Features) -> Features:
         "amounts kept": agreeing / (most + 1),
         "few changes": -np.log1p(most - shared + altered),
         "few replaced": -np.log1p(fewest - shared),
-        "few added": -np.log1p(most - shared),
+        "few rivals": -np.log1p(found["rival_varieties"]),
+        "few measured changes": -np.log1p(found["unshared_measured"] + found["rival_varieties"]),
+        "no rare changes": -np.log1p(found["unshared_rarity"]),
+        "size": np.log1p(np.minimum(shared, _ENOUGH_FOODS)),
         "amounts close": -found["amount_distance"] / (measured + 1),
         "rare amounts": np.log1p(found["amount_rarity"]),
         "rare foods": np.log1p(found["food_rarity"]),
@@ -55,7 +63,8 @@ def _direction_features(found: Features) -> Features:
     unmatched_settings = found["fewest_settings"] - found["shared_settings"]
     return {
         "words": jaccard("words", 5),
-        "own phrases": own,
+        "word order": 2 * found["words_in_order"] / (found["both_sequences"] + 5),
+        "words kept": found["words_in_order"] / (np.minimum(found["fewest_words"], MAX_LENGTH) + 5),
         "many own phrases": np.log1p(found["shared_own_phrases"]),
         "not stock phrases": own - phrases,
         "flow": 2 * found["steps_in_order"] / (found["both_steps"] + 2),

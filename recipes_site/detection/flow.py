@@ -11,7 +11,7 @@ from food_db.fields.terms import is_food
 
 def steps_of(flows: Ragged, portions: Ragged, traits: NDArray[np.void]) -> Ragged:
     """The broad actions and the recipe's own foods, in the order of the directions."""
-    steps = np.empty(len(flows.values), np.int16)
+    steps = np.empty(len(flows.values), np.uint16)
     offsets = _fill_steps(flows, portions, traits, steps)
     return Ragged(offsets, steps[: offsets[-1]])
 
@@ -23,7 +23,7 @@ def settings_of(flows: Ragged) -> Ragged:
 
 @kernel
 def _fill_steps(
-    flows: Ragged, portions: Ragged, traits: NDArray[np.void], steps: NDArray[np.int16]
+    flows: Ragged, portions: Ragged, traits: NDArray[np.void], steps: NDArray[np.uint16]
 ) -> NDArray[np.int64]:
     offsets = np.zeros(len(flows.offsets), np.int64)
     count = 0

@@ -12,43 +12,47 @@ from clustering.hashing import mix
 from clustering.jit import inlined, kernel
 from clustering.ragged import Ragged, row
 from recipes_site.detection.portions import MAX_PORTIONS, Basis
-from recipes_site.detection.sketches import BINS, WORDING
+from recipes_site.detection.sketches import BINS
 
-# Keys from foods alone, from foods with their proportions, and from the wording.
-FOOD_KEYS, PROPORTION_KEYS, WORDING_KEYS = 4, 6, 6
-N_KEYS = FOOD_KEYS + PROPORTION_KEYS + WORDING_KEYS
+# The columns: foods alone; foods with their proportions, which scaling keeps; foods with their
+# amounts, which tell apart the many cakes made of the same foods; and the wording.
+FOOD_KEYS, PROPORTION_KEYS, AMOUNT_KEYS, WORDING_KEYS = 3, 5, 4, 4
+_LIST_KEYS = FOOD_KEYS + PROPORTION_KEYS + AMOUNT_KEYS
+N_KEYS = _LIST_KEYS + WORDING_KEYS
 NO_KEY = -1
 
 # The top bits of a key hold its column, so that one index can hold every column.
 _COLUMN_SHIFT = 54
 _FOOD_BITS, _WORDING_BITS = 9, 16
-# Proportions within about a third of each other mostly round to the same value.
-_STEPS_PER_NAT = 2.0
+# Proportions within about 15% of each other mostly round to the same value.
+_STEPS_PER_NAT = 4.0
 _HIGHEST = np.iinfo(np.int64).max
 
 
 @kernel
-def candidate_keys(portions: Ragged, sketches: NDArray[np.uint16]) -> NDArray[np.int64]:
+def candidate_keys(portions: Ragged, minhashes: NDArray[np.uint16]) -> NDArray[np.int64]:
     """Shape (recipes, N_KEYS), with NO_KEY where a recipe lacks what the column is made of."""
-    keys = np.empty((len(sketches), N_KEYS), np.int64)
+    keys = np.empty((len(minhashes), N_KEYS), np.int64)
     ranks = np.empty(MAX_PORTIONS, np.int64)
     for recipe in range(len(keys)):
         foods = row(portions, recipe)
         for column in range(N_KEYS):
-            if column < FOOD_KEYS + PROPORTION_KEYS:
+            if column < _LIST_KEYS:
                 key = _food_key(foods, column, ranks)
             else:
-                key = _wording_key(sketches[recipe, WORDING], column - FOOD_KEYS - PROPORTION_KEYS)
+                key = _wording_key(minhashes[recipe], column - _LIST_KEYS)
             keys[recipe, column] = key if key == NO_KEY else column << _COLUMN_SHIFT | key
     return keys
 
 
 @inlined
 def _food_key(foods: NDArray[np.void], column: int, ranks: NDArray[np.int64]) -> int:
-    with_proportions, count = column >= FOOD_KEYS, 0
+    measured, absolute, count = column >= FOOD_KEYS, column >= FOOD_KEYS + PROPORTION_KEYS, 0
     for index in range(len(foods)):
-        if not with_proportions or foods[index]["basis"] != Basis.NONE:
-            ranks[count] = mix(column << 32, foods[index]["family"]) & ~0xFF | index
+        food = foods[index]
+        if not measured or food["basis"] != Basis.NONE:
+            step = _rounded(food["level"], column) if absolute else 0
+            ranks[count] = mix(mix(column << 32, food["family"]), step) & ~0xFF | index
             count += 1
     if count == 0:
         return NO_KEY
@@ -61,18 +65,23 @@ def _food_key(foods: NDArray[np.void], column: int, ranks: NDArray[np.int64]) ->
             for other in ranks[:count]:
                 rank = min(rank, other if other > previous else _HIGHEST)
             food, previous = foods[rank & 0xFF], rank
-            anchor = anchor if element else food["level"]
-            # Each column rounds at other points, so that no proportion is always on an edge.
-            step = np.floor((food["level"] - anchor) * _STEPS_PER_NAT + (column * 0.618) % 1)
-            key |= mix(food["family"], int(step) if with_proportions else 0) % (1 << _FOOD_BITS)
+            anchor = anchor if element or absolute else food["level"]
+            step = _rounded(food["level"] - anchor, column) if measured else 0
+            key |= mix(food["family"] << 8, step) % (1 << _FOOD_BITS)
     return key
 
 
 @inlined
-def _wording_key(sketch: NDArray[np.uint16], number: int) -> int:
+def _rounded(level: float, column: int) -> int:
+    # Each column rounds at other points, so that no amount is always on an edge.
+    return int(np.floor(level * _STEPS_PER_NAT + (column * 0.618) % 1))
+
+
+@inlined
+def _wording_key(minhash: NDArray[np.uint16], number: int) -> int:
     key, missing = 0, _COLUMN_SHIFT // _WORDING_BITS
     for step in range(BINS):
-        value = sketch[(number * BINS // WORDING_KEYS + step) % BINS]
+        value = minhash[(number * BINS // WORDING_KEYS + step) % BINS]
         if value and missing:
             key, missing = key << _WORDING_BITS | value, missing - 1
     return key << missing * _WORDING_BITS if key else NO_KEY

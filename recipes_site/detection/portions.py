@@ -17,6 +17,7 @@ PORTION = np.dtype(
     [
         ("family", "i4"),
         ("variety", "i4"),  # the sum of the terms that were merged
+        ("branch", "i4"),  # the variety just below the family, as cheddar is below cheese; or 0
         ("level", "f4"),  # log of the amount, so that scaling a recipe shifts every level alike
         ("rarity", "f4"),  # nats: how surprising the food is on this site
         ("amount_rarity", "f4"),  # nats: how surprising this amount of it is
@@ -72,11 +73,12 @@ def _add(merged: NDArray[np.void], count: int, food: np.void, traits: NDArray[np
             merged[later] = merged[later - 1]
         portion["family"], portion["variety"], portion["place"] = family, food["term"], count
         portion["level"], portion["basis"] = 0, Basis.NONE.value
+        portion["branch"] = _branch_of(food["term"], family, traits)
         count += 1
     elif portion["variety"] != food["term"]:
-        portion["variety"] += food["term"]
+        portion["variety"], portion["branch"] = portion["variety"] + food["term"], 0
 
-    amount, basis = in_grams(food, traits)
+    amount, basis = _in_grams(food, traits)
     if basis < Basis.COUNTED and portion["basis"] < Basis.COUNTED:
         portion["level"] += amount
         portion["basis"] = basis if basis == portion["basis"] else Basis.MIXED.value
@@ -88,7 +90,15 @@ def _add(merged: NDArray[np.void], count: int, food: np.void, traits: NDArray[np
 
 
 @inlined
-def in_grams(food: np.void, traits: NDArray[np.void]) -> tuple[float, int]:
+def _branch_of(term: int, family: int, traits: NDArray[np.void]) -> int:
+    branch = 0
+    while term != family:
+        branch, term = term, traits[term]["broader"]
+    return branch
+
+
+@inlined
+def _in_grams(food: np.void, traits: NDArray[np.void]) -> tuple[float, int]:
     """The food's amount and basis. A volume without a density weighs as much as water."""
     amount, measure, known = food["amount"], food["measure"], food["term"] < len(traits)
     if measure == Measure.NONE:

@@ -14,12 +14,13 @@ from food_db.dictionary import Dictionary
 from food_db.text.mentions import FIRST_WORD
 from recipes_site.detection.flow import settings_of, steps_of
 from recipes_site.detection.portions import portions_of
-from recipes_site.detection.sketches import sketch
+from recipes_site.detection.sketches import minhash_wordings, sketch
 from recipes_site.detection.statistics import (
     Statistics,
     amount_slot,
     count_statistics,
     food_slot,
+    measured_slot,
     title_slot,
 )
 
@@ -36,7 +37,8 @@ class Profiles(NamedTuple):
     steps: Ragged
     settings: Ragged  # EVENT
     wordings: Ragged
-    sketches: NDArray[np.uint16]
+    minhashes: NDArray[np.uint16]
+    sketches: NDArray[np.int64]
     word_rarities: NDArray[np.float32]
     statistics: Statistics
 
@@ -49,11 +51,11 @@ def build_profiles(
     portions = portions_of(analysis.foods, traits)
     titles = Ragged(analysis.titles.offsets, np.zeros(len(analysis.titles.values), TITLE_TERM))
     titles.values["term"] = _title_terms(analysis.titles.values, dictionary)
-    statistics, sketches, steps, settings = map_threads(
+    statistics, minhashes, steps, settings = map_threads(
         lambda job: job(),
         [
             lambda: statistics or count_statistics(portions, titles, wordings),
-            lambda: sketch(portions, wordings),
+            lambda: minhash_wordings(wordings),
             lambda: steps_of(analysis.flows, portions, traits),
             lambda: settings_of(analysis.flows),
         ],
@@ -63,7 +65,15 @@ def build_profiles(
     word_rarities = np.log((words[0] + _PRIOR_RECIPES) / (words + _PRIOR_USES), dtype=np.float32)
     word_rarities[0] = 0
     return Profiles(
-        portions, titles, steps, settings, wordings, sketches, word_rarities, statistics
+        portions,
+        titles,
+        steps,
+        settings,
+        wordings,
+        minhashes,
+        sketch(portions, minhashes),
+        word_rarities,
+        statistics,
     )
 
 
@@ -92,7 +102,11 @@ def _weigh(
         uses, amount_uses = counts[food_slot(family)], counts[amount_slot(portion)]
         portion["rarity"] = np.log(max(recipes / (uses + prior), 1))
         portion["amount_rarity"] = np.log(
-            max((uses + _PRIOR_AMOUNTS) / (amount_uses + _PRIOR_AMOUNT_USES), 1)
+            max(
+                (counts[measured_slot(family)] + _PRIOR_AMOUNTS)
+                / (amount_uses + _PRIOR_AMOUNT_USES),
+                1,
+            )
         )
     for title in titles:
         title["rarity"] = np.log(

@@ -1,49 +1,98 @@
-"""Fixed-size MinHash sketches of each recipe's foods and phrases, for a first look at a pair."""
+"""A few words of bits for each recipe, which tell in nanoseconds whether a pair is worth a look."""
+
+from typing import Any
 
 import numpy as np
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from clustering.hashing import mix
 from clustering.jit import inlined, kernel
 from clustering.ragged import Ragged, row
+from recipes_site.detection.portions import Basis
 from recipes_site.detection.statistics import PHRASE_LENGTH, phrase_at
 
 BINS = 32
-FOODS, WORDING = 0, 1
-
+# Where each part of a sketch starts, in 64-bit words. A food or an amount sets one bit of its
+# part; each bin of the wording's MinHash sets one of 16.
+_FOODS, _AMOUNTS, _WORDING, _END = 0, 2, 4, 12
+_BITS_A_BIN = (_END - _WORDING) * 64 // BINS
+_STEPS_PER_NAT = 3
 _HIGHEST = np.iinfo(np.int64).max
 
 
 @kernel
-def sketch(portions: Ragged, wordings: Ragged) -> NDArray[np.uint16]:
-    """Shape (recipes, 2, BINS): the lowest hash in each bin, or 0 where none fell."""
-    sketches = np.zeros((len(portions.offsets) - 1, 2, BINS), np.uint16)
-    lowest = np.empty((2, BINS), np.int64)
-    for recipe in range(len(sketches)):
+def minhash_wordings(wordings: Ragged) -> NDArray[np.uint16]:
+    """Shape (recipes, BINS): a one-permutation MinHash of the phrases; 0 where a bin got none."""
+    minhashes = np.zeros((len(wordings.offsets) - 1, BINS), np.uint16)
+    lowest = np.empty(BINS, np.int64)
+    for recipe in range(len(minhashes)):
         lowest[:] = _HIGHEST
-        for portion in row(portions, recipe):
-            _offer(lowest, FOODS, mix(2, portion["family"]))
         words = row(wordings, recipe)
         for at in range(len(words) - PHRASE_LENGTH + 1):
-            _offer(lowest, WORDING, phrase_at(words, at) or _HIGHEST)
-        for part in range(2):
-            for index in range(BINS):
-                if lowest[part, index] != _HIGHEST:
-                    sketches[recipe, part, index] = lowest[part, index] >> 8 | 1
+            phrase = phrase_at(words, at) or _HIGHEST
+            lowest[phrase & BINS - 1] = min(lowest[phrase & BINS - 1], phrase)
+        for index in range(BINS):
+            if lowest[index] != _HIGHEST:
+                minhashes[recipe, index] = lowest[index] >> 8 | 1
+    return minhashes
+
+
+@kernel
+def sketch(portions: Ragged, minhashes: NDArray[np.uint16]) -> NDArray[np.int64]:
+    sketches = np.zeros((len(minhashes), _END), np.int64)
+    for recipe, bits in enumerate(sketches):
+        for portion in row(portions, recipe):
+            food = mix(2, portion["family"])
+            _set(bits, _FOODS, food % 128)
+            if portion["basis"] != Basis.NONE:
+                _set(bits, _AMOUNTS, mix(food, round(portion["level"] * _STEPS_PER_NAT)) % 128)
+        for index, value in enumerate(minhashes[recipe]):
+            if value:
+                _set(bits, _WORDING, index * _BITS_A_BIN + (value >> 1) % _BITS_A_BIN)
     return sketches
 
 
 @inlined
-def _offer(lowest: NDArray[np.int64], part: int, value: int) -> None:
-    lowest[part, value & BINS - 1] = min(lowest[part, value & BINS - 1], value)
+def likeness(sketches: NDArray[np.int64], first: int, second: int) -> float:
+    """From 0 to 4: the resemblances in foods, in amounts and, counted twice, in wording."""
+    foods = _jaccard(sketches, first, second, _FOODS, _AMOUNTS)
+    amounts = _jaccard(sketches, first, second, _AMOUNTS, _WORDING)
+    return foods + amounts + 2 * _wording_resemblance(sketches, first, second)
+
+
+@kernel
+def resemblances(sketches: NDArray[np.int64], pairs: NDArray[np.int32]) -> NDArray[np.float32]:
+    """Shape (2, pairs): each pair's `likeness`, and its resemblance in wording alone."""
+    found = np.empty((2, len(pairs)), np.float32)
+    for pair in range(len(pairs)):
+        found[0, pair] = likeness(sketches, pairs[pair, 0], pairs[pair, 1])
+        found[1, pair] = _wording_resemblance(sketches, pairs[pair, 0], pairs[pair, 1])
+    return found
 
 
 @inlined
-def resemblance(sketches: NDArray[np.uint16], first: int, second: int, part: int) -> float:
-    """An estimate of the Jaccard similarity of two recipes' foods or phrases."""
-    same = filled = np.int16(0)
-    for index in range(BINS):
-        ours, theirs = sketches[first, part, index], sketches[second, part, index]
-        same = np.int16(same + np.int16((ours == theirs) & (ours != 0)))
-        filled = np.int16(filled + np.int16((ours | theirs) != 0))
-    return float(same / max(filled, 1))
+def _wording_resemblance(sketches: NDArray[np.int64], first: int, second: int) -> float:
+    """An estimate of the Jaccard similarity of the phrases, less what chance would give."""
+    bits = _jaccard(sketches, first, second, _WORDING, _END)
+    return max(2 * bits / (1 + bits) - 1 / _BITS_A_BIN, 0)
+
+
+@inlined
+def _jaccard(sketches: NDArray[np.int64], first: int, second: int, start: int, stop: int) -> float:
+    both = either = 0
+    for word in range(start, stop):
+        both += _count_bits(sketches[first, word] & sketches[second, word])
+        either += _count_bits(sketches[first, word] | sketches[second, word])
+    return both / max(either, 1)
+
+
+@inlined
+def _set(bits: NDArray[np.int64], start: int, bit: int) -> None:
+    bits[start + bit // 64] |= 1 << bit % 64
+
+
+@intrinsic
+def _count_bits(context: Any, word: Any) -> Any:
+    """The processor's own instruction, which Numba does not expose."""
+    return word(word), lambda context, builder, signature, values: builder.ctpop(values[0])

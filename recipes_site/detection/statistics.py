@@ -68,6 +68,11 @@ def title_slot(term: int) -> int:
 
 
 @inlined
+def measured_slot(family: int) -> int:
+    return food_slot(family + (1 << 32))
+
+
+@inlined
 def amount_slot(portion: np.void) -> int:
     return food_slot(mix(portion["family"], round(portion["level"] * _LEVELS_PER_NAT)))
 
@@ -112,6 +117,7 @@ def _count_foods(
         for portion in row(portions, recipe):
             _count_once(counts, seen, food_slot(portion["family"]), stamp)
             if portion["basis"] != Basis.NONE:
+                _count_once(counts, seen, measured_slot(portion["family"]), stamp)
                 _count_once(counts, seen, amount_slot(portion), stamp)
         for title in row(titles, recipe):
             _count_once(counts, seen, title_slot(title["term"]), stamp)

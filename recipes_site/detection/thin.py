@@ -9,6 +9,7 @@ from clustering.ragged import Ragged, offsets_of
 from food_db.analysis import Analysis
 from food_db.concepts import Category
 from food_db.dictionary import Dictionary
+from recipes_site.detection.options import SPECIAL_EQUIPMENT
 from recipes_site.detection.profiles import Profiles
 
 
@@ -26,7 +27,11 @@ class Thin(IntEnum):
 # A source without steps arrives in bulk: this many stepless recipes within this distance in import
 # order are a trait of their source, not spam.
 _STEPLESS_CROWD, _CROWD_DISTANCE = 20, 100
-_SHORT_WORDING = 25
+# In words, or Japanese characters: about "Mix everything and bake", and one full sentence.
+_CURT_WORDING, _SHORT_WORDING = 8, 25
+
+# Real directions name a food about this often; a note on how to serve does not.
+_WORDS_A_FOOD = 10
 
 _NOT_PREPARING = ("serve", "store", "measure")
 _HEATING = (
@@ -41,6 +46,8 @@ _HEATING = (
     "steam",
     "microwave",
 )
+_FROM_COOKED_FOODS = ("salad", "sandwich")
+_COOKERS = (SPECIAL_EQUIPMENT, "oven", "microwave", "rice cooker", "toaster")
 _NEVER_RAW = (
     "flour",
     "rice",
@@ -66,23 +73,29 @@ def find_thin(analysis: Analysis, profiles: Profiles, dictionary: Dictionary) ->
     is_action = categories == Category.ACTION
     actions = _count(profiles.steps, is_action & ~kinds("action", _NOT_PREPARING))
     used, listed = _count(profiles.steps, ~is_action), profiles.portions.lengths()
-    named = _count(events, categories == Category.INGREDIENT)
     settings, words = profiles.settings.lengths(), analysis.wordings.lengths()
-    bare = (used <= 1) & (actions <= 2) & (settings == 0)
-    unheated = _count(events, kinds("action", _HEATING)) == 0
+    evades = _count(events, kinds("phrase", ("evasion",))) > 0
+    uses_all = _count(events, kinds("phrase", ("the ingredients",))) > 0
+    heats = _count(events, kinds("action", _HEATING) | kinds("equipment", _COOKERS)) > 0
     must_cook = _count(foods, kinds("food", _NEVER_RAW)) > 0
+    must_cook &= _count(analysis.titles, kinds("dish", _FROM_COOKED_FOODS)) == 0
+    others_named = _count(events, categories == Category.INGREDIENT) - used
 
+    vague = (actions <= 2) & (used == 0) & (settings == 0)
     reasons = {
         Thin.NO_STEPS: (words == 0) & ~_from_stepless_source(words == 0),
         Thin.NO: words == 0,
-        Thin.EVASIVE: (_count(events, categories == Category.EVASION) > 0) & bare,
-        Thin.NO_COOKING: (actions == 0) & (settings == 0) & ((used <= 1) | (listed == 1)),
-        Thin.LEFT_RAW: bare
-        & (used == 0)
+        Thin.EVASIVE: evades & (actions <= 2) & (3 * used < listed + (listed == 0)),
+        Thin.NO_COOKING: (actions + settings == 0)
+        & ~heats
+        & (must_cook | (listed == 1) | ((used == 0) & ~uses_all)),
+        Thin.LEFT_RAW: vague
         & must_cook
-        & (unheated | (words <= 4))
-        & (words <= _SHORT_WORDING),
-        Thin.UNRELATED_STEPS: (used == 0) & (listed >= 3) & (named >= 3),
+        & (words <= np.where(heats, _CURT_WORDING, _SHORT_WORDING)),
+        Thin.UNRELATED_STEPS: (used == 0)
+        & ~uses_all
+        & (listed >= 3)
+        & (others_named * _WORDS_A_FOOD >= np.maximum(words, 2 * _WORDS_A_FOOD)),
     }
     return np.select(list(reasons.values()), list(reasons), Thin.NO).astype(np.uint8)
 

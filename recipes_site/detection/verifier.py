@@ -12,6 +12,10 @@ from recipes_site.detection.features import Features, features_of, has_direction
 
 SHIPPED = Path(__file__).with_name("verifier.json")
 BIAS = "bias"
+# Copies chain into groups and fold in search, so a doubtful pair is a tweak at most.
+_LOWEST_COPY_SCORE = 0.8
+# Without directions, this many shared foods and matching amounts are the least that can tell.
+_FEWEST_FACTS = 5
 
 # A feature's weight by its name, and BIAS.
 Weights = dict[str, float]
@@ -27,13 +31,14 @@ class Verifier:
     copy: Weights  # above zero, a related pair is a copy rather than a tweak
 
     def judge(self, comparisons: NDArray[np.void]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-        """Each pair's score from 0 to 1, and whether it is a copy if it is related at all."""
+        """Each pair's score from 0 to 1, and whether it is a copy."""
         features = features_of(comparisons)
         routes = weigh(self.by_wording, features), weigh(self.by_cooking, features)
         odds = np.where(
             has_directions(comparisons), np.logaddexp(*routes), weigh(self.by_list, features)
         )
-        return np.exp(-np.logaddexp(0, -odds)), weigh(self.copy, features) > 0
+        scores = np.exp(-np.logaddexp(0, -odds)) * _says_enough(comparisons)
+        return scores, (weigh(self.copy, features) > 0) & (scores >= _LOWEST_COPY_SCORE)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=2) + "\n"
@@ -41,6 +46,11 @@ class Verifier:
     @staticmethod
     def from_json(text: str) -> "Verifier":
         return Verifier(**json.loads(text))
+
+
+def _says_enough(comparisons: NDArray[np.void]) -> NDArray[np.bool_]:
+    facts = comparisons["shared_foods"] + comparisons["agreeing"]
+    return has_directions(comparisons) | (facts >= _FEWEST_FACTS)
 
 
 def weigh(weights: Weights, features: Features) -> NDArray[np.float64]:

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from clustering.jit import inlined, kernel
 from clustering.ragged import Ragged, row
 from food_db.concepts import Category
-from recipes_site.detection.comparing.sequences import MAX_LENGTH, common_subsequence
+from recipes_site.detection.comparing.sequences import MAX_LENGTH, common_subsequence, new_workspace
 from recipes_site.detection.profiles import Profiles
 from recipes_site.detection.statistics import PHRASE_LENGTH, phrase_at, phrase_weight
 
@@ -16,6 +16,8 @@ DIRECTIONS = np.dtype(
         (name, "f4")
         for name in (
             "fewest_words",
+            "both_sequences",  # words, as far as their order is compared
+            "words_in_order",
             "both_words",  # distinct words, weighed by rarity
             "shared_words",
             "both_phrases",  # distinct phrases
@@ -31,7 +33,7 @@ DIRECTIONS = np.dtype(
     ]
 )
 
-_MAX_WORDS = 2000
+_MAX_WORDS, _MAX_SETTINGS = 2000, 62
 _PHRASE_SLOTS = 1 << 13
 # 350 °F is 177 °C, which cooks write as 175 or 180.
 _SETTING_TOLERANCE = 0.04
@@ -43,6 +45,7 @@ def compare_directions(profiles: Profiles, pairs: NDArray[np.int32]) -> NDArray[
     # Each pair marks what it has seen with its own two stamps, so the tables need no clearing.
     seen_words = np.zeros(len(profiles.word_rarities), np.int32)
     seen_phrases = np.zeros((_PHRASE_SLOTS, 2), np.int64)
+    workspace = new_workspace()
     for pair in range(len(pairs)):
         first, second, result = pairs[pair, 0], pairs[pair, 1], found[pair]
         result["fewest_words"] = _MAX_WORDS
@@ -53,13 +56,16 @@ def compare_directions(profiles: Profiles, pairs: NDArray[np.int32]) -> NDArray[
             _count_words(result, words, profiles.word_rarities, seen_words, stamp, other)
             _count_phrases(result, words, profiles.statistics.phrases, seen_phrases, stamp, other)
 
+        ours, theirs = row(profiles.wordings, first), row(profiles.wordings, second)
+        result["both_sequences"] = min(len(ours), MAX_LENGTH) + min(len(theirs), MAX_LENGTH)
+        result["words_in_order"] = common_subsequence(ours, theirs, workspace)
         ours, theirs = row(profiles.steps, first), row(profiles.steps, second)
         result["both_steps"] = min(len(ours), MAX_LENGTH) + min(len(theirs), MAX_LENGTH)
-        result["steps_in_order"] = common_subsequence(ours, theirs)
+        result["steps_in_order"] = common_subsequence(ours, theirs, workspace)
         _count_settings(
             result,
-            row(profiles.settings, first)[:MAX_LENGTH],
-            row(profiles.settings, second)[:MAX_LENGTH],
+            row(profiles.settings, first)[:_MAX_SETTINGS],
+            row(profiles.settings, second)[:_MAX_SETTINGS],
         )
     return found
 
@@ -70,7 +76,8 @@ def compare_actions(
 ) -> NDArray[np.int64]:
     """Shape (pairs, 2): the actions done in the same order, and the larger number of actions."""
     found = np.empty((len(pairs), 2), np.int64)
-    actions, counts = np.empty((2, MAX_LENGTH), np.int16), np.empty(2, np.int64)
+    actions, counts = np.empty((2, MAX_LENGTH), np.uint16), np.empty(2, np.int64)
+    workspace = new_workspace()
     for pair in range(len(pairs)):
         for side in range(2):
             counts[side] = 0
@@ -78,7 +85,9 @@ def compare_actions(
                 if traits[step]["category"] == Category.ACTION and counts[side] < MAX_LENGTH:
                     actions[side, counts[side]] = step
                     counts[side] += 1
-        found[pair, 0] = common_subsequence(actions[0, : counts[0]], actions[1, : counts[1]])
+        found[pair, 0] = common_subsequence(
+            actions[0, : counts[0]], actions[1, : counts[1]], workspace
+        )
         found[pair, 1] = max(counts[0], counts[1])
     return found
 

@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from clustering.jit import inlined, kernel
 from clustering.ragged import Ragged, row
-from recipes_site.detection.comparing.sequences import common_subsequence
+from food_db.text.mentions import FIRST_WORD
+from recipes_site.detection.comparing.sequences import common_subsequence, new_workspace
 from recipes_site.detection.portions import MAX_PORTIONS, Basis
 
 LISTS = np.dtype(
@@ -17,6 +18,9 @@ LISTS = np.dtype(
             "shared_foods",
             "food_rarity",  # summed over the shared foods
             "same_varieties",  # shared foods that are also the same cut or kind
+            "rival_varieties",  # shared foods of two different kinds: walnuts and pecans
+            "unshared_measured",  # known foods that only one list has, and gives an amount for
+            "unshared_rarity",  # summed over all the foods that only one list has
             "in_order",  # shared foods that are listed in the same order
             "measured",  # shared foods whose amounts can be compared
             "agreeing",  # those of them that agree after scaling; a near miss counts in part
@@ -37,7 +41,7 @@ _SMALLEST_SCALING = 0.15
 def compare_lists(portions: Ragged, pairs: NDArray[np.int32]) -> NDArray[np.void]:
     found = np.zeros(len(pairs), LISTS)
     partners = np.empty((2, MAX_PORTIONS), np.int16)
-    orders = np.empty((2, MAX_PORTIONS), np.int16)
+    orders, workspace = np.empty((2, MAX_PORTIONS), np.uint16), new_workspace()
     for pair in range(len(pairs)):
         ours, theirs = row(portions, pairs[pair, 0]), row(portions, pairs[pair, 1])
         result = found[pair]
@@ -45,13 +49,17 @@ def compare_lists(portions: Ragged, pairs: NDArray[np.int32]) -> NDArray[np.void
         _match_families(ours, theirs, partners)
         shift = _best_shift(ours, theirs, partners[0])
         result["scale"] = np.exp(shift)
-        orders[0, :], orders[1, :] = -1, -2
+        orders[0, :], orders[1, :] = MAX_PORTIONS, MAX_PORTIONS + 1
         for index in range(len(ours)):
             if partners[0, index] >= 0:
                 our, their = ours[index], theirs[partners[0, index]]
                 orders[0, our["place"]] = orders[1, their["place"]] = index
                 _count_shared(result, our, their, shift)
-        result["in_order"] = common_subsequence(orders[0, : len(ours)], orders[1, : len(theirs)])
+        result["in_order"] = common_subsequence(
+            orders[0, : len(ours)], orders[1, : len(theirs)], workspace
+        )
+        _count_unshared(result, ours, partners[0])
+        _count_unshared(result, theirs, partners[1])
         result["swapped"] = _match_swaps(ours, theirs, partners, shift)
     return found
 
@@ -61,12 +69,24 @@ def _count_shared(result: np.void, our: np.void, their: np.void, shift: float) -
     result["shared_foods"] += 1
     result["food_rarity"] += our["rarity"]
     result["same_varieties"] += our["variety"] == their["variety"]
+    result["rival_varieties"] += 0 != our["branch"] != their["branch"] != 0
     if _comparable(our, their):
         agreement = _agreement(our, their, shift)
         result["measured"] += 1
         result["agreeing"] += agreement
         result["amount_rarity"] += agreement * min(our["amount_rarity"], their["amount_rarity"])
         result["amount_distance"] += min(abs(their["level"] - our["level"] - shift), 1)
+
+
+@inlined
+def _count_unshared(result: np.void, foods: NDArray[np.void], partners: NDArray[np.int16]) -> None:
+    for index in range(len(foods)):
+        if partners[index] < 0:
+            food = foods[index]
+            result["unshared_measured"] += (
+                food["basis"] != Basis.NONE and food["family"] < FIRST_WORD
+            )
+            result["unshared_rarity"] += food["rarity"]
 
 
 @inlined
