@@ -7,7 +7,7 @@ makes them ten to a hundred times slower than the drivers' own bulk paths used h
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 import msgspec
@@ -76,15 +76,16 @@ def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[
     """
     fields = _fields(model, names)
     target = f"{_quote(model._meta.db_table)} ({', '.join(_quote(f.column) for f in fields)})"
-    values = _adapted(fields, rows)
+    batches = _adapted(fields, rows)
     with transaction.atomic(savepoint=False), connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in values:
+                for row in chain.from_iterable(batches):
                     copy.write_row(row)
         else:
             slots = ", ".join(["%s"] * len(fields))
-            cursor.executemany(f"INSERT INTO {target} VALUES ({slots})", values)
+            for batch in batches:
+                cursor.executemany(f"INSERT INTO {target} VALUES ({slots})", batch)
 
 
 def update_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Row]) -> None:
@@ -94,7 +95,8 @@ def update_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[
     assignments = ", ".join(f"{_quote(field.column)} = %s" for field in fields)
     sql = f"UPDATE {_quote(model._meta.db_table)} SET {assignments} WHERE {_quote(key.column)} = %s"
     with transaction.atomic(savepoint=False), connection.cursor() as cursor:
-        cursor.executemany(sql, _adapted([*fields, key], rows))
+        for batch in _adapted([*fields, key], rows):
+            cursor.executemany(sql, batch)
 
 
 def _quote(name: str | None) -> str:
@@ -108,14 +110,13 @@ def _fields(model: type[models.Model], names: Sequence[str]) -> list[models.Fiel
     return [concrete[name] for name in names]
 
 
-def _adapted(fields: Sequence[models.Field], rows: Iterable[Row]) -> Iterator[Row]:
-    """Convert the few types that the drivers do not take as they are, a column at a time."""
+def _adapted(fields: Sequence[models.Field], rows: Iterable[Row]) -> Iterator[list[Row]]:
+    """Batches of the rows, with the few types converted that the drivers do not take."""
     adapters = [_adapter(field) for field in fields]
     for batch in batched(rows):
         columns = zip(adapters, zip(*batch, strict=True), strict=True)
-        yield from zip(
-            *(map(adapt, column) if adapt else column for adapt, column in columns), strict=True
-        )
+        adapted = (map(adapt, column) if adapt else column for adapt, column in columns)
+        yield list(zip(*adapted, strict=True))
 
 
 def _adapter(field: models.Field) -> Callable[[Any], Any] | None:

@@ -3,9 +3,12 @@ from django.urls import include, path
 
 from recipes_site.accounts.views import admin_login
 from recipes_site.health import health
+from recipes_site.runs.urls import run_urls
+from recipes_site.search.matching import query_matches
 
 urlpatterns = [
     path("", include("recipes_site.accounts.urls")),
+    path("runs/", include(run_urls(query_matches))),
     path("admin/login/", admin_login),
     path("admin/", admin.site.urls),
     path("i18n/", include("django.conf.urls.i18n")),

@@ -20,6 +20,7 @@ COMMANDS = {
     "import": Command("import_", "add recipes from files, or update them by id"),
     "export": Command("export", "write out every recipe"),
     "analyze": Command("analyze", "show the concepts found in a text", database=False),
+    "evaluate": Command("evaluate", "score detection against labelled pairs", database=False),
     "knowledge": Command("knowledge", "build a knowledge base for snippet mode", database=False),
     "demo": Command("demo", "load the demo recipes and serve them"),
     "adduser": Command("adduser", "make a login"),

@@ -1,5 +1,7 @@
 import re
 import socket
+import subprocess
+import sys
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -30,11 +32,13 @@ def test_celery_commands_need_a_broker(call, command):
     assert "CELERY_BROKER_URL" in call(command, status=1).err
 
 
-def test_a_worker_connects_to_redis(niban, redis_url):
+def test_a_worker_answers_the_containers_health_check(niban, redis_url):
     niban.env["CELERY_BROKER_URL"] = redis_url
     with niban.background("worker", "--concurrency", 1):
         wait_until(lambda: "ready." in niban.log("worker").read_text())
-    assert f"Connected to {redis_url}" in niban.log("worker").read_text()
+        name = f"celery@{socket.gethostname()}"
+        ping = [sys.executable, "-m", "celery", "inspect", "ping", "-t", "10", "-d", name]
+        assert "pong" in subprocess.check_output(ping, env=niban.env, text=True)
 
 
 def test_the_demo_can_be_run_twice(niban):
