@@ -1,6 +1,6 @@
 """Load the demo recipes, find their cases, make a login and serve the site.
 
-It refuses an installation that holds other recipes. Running it again keeps what you decided.
+It refuses an installation that is in real use. Running it again keeps what you decided.
 """
 
 import sys
@@ -16,6 +16,9 @@ from recipes_site.home import create_private_file, home_path
 from recipes_site.recipes.importing import import_plan
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.readers import read
+from recipes_site.runs.selectors import published_run
+from recipes_site.runs.services import run_start
+from recipes_site.runs.waiting import run_wait
 
 SOURCE = "demo"
 USERNAME = "demo"
@@ -27,18 +30,24 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    if Recipe.objects.exclude(source=SOURCE).exists():
+    in_use = Recipe.objects.exists() or User.objects.exists()
+    if in_use and not Recipe.objects.filter(source=SOURCE).exists():
         raise UserError(
-            "this installation holds real recipes. Give the demo a folder of its own: "
+            "this installation has real recipes or logins. Give the demo a folder of its own: "
             "NIBAN_HOME=.demo niban demo"
         )
     _load_recipes()
+    if published_run() is None:
+        print("Finding their cases…", file=sys.stderr)
+        run_wait(run_start())
     print(f"\nLog in as {USERNAME} with {_password()}", flush=True)
     serve.run(args)
 
 
 def _load_recipes() -> None:
-    print("Loading the demo recipes…", file=sys.stderr)
+    print(
+        "Loading the demo recipes. The first time, this also compiles the engine…", file=sys.stderr
+    )
     with import_plan(source=SOURCE) as plan:
         for path in sorted((settings.PACKAGE_DIR / "demo").glob("*.jsonl")):
             plan.add_file(read(path), lambda rejection: print(rejection, file=sys.stderr))

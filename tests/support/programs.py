@@ -54,7 +54,7 @@ def running(command, *, log: Path, ready=lambda: True, **options):
             command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, **options
         )
     try:
-        wait_until(started)
+        wait_until(started, seconds=240)  # it may have kernels to compile
         yield process
     finally:
         process.terminate()

@@ -42,10 +42,13 @@ def test_a_worker_answers_the_containers_health_check(niban, redis_url):
 
 
 def test_the_demo_can_be_run_twice(niban):
-    passwords = []
+    passwords, clustered = [], []
     for _ in range(2):
         with niban.serving("demo"):
-            passwords += re.findall(r"the password (\S+)", niban.log("demo").read_text())
+            log = niban.log("demo").read_text()
+        passwords += re.findall(r"the password (\S+)", log)
+        clustered.append("Finding their cases" in log)
+    assert clustered == [True, False]
     assert passwords == [passwords[0]] * 2
     ids = [recipe["id"] for recipe in niban.json_lines("export")]
     assert len(ids) == len(set(ids)) >= 400
