@@ -46,10 +46,10 @@ ROUTES = {
     ),
 }
 BLANK = Verifier(**{route: dict.fromkeys((*names, BIAS), 0.0) for route, names in ROUTES.items()})
-PULL = 0.5
+PULL = 0.2
 
 # The borderline pairs were drawn where the verifier is least sure, which would skew its threshold.
-_WEIGHTS = {"pairs": 1.0, "borderline": 0.5, "disguised": 3.0, "japanese": 2.0, "demo": 1.0}
+_WEIGHTS = {"pairs": 1.0, "borderline": 0.5, "disguised": 3.0, "japanese": 5.0, "demo": 2.0}
 _UNMEASURED_WEIGHT = 0.15
 _LIST_SAMPLE = 30_000
 

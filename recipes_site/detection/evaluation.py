@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from recipes_site.detection.cases import Case
 
+LABELS = ("copy", "tweak", "distinct")
+
 
 @dataclass(frozen=True)
 class Scores:
@@ -26,7 +28,7 @@ def in_one_case(cases: Iterable[Case], pairs: NDArray[np.integer]) -> NDArray[np
 
 
 def score(found: NDArray[np.bool_], labels: NDArray[np.str_]) -> Scores:
-    """`labels` holds "copy", "tweak" or "distinct" for each pair."""
+    """`labels` holds one of LABELS for each pair."""
 
     def share(marked: NDArray[np.bool_]) -> float | None:
         return float(marked.mean()) if len(marked) else None

@@ -17,7 +17,7 @@ class Sensitivity(StrEnum):
     @property
     def threshold(self) -> float:
         """The lowest score that makes a case."""
-        return {"strict": 0.8, "balanced": 0.5, "broad": 0.25}[self]
+        return {"strict": 0.8, "balanced": 0.4, "broad": 0.2}[self]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,9 +13,9 @@ from recipes_site.detection.features import Features, features_of, has_direction
 SHIPPED = Path(__file__).with_name("verifier.json")
 BIAS = "bias"
 # Copies chain into groups and fold in search, so a doubtful pair is a tweak at most.
-_LOWEST_COPY_SCORE = 0.8
-# Without directions, this many shared foods and matching amounts are the least that can tell.
-_FEWEST_FACTS = 5
+_LOWEST_COPY_SCORE, _COPY_MARGIN = 0.8, 0.5
+# Without directions, the least that a pair must share.
+_FEWEST_AMOUNTS, _FEWEST_OWN_NAMES, _FEWEST_NAMES, _SAME_TITLE = 3, 4, 8, 0.7
 
 # A feature's weight by its name, and BIAS.
 Weights = dict[str, float]
@@ -28,7 +28,7 @@ class Verifier:
     by_wording: Weights  # the text was taken, and the list is close enough
     by_cooking: Weights  # the text is new, but the proportions and the flow are not
     by_list: Weights  # the only route when either recipe has no directions
-    copy: Weights  # above zero, a related pair is a copy rather than a tweak
+    copy: Weights  # the log odds that a related pair is a copy rather than a tweak
 
     def judge(self, comparisons: NDArray[np.void]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         """Each pair's score from 0 to 1, and whether it is a copy."""
@@ -38,7 +38,7 @@ class Verifier:
             has_directions(comparisons), np.logaddexp(*routes), weigh(self.by_list, features)
         )
         scores = np.exp(-np.logaddexp(0, -odds)) * _says_enough(comparisons)
-        return scores, (weigh(self.copy, features) > 0) & (scores >= _LOWEST_COPY_SCORE)
+        return scores, (weigh(self.copy, features) > _COPY_MARGIN) & (scores >= _LOWEST_COPY_SCORE)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=2) + "\n"
@@ -49,8 +49,18 @@ class Verifier:
 
 
 def _says_enough(comparisons: NDArray[np.void]) -> NDArray[np.bool_]:
-    facts = comparisons["shared_foods"] + comparisons["agreeing"]
-    return has_directions(comparisons) | (facts >= _FEWEST_FACTS)
+    """Honest versions of a dish name the same foods, so names alone prove very little."""
+    shared = comparisons["shared_foods"]
+    most = np.maximum(comparisons["first_foods"], comparisons["second_foods"])
+    identical = (comparisons["in_order"] == most) & (comparisons["title"] >= _SAME_TITLE)
+    by_names = np.where(
+        comparisons["same_author"],
+        shared >= _FEWEST_OWN_NAMES,
+        identical & (shared >= _FEWEST_NAMES),
+    )
+    return (
+        has_directions(comparisons) | (comparisons["agreeing"] > _FEWEST_AMOUNTS - 0.5) | by_names
+    )
 
 
 def weigh(weights: Weights, features: Features) -> NDArray[np.float64]:

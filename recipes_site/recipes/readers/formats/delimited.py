@@ -13,7 +13,7 @@ from recipes_site.recipes.readers.errors import BadRecordError, UnknownFormatErr
 from recipes_site.recipes.readers.files import File, Row
 from recipes_site.recipes.readers.formats import table
 
-_SEPARATORS = ",\t;|"
+SEPARATORS = ",\t;|"
 _QUOTED_CELL = re.compile(r'(?:^|\t)"(?:[^"\t]|"")*+"(?:\t|$)', re.M)
 
 csv.field_size_limit(limits.RECORD_BYTES)
@@ -35,7 +35,7 @@ def rows(file: File) -> Iterator[Row]:
         return table.find_header(top, file.options.mapping)[1], len(top[0])
 
     # The separator is the one under which a row reads as a header.
-    separator = max(_SEPARATORS, key=fit)
+    separator = max(SEPARATORS, key=fit)
     return table.rows(file, cells(file, file.lines(encoding), separator, head))
 
 
