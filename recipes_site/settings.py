@@ -118,6 +118,11 @@ MAX_REQUEST_BYTES = 256 * 1024 * 1024
 
 # Logins
 
+_search_access = os.environ.get("NIBAN_SEARCH_ACCESS") or "public"
+if _search_access not in ("public", "login"):
+    raise UserError("NIBAN_SEARCH_ACCESS must be public or login.")
+SEARCH_NEEDS_LOGIN = _search_access == "login"
+
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",

@@ -58,6 +58,8 @@ def _main_dish(mentions: NDArray[np.void], traits: NDArray[np.void]) -> int:
         has_food = has_food or is_food(category)
         if aside or category != Category.DISH or is_denied(mentions, at):
             continue
+        if _describes_a_food(mentions, at, traits):
+            continue
         if main < 0 or not (
             _is_side_dish(mentions, main, at)
             or mention["bracketed"] > mentions[main]["bracketed"]
@@ -65,6 +67,16 @@ def _main_dish(mentions: NDArray[np.void], traits: NDArray[np.void]) -> int:
         ):
             main = at
     return main
+
+
+@inlined
+def _describes_a_food(mentions: NDArray[np.void], at: int, traits: NDArray[np.void]) -> bool:
+    """The cider of "cider-braised pork" is not what is being made."""
+    if at + 2 >= len(mentions) or mentions[at + 1]["kind"] != Kind.WORD:
+        return False
+    is_method = category_of(mentions[at + 1], traits) == Category.METHOD
+    runs_on = max(mentions[at + 1]["gap"], mentions[at + 2]["gap"]) <= Gap.DASH
+    return bool(is_method and runs_on and is_food(category_of(mentions[at + 2], traits)))
 
 
 @inlined

@@ -30,7 +30,7 @@ def write_csv(records: Iterable[Record], output: TextIO) -> None:
 def write_json_ld(records: Iterable[Record], output: TextIO) -> None:
     output.write('{"@context":"https://schema.org","@graph":[')
     for number, record in enumerate(records):
-        output.write(("," if number else "") + "\n" + _json(_schema_org(record)))
+        output.write(("," if number else "") + "\n" + _json(schema_org(record)))
     output.write("\n]}\n")
 
 
@@ -51,7 +51,7 @@ def _cell(value: str | list[str] | datetime | None) -> str:
     return value.isoformat() if isinstance(value, datetime) else inert_cell(value or "")
 
 
-def _schema_org(record: Record) -> dict[str, Any]:
+def schema_org(record: Record) -> dict[str, Any]:
     return {
         "@type": "Recipe",
         "identifier": record.id,

@@ -15,6 +15,7 @@ from food_db.dictionary import Dictionary
 from food_db.text.lexicon import NO_TERM, Cue, Field, Measure
 from food_db.text.mentions import FIRST_WORD, find_mentions
 from recipes_site.search.rows import from_blobs, is_within, joined, to_blobs, union
+from recipes_site.search.sources import source_foods
 from recipes_site.search.vocabulary import FOODS, Vocabulary, find_denied
 
 _DTYPES = ("<i4", "<i4", "<i2")
@@ -57,7 +58,7 @@ def digest(recipes: Sequence[RecipeText], analysis: Analysis, vocabulary: Vocabu
     has_list = foods.lengths()[steps.row_of_values()] > 0
     steps = steps.where(~(has_list & np.isin(categories(steps.values), FOODS)))
 
-    named = vocabulary.with_broader(joined(title, foods, _alternatives(recipes, vocabulary), steps))
+    named = vocabulary.with_broader(joined(title, foods, _also_listed(recipes, vocabulary), steps))
     methods = Ragged(named.offsets, vocabulary.implied_methods[named.values])
     concepts = union(
         named.where(categories(named.values) != Category.DISH),
@@ -74,13 +75,15 @@ def _foods_in_titles(recipes: Sequence[RecipeText], vocabulary: Vocabulary) -> R
     return _foods(mentions.where(~find_denied(mentions) & ~is_dish), vocabulary)
 
 
-def _alternatives(recipes: Sequence[RecipeText], vocabulary: Vocabulary) -> Ragged:
-    """The margarine of "butter or margarine", which the analysis leaves out."""
+def _also_listed(recipes: Sequence[RecipeText], vocabulary: Vocabulary) -> Ragged:
+    """What the analysis leaves out of a list: "or margarine", "(豚でも可)", the pork in a sausage."""
     lists = [recipe.ingredients for recipe in recipes]
     lexicon = vocabulary.dictionary.lexicon
     lines = find_mentions(chain.from_iterable(lists), Field.INGREDIENT, lexicon)
     mentions = Ragged(lines.offsets[offsets_of(list(map(len, lists)))], lines.values)
-    return _foods(mentions.where(np.roll(mentions.values["cue"] == Cue.OR, 1)), vocabulary)
+    is_option = np.roll(mentions.values["cue"] == Cue.OR, 1) | mentions.values["bracketed"]
+    options = mentions.where(is_option & ~find_denied(mentions))
+    return joined(_foods(options, vocabulary), source_foods(mentions, vocabulary))
 
 
 def _foods(mentions: Ragged, vocabulary: Vocabulary) -> Ragged:

@@ -13,17 +13,20 @@ from food_db.text.lexicon import NO_TERM
 from recipes_site.search.digests import Digests
 from recipes_site.search.inference import nearest_dishes
 from recipes_site.search.matching import Hits
-from recipes_site.search.rows import first_per_row, is_within
+from recipes_site.search.rows import count_per_row, first_per_row
 from recipes_site.search.vocabulary import Vocabulary
 
 Dishes = NDArray[np.int32]
 
 # Dishes that other dishes are served with, or made of.
+_MEATLESS = ("sauce", "dressing", "salsa", "relish", "chutney", "jam", "syrup", "drink")
+_MEATY = ("pasta sauce", "tomato sauce", "gravy", "demi-glace")
 _ACCOMPANIMENTS = (
-    *("sauce", "dressing", "marinade", "salsa", "dip", "spread", "relish", "chutney", "jam"),
-    *("syrup", "frosting", "filling", "spice mix", "crouton", "stock", "pickle", "purée"),
-    *("sausage", "yogurt", "shio koji", "dried fruit", "dough"),
+    *_MEATLESS,
+    *("marinade", "dip", "spread", "frosting", "filling", "spice mix", "crouton", "stock"),
+    *("pickle", "purée", "sausage", "yogurt", "shio koji", "dried fruit", "dough"),
 )
+_MEATS = ("pork", "beef", "chicken", "lamb", "ground meat")
 # What is left to go by when the steps alone describe a dish, the most telling first.
 _TELLING_METHODS = ("deep-fried", "grilled", "steamed", "baked")
 
@@ -51,12 +54,16 @@ def _named(digests: Digests, vocabulary: Vocabulary) -> Dishes:
     is_dish = dictionary.categories(title.values) == Category.DISH
     is_main = np.isin(np.arange(len(is_dish)), title.offsets, kind="table")[is_dish]
     dishes = title.where(is_dish)
-    # The food of the same name, in the list, shows that the recipe uses it and does not make it.
-    as_food = vocabulary.namesake_foods[dishes.values]
     accompanies = vocabulary.kinds_of("dish", *_ACCOMPANIMENTS)[dishes.values]
-    [doubtful] = np.nonzero(accompanies & is_main & (as_food != NO_TERM))
+
+    [doubtful] = np.nonzero(accompanies & is_main)
     lists = vocabulary.with_broader(digests.foods.take(dishes.row_of_values()[doubtful]))
-    is_main[doubtful] = ~is_within(Ragged(np.arange(len(doubtful) + 1), as_food[doubtful]), lists)
+    # A recipe that lists kimchi does not make it, and one with pork in it makes more than a sauce.
+    namesakes = vocabulary.namesake_foods[dishes.values[doubtful]]
+    is_used = count_per_row(lists, lists.values == namesakes[lists.row_of_values()]) > 0
+    has_meat = count_per_row(lists, np.isin(lists.values, vocabulary.terms("food", *_MEATS))) > 0
+    is_meatless = vocabulary.kinds_of("dish", *_MEATLESS) & ~vocabulary.kinds_of("dish", *_MEATY)
+    is_main[doubtful] = ~(is_used | (has_meat & is_meatless[dishes.values[doubtful]]))
     return first_per_row(dishes.where(is_main | ~accompanies), NO_TERM)
 
 
@@ -86,6 +93,10 @@ def _rolled_up(
             target[target == dish] = broader
             for count in counts.values():
                 count[broader] += count[dish]
+    # A dish that would be alone in the broader group is better off under its own name.
+    named = np.unique(dishes)
+    alone = named[np.bincount(target[named] + 1)[target[named] + 1] == 1]
+    target[alone] = alone
     return target[dishes]
 
 

@@ -1,12 +1,15 @@
 """Narrowing a search by ingredient, method and equipment, and the choices worth offering."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from django.utils.translation import gettext as _
+from numpy.typing import NDArray
 
 from food_db.concepts import Concept
+from recipes_site.detection.options import SPECIAL_EQUIPMENT
 from recipes_site.errors import UserError
 from recipes_site.search.fulltext import Expression, all_of, any_of, but_not, token
 from recipes_site.search.matching import Hits
@@ -19,7 +22,7 @@ _CHOICES = 10
 # The methods that can be read from the steps too, and the equipment that decides what one cooks.
 _METHODS = ("baked", "grilled", "pan-fried", "deep-fried", "simmered", "boiled", "steamed")
 _APPLIANCES = (
-    *("special equipment", "oven", "microwave", "toaster", "grill", "rice cooker", "blender"),
+    *("oven", "microwave", "toaster", "grill", "rice cooker", "blender"),
     *("food processor", "mixer", "frying pan", "wok", "Dutch oven", "steamer"),
 )
 
@@ -60,14 +63,6 @@ class Choice(NamedTuple):
 def filter_choices(hits: Hits, vocabulary: Vocabulary) -> dict[str, list[Choice]]:
     """For each kind of filter, the commonest concepts that some hits have and some lack."""
     counts = np.bincount(hits.digests.concepts.values, minlength=len(vocabulary.dictionary))
-    methods = np.isin(np.arange(len(counts)), vocabulary.terms("method", *_METHODS))
-    appliances = vocabulary.kinds_of("equipment", *_APPLIANCES)
-    appliances[vocabulary.terms("equipment", _APPLIANCES[0])] = False
-    kinds = {
-        "ingredient": vocabulary.is_everyday_food,
-        "method": methods,
-        "equipment": appliances,
-    }
     commonest = np.argsort(-counts, kind="stable")
     commonest = commonest[(counts[commonest] > 0) & (counts[commonest] < len(hits.pks))]
     return {
@@ -75,5 +70,18 @@ def filter_choices(hits: Hits, vocabulary: Vocabulary) -> dict[str, list[Choice]
             Choice(vocabulary.dictionary[term], int(counts[term]))
             for term in commonest[offered[commonest]][:_CHOICES]
         ]
-        for kind, offered in kinds.items()
+        for kind, offered in offered_concepts(vocabulary).items()
+    }
+
+
+@lru_cache(maxsize=1)
+def offered_concepts(vocabulary: Vocabulary) -> dict[str, NDArray[np.bool_]]:
+    """For each kind of filter, which concepts are worth showing to a cook."""
+    terms = np.arange(len(vocabulary.dictionary))
+    appliances = vocabulary.kinds_of("equipment", SPECIAL_EQUIPMENT, *_APPLIANCES)
+    appliances[vocabulary.terms("equipment", SPECIAL_EQUIPMENT)] = False
+    return {
+        "ingredient": vocabulary.is_everyday_food,
+        "method": np.isin(terms, vocabulary.terms("method", *_METHODS)),
+        "equipment": appliances,
     }

@@ -5,7 +5,7 @@ from uuid import uuid4
 
 from food_db.analysis import Analysis
 from food_db.text.characters import language_of
-from recipes_site.db import batched, insert_rows
+from recipes_site.db import any_of, insert_rows
 from recipes_site.recipes.record import Record
 from recipes_site.search.digests import Digests, digest
 from recipes_site.search.fulltext import documents_delete, documents_insert
@@ -25,7 +25,6 @@ def index_update(*, pks: list[int], records: list[Record], analysis: Analysis, *
 
 
 def index_remove(*, pks: list[int], **_: Any) -> None:
-    for batch in batched(pks):
-        Entry.objects.filter(pk__in=batch).delete()
+    Entry.objects.filter(pk__in=any_of(pks)).only("pk").delete()
     documents_delete(pks)
     IndexStamp.objects.update_or_create(pk=1, defaults={"value": uuid4()})

@@ -1,0 +1,103 @@
+"""Search the stored recipes, and print the hits grouped by dish."""
+
+import argparse
+import json
+import sys
+from typing import Any
+
+from django.conf import settings
+
+from food_db.text.characters import language_of
+from recipes_site.db import any_of
+from recipes_site.recipes.models import Recipe
+from recipes_site.search.filters import NAMESPACES, Filters
+from recipes_site.search.groups import Group, Results
+from recipes_site.search.results import recipes_search
+from recipes_site.search.suggestions import corrected_query
+
+_SHOWN_GROUPS, _SHOWN_VERSIONS, _SHOWN_HITS = 12, 4, 3
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("query", nargs="+", help="all words must match; after --, -WORD excludes")
+    parser.add_argument("--json", action="store_true", help="every hit, as one JSON object")
+    parser.add_argument("--all", action="store_true", help="list every hit, not the best few")
+    parser.add_argument(
+        "--language",
+        choices=dict(settings.LANGUAGES),
+        help="of the labels, and of the hits that come first (default: the query's)",
+    )
+    for kind in NAMESPACES:
+        parser.add_argument(
+            f"--{kind}", action="append", default=[], metavar="NAME", help="filter by English name"
+        )
+
+
+def run(args: argparse.Namespace) -> None:
+    text = " ".join(args.query)
+    language = args.language or language_of(text)
+    filters = Filters(**{kind: tuple(getattr(args, kind)) for kind in NAMESPACES})
+    results = recipes_search(text, language=language, filters=filters, limit=None)
+    if args.json:
+        print(json.dumps(_as_json(results, language), ensure_ascii=False))
+    elif results.total:
+        _print_groups(results, language, everything=args.all)
+    else:
+        correction = corrected_query(text)
+        hint = f" Did you mean “{correction}”?" if correction else ""
+        print(f"No recipe matches.{hint}", file=sys.stderr)
+
+
+def _as_json(results: Results, language: str) -> dict[str, Any]:
+    ids = _values(results.unfolded(results.ranked.tolist()), "site_id")
+
+    def describe(group: Group) -> dict[str, Any]:
+        clusters: list[dict[str, Any]] = [
+            {"label": version.label(language), "ids": _named(results.unfolded(version.pks), ids)}
+            for version in results.versions(group)
+        ]
+        members = [each for cluster in clusters for each in cluster["ids"]]
+        return {"label": group.label, "ids": members, "clusters": clusters}
+
+    return {
+        "total": results.total,
+        "groups": list(map(describe, results.groups)),
+        "copies": [_named(results.unfolded([pk]), ids) for pk in results.copies],
+    }
+
+
+def _print_groups(results: Results, language: str, *, everything: bool) -> None:
+    n_groups, n_versions, n_hits = (
+        (None, None, None) if everything else (_SHOWN_GROUPS, _SHOWN_VERSIONS, _SHOWN_HITS)
+    )
+    shown = [(group, results.versions(group, n_versions)) for group in results.groups[:n_groups]]
+    pks = [pk for _, versions in shown for version in versions for pk in version.pks[:n_hits]]
+    ids, titles = _values(pks, "site_id"), _values(pks, "title")
+    print(f"recipes: {results.total:,}  groups: {len(results.groups):,}")
+    for group, versions in shown:
+        print(f"\n{group.label or 'Other'} ({group.total:,})")
+        for version in versions:
+            if len(group.rows) > 1:
+                print(f"  {version.label(language) or 'other versions'} ({version.total:,})")
+            for pk in version.pks[:n_hits]:
+                folded = (
+                    f"  +{len(results.copies[pk])} near-identical" if pk in results.copies else ""
+                )
+                print(
+                    f"    {_printable(titles.get(pk, ''))}  [{_printable(ids.get(pk, ''))}]{folded}"
+                )
+    if len(pks) < len(results.ranked):
+        print("\nThese are the first hits of the largest groups; --all lists every one.")
+
+
+def _values(pks: list[int], field: str) -> dict[int, str]:
+    return dict(Recipe.objects.filter(pk__in=any_of(pks)).values_list("pk", field))
+
+
+def _named(pks: list[int], ids: dict[int, str]) -> list[str]:
+    return [ids[pk] for pk in pks if pk in ids]
+
+
+def _printable(text: str) -> str:
+    """Without the control characters that a terminal would obey."""
+    return "".join(character if character.isprintable() else " " for character in text)

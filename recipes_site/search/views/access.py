@@ -1,0 +1,23 @@
+"""Who may search."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+
+def cooks_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """A page that only reads, and that is public unless the site keeps search behind a login."""
+
+    @require_safe
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        if settings.SEARCH_NEEDS_LOGIN and not request.user.is_authenticated:
+            return redirect_to_login(request.get_full_path())
+        return view(request, **arguments)
+
+    return guarded

@@ -1,0 +1,32 @@
+"""Two to four recipes side by side."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import get_language
+
+from recipes_site.search.cards import load_cards
+from recipes_site.search.comparison import FEWEST, MOST, compare_recipes
+from recipes_site.search.views.access import cooks_page
+
+_MOST_DIGITS = 18
+
+
+@cooks_page
+def compare(request: HttpRequest) -> HttpResponse:
+    chosen = request.GET.getlist("r")
+    if not all(pk.isdecimal() and len(pk) <= _MOST_DIGITS for pk in chosen):
+        raise Http404
+    pks, language = list(dict.fromkeys(map(int, chosen))), get_language()
+    if not FEWEST <= len(pks) <= MOST:
+        return render(request, "search/compare_how.html", status=400)
+    found = load_cards(pks, {}, language)
+    if len(found) < len(pks):
+        raise Http404
+    cards = [found[pk] for pk in pks]
+    context = {
+        "cards": cards,
+        "comparison": compare_recipes([card.recipe for card in cards], language),
+        "columns": [(card, [pk for pk in pks if pk != card.recipe.pk]) for card in cards],
+        "can_remove": len(pks) > FEWEST,
+    }
+    return render(request, "search/compare.html", context)

@@ -1,0 +1,28 @@
+"""The home page, and the suggestions under every search box."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils.translation import get_language
+
+from food_db.concepts import Category
+from recipes_site.search.fulltext import EVERYTHING, has_visible
+from recipes_site.search.suggestions import completions, popular
+from recipes_site.search.views.access import cooks_page
+
+_IDEAS = 12
+
+
+@cooks_page
+def home(request: HttpRequest) -> HttpResponse:
+    language = get_language()
+    ingredients, dishes = (
+        [concept.name(language) for concept in popular(category, _IDEAS, language)]
+        for category in (Category.INGREDIENT, Category.DISH)
+    )
+    context = {"has_recipes": has_visible(EVERYTHING), "ingredients": ingredients, "dishes": dishes}
+    return render(request, "search/home.html", context)
+
+
+@cooks_page
+def suggestions(request: HttpRequest) -> HttpResponse:
+    return JsonResponse({"suggestions": completions(request.GET.get("q", ""))})

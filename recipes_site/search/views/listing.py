@@ -1,0 +1,136 @@
+"""The part of some results that one page lists: dishes, one dish's versions, or plain hits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice, zip_longest
+from typing import Any, NamedTuple
+
+from django.core.paginator import Page, Paginator
+from django.utils.translation import gettext as _
+
+from recipes_site.search.cards import Card, load_cards
+from recipes_site.search.groups import Group, Results, Version
+from recipes_site.search.views.address import Address
+
+_SECTIONS_A_PAGE, _HITS_A_PAGE = 8, 24
+_HITS_A_DISH, _HITS_A_VERSION, _VERSIONS_A_DISH = 3, 6, 6
+_OUTLINE_LENGTH = 3 * _SECTIONS_A_PAGE
+
+
+class Link(NamedTuple):
+    label: str
+    url: str
+    total: int
+    is_current: bool = False
+
+
+@dataclass
+class Section:
+    heading: Link | None
+    pks: list[int]
+    has_more: bool = False
+    versions: list[Link] = field(default_factory=list)
+    cards: list[Card] = field(default_factory=list)
+
+
+@dataclass
+class Listing:
+    view: str
+    page: Page[Any]
+    sections: list[Section]
+    outline: list[Link] = field(default_factory=list)
+    # The open dish, then its open version.
+    trail: list[Link] = field(default_factory=list)
+
+    @property
+    def section_level(self) -> int:
+        """Of its heading in the page."""
+        return 3 if self.trail else 2
+
+    @property
+    def card_level(self) -> int:
+        return self.section_level + bool(self.sections[0].heading)
+
+
+def build_listing(results: Results, address: Address, page: str | None, language: str) -> Listing:
+    """A group or a version that is no longer among the results gives way to what is above it."""
+    lister = _Lister(results, address, page, language)
+    group = next((group for group in results.groups if group.key == address.group), None)
+    if not (group or address.view) and (results.is_for_dish or len(results.groups) == 1):
+        group = results.groups[0]
+    if address.view == "list":
+        listing = lister.hits("list", results.ranked.tolist())
+    else:
+        listing = lister.versions(group) if group else lister.dishes()
+
+    pks = [pk for section in listing.sections for pk in section.pks]
+    cards = load_cards(pks, {} if address.unfold else results.copies, language)
+    for section in listing.sections:
+        section.cards = [cards[pk] for pk in section.pks if pk in cards]
+    return listing
+
+
+@dataclass
+class _Lister:
+    results: Results
+    address: Address
+    number: str | None
+    language: str
+
+    def dishes(self) -> Listing:
+        page = Paginator(self.results.groups, _SECTIONS_A_PAGE).get_page(self.number)
+        sections = []
+        for group in page:
+            versions = self.results.versions(group, _VERSIONS_A_DISH)
+            # The best of each version in turn, so that the few shown really differ.
+            turns = chain.from_iterable(zip_longest(*(version.pks for version in versions)))
+            pks = list(islice(filter(None, turns), _HITS_A_DISH))
+            section = self._section(self._group_link(group), pks, _HITS_A_DISH)
+            if len(group.rows) > 1:
+                section.versions = [self._version_link(group, v) for v in versions if v.foods]
+            sections.append(section)
+        return Listing("dishes", page, sections, self._outline(page.start_index() - 1))
+
+    def versions(self, group: Group) -> Listing:
+        versions = self.results.versions(group)
+        chosen = next((each for each in versions if each.key == self.address.version), None)
+        if chosen or len(versions) == 1:
+            listing = self.hits("dishes", (chosen or versions[0]).pks)
+        else:
+            page = Paginator(versions, _SECTIONS_A_PAGE).get_page(self.number)
+            sections = [
+                self._section(self._version_link(group, version), version.pks, _HITS_A_VERSION)
+                for version in page
+            ]
+            listing = Listing("dishes", page, sections)
+        listing.outline = self._outline(self.results.groups.index(group), group)
+        listing.trail = [self._group_link(group)]
+        if chosen:
+            listing.trail.append(self._version_link(group, chosen))
+        return listing
+
+    def hits(self, view: str, pks: Sequence[int]) -> Listing:
+        page = Paginator(self._shown(list(pks)), _HITS_A_PAGE).get_page(self.number)
+        return Listing(view, page, [Section(None, list(page))])
+
+    def _section(self, heading: Link, pks: list[int], count: int) -> Section:
+        covered = self.results.unfolded(pks[:count])
+        shown = self._shown(pks[:count])[:count]
+        n_covered = len(shown if self.address.unfold else covered)
+        return Section(heading, shown, has_more=n_covered < heading.total)
+
+    def _shown(self, pks: list[int]) -> list[int]:
+        return self.results.unfolded(pks) if self.address.unfold else pks
+
+    def _outline(self, place: int, current: Group | None = None) -> list[Link]:
+        start = place - place % _OUTLINE_LENGTH
+        groups = self.results.groups[start : start + _OUTLINE_LENGTH]
+        return [self._group_link(group)._replace(is_current=group is current) for group in groups]
+
+    def _group_link(self, group: Group) -> Link:
+        url = self.address.opening(group=group.key).url
+        return Link(group.label or _("Other dishes"), url, group.total)
+
+    def _version_link(self, group: Group, version: Version) -> Link:
+        url = self.address.opening(group=group.key, version=version.key).url
+        return Link(version.label(self.language) or _("Other versions"), url, version.total)
