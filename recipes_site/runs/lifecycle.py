@@ -3,21 +3,17 @@
 Every function here must be called under `runs_lock`.
 """
 
-import logging
 from contextlib import AbstractContextManager
 from functools import partial
 
 from django.db import transaction
 from django.utils import timezone
-from kombu.exceptions import OperationalError
 
-from recipes_site.celery import app
+from recipes_site.celery import send_tasks
 from recipes_site.db import AdvisoryLock, exclusive_transaction
 from recipes_site.runs import blobs
 from recipes_site.runs.models import Run, Shard, Stage, State
 from recipes_site.runs.stages import shard_count
-
-logger = logging.getLogger(__name__)
 
 
 def runs_lock() -> AbstractContextManager[None]:
@@ -61,16 +57,5 @@ def send_waiting_shards(run: Run) -> None:
     run.sent_at = timezone.now()
     run.save()
     waiting = run.shards.filter(state=Shard.State.WAITING).order_by("number")
-    transaction.on_commit(partial(_send, list(waiting.values_list("pk", flat=True))))
-
-
-def _send(shard_ids: list[int]) -> None:
-    try:
-        with app.connection_for_write() as broker:
-            broker.ensure_connection(max_retries=0)
-            for shard_id in shard_ids:
-                app.send_task(
-                    "runs.shard", [shard_id], queue="runs", connection=broker, retry=False
-                )
-    except OperationalError as error:
-        logger.warning("The broker cannot be reached, so the tasks will be sent later: %s", error)
+    calls = [[pk] for pk in waiting.values_list("pk", flat=True)]
+    transaction.on_commit(partial(send_tasks, "runs.shard", calls, queue="runs"))

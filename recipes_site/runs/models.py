@@ -1,4 +1,4 @@
-from datetime import time, timedelta
+from datetime import time
 from math import ceil
 from uuid import uuid4
 
@@ -103,8 +103,9 @@ class Run(models.Model):
         return max(1, ceil(self.counts["selected"] / self.shard_size))
 
     @property
-    def duration(self) -> timedelta | None:
-        return (self.finished_at or timezone.now()) - self.started_at if self.started_at else None
+    def seconds(self) -> float | None:
+        end = self.finished_at or timezone.now()
+        return (end - self.started_at).total_seconds() if self.started_at else None
 
 
 class Shard(models.Model):
@@ -156,8 +157,8 @@ class SiteSettings(models.Model):
     frequency = models.CharField(
         _("Re-cluster"), max_length=16, choices=Frequency.choices, default=Frequency.NEVER
     )
-    weekday = models.PositiveSmallIntegerField(_("Day"), choices=WEEKDAYS, default=6)
-    time_of_day = models.TimeField(_("Time"), default=time(3))
+    weekday = models.PositiveSmallIntegerField(_("Day of the week"), choices=WEEKDAYS, default=6)
+    time_of_day = models.TimeField(_("Time of day"), default=time(3))
     next_run_at = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:

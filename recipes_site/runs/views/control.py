@@ -1,0 +1,122 @@
+"""Starting, following, publishing and restoring runs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from recipes_site.accounts.decorators import UserRequest, admin_required
+from recipes_site.detection.verifier import shipped_verifier
+from recipes_site.errors import UserError
+from recipes_site.runs import publishing, services
+from recipes_site.runs.forms import SENSITIVITIES, StartForm, equipment_names
+from recipes_site.runs.models import Run, State
+from recipes_site.runs.progress import run_progress
+from recipes_site.runs.selectors import published_run, site_options, site_settings
+from recipes_site.runs.supervision import runs_supervise
+
+
+@admin_required
+def history(request: HttpRequest) -> HttpResponse:
+    runs_supervise()
+    page = Paginator(Run.objects.order_by("-pk"), 25).get_page(request.GET.get("page"))
+    context = {
+        "page": page,
+        "published": published_run(),
+        "settings": site_settings(),
+        "live": " ".join(f"{run.pk}:{run.state}" for run in page if run.is_active),
+    }
+    return render(request, "runs/history.html", context)
+
+
+@admin_required
+def detail(request: HttpRequest, pk: int) -> HttpResponse:
+    runs_supervise()
+    run = get_object_or_404(Run, pk=pk)
+    options, names = run.options, equipment_names()
+    context = {
+        "run": run,
+        "options": options,
+        "sensitivity": SENSITIVITIES[options.sensitivity],
+        "shipped_verifier": options.verifier == shipped_verifier(),
+        "equipment": [names.get(name, name) for name in options.equipment],
+        "stages": run_progress(run),
+        "error": run.error and _(run.error),
+        "can_publish": publishing.can_publish(run),
+        "can_restore": publishing.can_restore(run),
+        "can_retry": run.state in (State.FAILED, State.CANCELLED),
+    }
+    return render(request, "runs/detail.html", context)
+
+
+@admin_required
+def start(request: UserRequest, match: services.Matcher) -> HttpResponse:
+    defaults = site_options()
+    form = StartForm(request.POST or None, initial=vars(defaults))
+    if form.is_valid():
+        chosen = dict(form.cleaned_data)
+        try:
+            run = services.run_start(
+                query=chosen.pop("query"),
+                match=match,
+                options=replace(defaults, **chosen),
+                trial="publish" not in request.POST,
+                started_by=request.user.username,
+            )
+        except UserError as error:
+            form.add_error("query", str(error))
+        else:
+            return redirect(run)
+    return render(request, "runs/start.html", {"form": form})
+
+
+@admin_required
+@require_POST
+def cancel(request: HttpRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(Run, pk=pk)
+    if not services.run_cancel(run=run):
+        messages.warning(request, _("The run had already ended."))
+    return redirect(run)
+
+
+@admin_required
+@require_POST
+def retry(request: UserRequest, pk: int, match: services.Matcher) -> HttpResponse:
+    run = get_object_or_404(Run, pk=pk)
+    with _refusal_shown(request):
+        run = services.run_retry(run=run, match=match, started_by=request.user.username)
+    return redirect(run)
+
+
+@admin_required
+@require_POST
+def publish(request: HttpRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(Run, pk=pk)
+    with _refusal_shown(request):
+        publishing.run_publish(run=run)
+        messages.success(request, _("The run is published."))
+    return redirect(run)
+
+
+@admin_required
+@require_POST
+def restore(request: HttpRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(Run, pk=pk)
+    with _refusal_shown(request):
+        publishing.run_restore(run=run)
+        messages.success(request, _("The run is restored. All decisions are kept."))
+    return redirect(run)
+
+
+@contextmanager
+def _refusal_shown(request: HttpRequest) -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        messages.error(request, str(error))
