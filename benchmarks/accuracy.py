@@ -28,7 +28,7 @@ from recipes_site.detection.pipeline import verify
 from recipes_site.detection.profiles import build_profiles
 from recipes_site.detection.verifier import Verifier, shipped_verifier
 
-_WORDING = ("words", "word order", "words kept")
+_WORDING = ("words", "word order", "words kept", "list words", "same length")
 _STOCK = ("many own phrases", "not stock phrases")
 _FLOW = ("flow", "settings", "no other settings")
 _CONTEXT = ("title", "same author")

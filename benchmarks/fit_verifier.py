@@ -26,10 +26,10 @@ ROUTES = {
     "by_wording": (
         *_LIST,
         *("words", "word order", "words kept", "many own phrases", "not stock phrases"),
-        *("no other settings", "same author"),
+        *("list words", "no other settings", "same author"),
     ),
     "by_cooking": (
-        *("amounts kept", "few changes", "amounts close", "rare amounts"),
+        *("amounts kept", "few changes", "amounts close", "rare amounts", "same length"),
         *("flow", "settings", "no other settings", "many own phrases", "not stock phrases"),
     ),
     "by_list": (
@@ -38,6 +38,7 @@ ROUTES = {
         "amounts close",
         "rare amounts",
         "rare foods",
+        "list words",
         "same author",
     ),
     "copy": (

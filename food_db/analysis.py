@@ -14,7 +14,7 @@ from food_db.fields.directions import EVENT
 from food_db.fields.ingredients import FOOD
 from food_db.text.lexicon import NO_TERM
 
-_DTYPES = (np.dtype("i4"), FOOD, EVENT, np.dtype("u2"))
+_DTYPES = (np.dtype("i4"), FOOD, EVENT, np.dtype("u2"), np.dtype("u2"))
 _LENGTH = np.dtype("<u4")
 _HEADER_SIZE = len(_DTYPES) * _LENGTH.itemsize
 
@@ -26,6 +26,7 @@ class Analysis(NamedTuple):
     foods: Ragged  # FOOD, in the order of the ingredient lines
     flows: Ragged  # EVENT
     wordings: Ragged  # hashed words of the directions
+    list_wordings: Ragged  # hashed words of the ingredient lines, as they are spelled
 
     @property
     def n_recipes(self) -> int:
@@ -49,7 +50,7 @@ class Analysis(NamedTuple):
         return Analysis(*map(Ragged.concatenate, zip(*parts, strict=True)))
 
     def pack(self) -> list[bytes]:
-        """One blob for each recipe: the four lengths in bytes, then the four rows."""
+        """One blob for each recipe: each field's length in bytes, then each field's row."""
         sizes = np.stack([field.lengths() * field.values.itemsize for field in self], axis=1)
         pieces = [sizes.astype(_LENGTH).ravel(), *(field.values for field in self)]
         everything = np.concatenate([piece.view(np.uint8) for piece in pieces])

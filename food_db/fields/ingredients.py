@@ -48,6 +48,21 @@ def read_ingredients(
     return offsets
 
 
+@kernel
+def read_list_wordings(
+    lines: Ragged, recipes: NDArray[np.int64], words: NDArray[np.uint16]
+) -> NDArray[np.int64]:
+    """Fill `words` with every word but the numbers. `recipes` and the result are offsets."""
+    offsets = np.zeros(len(recipes), np.int64)
+    count = 0
+    for recipe in range(len(recipes) - 1):
+        for at in range(lines.offsets[recipes[recipe]], lines.offsets[recipes[recipe + 1]]):
+            words[count] = lines.values[at]["word"]
+            count += lines.values[at]["measure"] != Measure.NUMBER
+        offsets[recipe + 1] = count
+    return offsets
+
+
 @inlined
 def _read_names(
     mentions: NDArray[np.void], traits: NDArray[np.void], foods: NDArray[np.void], count: int

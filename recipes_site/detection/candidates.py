@@ -17,7 +17,7 @@ from recipes_site.detection.profiles import Profiles
 from recipes_site.detection.sketches import likeness, resemblances
 
 # A recipe meets this many others on each side of it, and takes the few that look most alike.
-WINDOW, MOST_TAKEN = 40, 5
+WINDOW, MOST_TAKEN = 48, 5
 # Of the recipes with one key only the first few take up room in a window, so that a flood of
 # reposts hides nothing. The rest still meet those, and the one just before them.
 MOST_TIES = 6
@@ -66,6 +66,18 @@ def shortlist(profiles: Profiles, found: Sequence[NDArray[np.int64]]) -> NDArray
         step=_PAIRS_AT_ONCE,
     )
     return np.concatenate([pairs[:0], *kept])
+
+
+def most_alike(sketch: NDArray[np.int64], others: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The rows of the sketches `others` that one recipe keeps as candidates, without a run.
+
+    It keeps more than in a run, where it is also among the closest of other recipes.
+    """
+    pairs = np.zeros((len(others), 2), np.int32)
+    pairs[:, 1] = 1 + np.arange(len(others))
+    values = resemblances(np.vstack([sketch, others]), pairs)[0]
+    closest = np.argsort(-values, kind="stable")[: 3 * MOST_KEPT]
+    return closest[values[closest] >= _SOMEWHAT_ALIKE]
 
 
 def worth_verifying(profiles: Profiles, pairs: NDArray[np.int32]) -> NDArray[np.int32]:

@@ -50,21 +50,24 @@ def _list_features(found: Features) -> Features:
         "rare amounts": np.log1p(found["amount_rarity"]),
         "rare foods": np.log1p(found["food_rarity"]),
         "same varieties": (found["same_varieties"] + 1) / (shared + 2),
+        "list words": found["list_words"],
         "list order": np.maximum(found["in_order"] - 1, 0) / (shared + 1),
     }
 
 
 def _direction_features(found: Features) -> Features:
-    def jaccard(name: str, prior: float) -> NDArray[np.float64]:
+    def jaccard(name: str) -> NDArray[np.float64]:
         shared = found[f"shared_{name}"]
-        return shared / (found[f"both_{name}"] - shared + prior)
+        return shared / (found[f"both_{name}"] - shared + 2)
 
-    phrases, own = np.sqrt(jaccard("phrases", 2)), np.sqrt(jaccard("own_phrases", 2))
+    phrases, own = np.sqrt(jaccard("phrases")), np.sqrt(jaccard("own_phrases"))
+    shortest = np.minimum(found["fewest_words"], MAX_LENGTH)
     unmatched_settings = found["fewest_settings"] - found["shared_settings"]
     return {
-        "words": jaccard("words", 5),
+        "words": found["words"],
+        "same length": -np.log((found["both_sequences"] - shortest + 5) / (shortest + 5)),
         "word order": 2 * found["words_in_order"] / (found["both_sequences"] + 5),
-        "words kept": found["words_in_order"] / (np.minimum(found["fewest_words"], MAX_LENGTH) + 5),
+        "words kept": found["words_in_order"] / (shortest + 5),
         "many own phrases": np.log1p(found["shared_own_phrases"]),
         "not stock phrases": own - phrases,
         "flow": 2 * found["steps_in_order"] / (found["both_steps"] + 2),

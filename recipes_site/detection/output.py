@@ -23,7 +23,7 @@ def case_line(
             "score": round(member.score, 3),
             "relation": member.relation,
             "kind": member.kind,
-            "evidence": _evidence_fields(next(evidence)),
+            "evidence": evidence_fields(next(evidence)),
         }
         for member in case.members
     ]
@@ -31,6 +31,6 @@ def case_line(
     return line | ({"original_known": case.original_known} if members else {"reason": reason})
 
 
-def _evidence_fields(evidence: Evidence) -> dict[str, Any]:
+def evidence_fields(evidence: Evidence, language: str = "en") -> dict[str, Any]:
     fields = {name: getattr(evidence, name) for name in evidence.__slots__}
-    return {"summary": "; ".join(describe(evidence)), **fields}
+    return {"summary": "; ".join(describe(evidence, language)), **fields}

@@ -37,6 +37,7 @@ class Profiles(NamedTuple):
     steps: Ragged
     settings: Ragged  # EVENT
     wordings: Ragged
+    list_wordings: Ragged
     minhashes: NDArray[np.uint16]
     sketches: NDArray[np.int64]
     word_rarities: NDArray[np.float32]
@@ -70,6 +71,7 @@ def build_profiles(
         steps,
         settings,
         wordings,
+        analysis.list_wordings,
         minhashes,
         sketch(portions, minhashes),
         word_rarities,

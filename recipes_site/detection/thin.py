@@ -26,7 +26,7 @@ class Thin(IntEnum):
 
 # A source without steps arrives in bulk: this many stepless recipes within this distance in import
 # order are a trait of their source, not spam.
-_STEPLESS_CROWD, _CROWD_DISTANCE = 20, 100
+_STEPLESS_CROWD, CROWD_DISTANCE = 20, 100
 # In words, or Japanese characters: about "Mix everything and bake", and one full sentence.
 _CURT_WORDING, _SHORT_WORDING = 8, 25
 
@@ -61,8 +61,16 @@ _NEVER_RAW = (
 )
 
 
-def find_thin(analysis: Analysis, profiles: Profiles, dictionary: Dictionary) -> NDArray[np.uint8]:
-    """One Thin for each recipe of a collection, in import order."""
+def find_thin(
+    analysis: Analysis,
+    profiles: Profiles,
+    dictionary: Dictionary,
+    excused: NDArray[np.bool_] | None = None,
+) -> NDArray[np.uint8]:
+    """One Thin for each recipe of a collection, in import order.
+
+    For recipes taken out of their collection, `excused` has what `from_stepless_source` says there.
+    """
     categories = dictionary.traits["category"]
     events = Ragged(analysis.flows.offsets, analysis.flows.values["term"])
     foods = Ragged(analysis.foods.offsets, analysis.foods.values["term"])
@@ -81,9 +89,10 @@ def find_thin(analysis: Analysis, profiles: Profiles, dictionary: Dictionary) ->
     must_cook &= _count(analysis.titles, kinds("dish", _FROM_COOKED_FOODS)) == 0
     others_named = _count(events, categories == Category.INGREDIENT) - used
 
+    excused = from_stepless_source(words == 0) if excused is None else excused
     vague = (actions <= 2) & (used == 0) & (settings == 0)
     reasons = {
-        Thin.NO_STEPS: (words == 0) & ~_from_stepless_source(words == 0),
+        Thin.NO_STEPS: (words == 0) & ~excused,
         Thin.NO: words == 0,
         Thin.EVASIVE: evades & (actions <= 2) & (3 * used < listed + (listed == 0)),
         Thin.NO_COOKING: (actions + settings == 0)
@@ -107,10 +116,10 @@ def _count(terms: Ragged, counted: NDArray[np.bool_]) -> NDArray[np.int64]:
     return np.diff(offsets_of(np.append(counted, False)[places])[terms.offsets])
 
 
-def _from_stepless_source(stepless: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def from_stepless_source(stepless: NDArray[np.bool_]) -> NDArray[np.bool_]:
     running, rows = offsets_of(stepless), np.arange(len(stepless))
     start, stop = (
-        np.maximum(rows - _CROWD_DISTANCE, 0),
-        np.minimum(rows + _CROWD_DISTANCE + 1, len(rows)),
+        np.maximum(rows - CROWD_DISTANCE, 0),
+        np.minimum(rows + CROWD_DISTANCE + 1, len(rows)),
     )
     return running[stop] - running[start] >= np.minimum(_STEPLESS_CROWD, stop - start)

@@ -49,7 +49,7 @@ def _analysis(digests: Digests, dishes: NDArray[np.int32], dictionary: Dictionar
     foods = np.zeros(len(digests.foods.values), FOOD)
     foods["term"] = digests.foods.values
     nothing = Ragged(np.zeros_like(main.offsets), np.empty(0))
-    return Analysis(joined(main, others), Ragged(digests.foods.offsets, foods), nothing, nothing)
+    return Analysis(joined(main, others), Ragged(digests.foods.offsets, foods), *[nothing] * 3)
 
 
 def _names(close: CloseClusters, n_concepts: int) -> NDArray[np.int32]:

@@ -6,10 +6,18 @@ from numpy.typing import NDArray
 from recipes_site.detection.comparing.directions import DIRECTIONS, compare_directions
 from recipes_site.detection.comparing.lists import LISTS, compare_lists
 from recipes_site.detection.comparing.titles import compare_titles
+from recipes_site.detection.comparing.words import compare_words
 from recipes_site.detection.posts import NO_AUTHOR, Posts
 from recipes_site.detection.profiles import Profiles
 
-COMPARISON = np.dtype([*LISTS.descr, *DIRECTIONS.descr, ("title", "f4"), ("same_author", "?")])
+COMPARISON = np.dtype(
+    [
+        *LISTS.descr,
+        *DIRECTIONS.descr,
+        *((name, "f4") for name in ("title", "words", "list_words")),
+        ("same_author", "?"),
+    ]
+)
 
 
 def compare(profiles: Profiles, posts: Posts, pairs: NDArray[np.int32]) -> NDArray[np.void]:
@@ -19,6 +27,10 @@ def compare(profiles: Profiles, posts: Posts, pairs: NDArray[np.int32]) -> NDArr
     found[list(LISTS.names)] = compare_lists(profiles.portions, pairs)
     found[list(DIRECTIONS.names)] = compare_directions(profiles, pairs)
     found["title"] = compare_titles(profiles.titles, pairs)
+    found["words"] = compare_words(profiles.wordings, profiles.word_rarities, pairs)
+    found["list_words"] = compare_words(
+        profiles.list_wordings, np.ones_like(profiles.word_rarities), pairs
+    )
     first, second = posts.authors[pairs.T]
     found["same_author"] = (first == second) & (first != NO_AUTHOR)
     return found

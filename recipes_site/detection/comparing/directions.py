@@ -7,6 +7,7 @@ from clustering.jit import inlined, kernel
 from clustering.ragged import Ragged, row
 from food_db.concepts import Category
 from recipes_site.detection.comparing.sequences import MAX_LENGTH, common_subsequence, new_workspace
+from recipes_site.detection.comparing.words import MAX_WORDS
 from recipes_site.detection.profiles import Profiles
 from recipes_site.detection.statistics import PHRASE_LENGTH, phrase_at, phrase_weight
 
@@ -18,8 +19,6 @@ DIRECTIONS = np.dtype(
             "fewest_words",
             "both_sequences",  # words, as far as their order is compared
             "words_in_order",
-            "both_words",  # distinct words, weighed by rarity
-            "shared_words",
             "both_phrases",  # distinct phrases
             "shared_phrases",
             "both_own_phrases",  # the same, with a site's or an author's stock phrases discounted
@@ -33,7 +32,7 @@ DIRECTIONS = np.dtype(
     ]
 )
 
-_MAX_WORDS, _MAX_SETTINGS = 2000, 62
+_MAX_SETTINGS = 62
 _PHRASE_SLOTS = 1 << 13
 # 350 °F is 177 °C, which cooks write as 175 or 180.
 _SETTING_TOLERANCE = 0.04
@@ -42,18 +41,16 @@ _SETTING_TOLERANCE = 0.04
 @kernel
 def compare_directions(profiles: Profiles, pairs: NDArray[np.int32]) -> NDArray[np.void]:
     found = np.zeros(len(pairs), DIRECTIONS)
-    # Each pair marks what it has seen with its own two stamps, so the tables need no clearing.
-    seen_words = np.zeros(len(profiles.word_rarities), np.int32)
+    # Each pair marks what it has seen with its own two stamps, so the table needs no clearing.
     seen_phrases = np.zeros((_PHRASE_SLOTS, 2), np.int64)
     workspace = new_workspace()
     for pair in range(len(pairs)):
         first, second, result = pairs[pair, 0], pairs[pair, 1], found[pair]
-        result["fewest_words"] = _MAX_WORDS
+        result["fewest_words"] = MAX_WORDS
         for side in range(2):
-            words = row(profiles.wordings, pairs[pair, side])[:_MAX_WORDS]
+            words = row(profiles.wordings, pairs[pair, side])[:MAX_WORDS]
             stamp, other = 2 * pair + 1 + side, 2 * pair + 2 - side
             result["fewest_words"] = min(result["fewest_words"], len(words))
-            _count_words(result, words, profiles.word_rarities, seen_words, stamp, other)
             _count_phrases(result, words, profiles.statistics.phrases, seen_phrases, stamp, other)
 
         ours, theirs = row(profiles.wordings, first), row(profiles.wordings, second)
@@ -90,24 +87,6 @@ def compare_actions(
         )
         found[pair, 1] = max(counts[0], counts[1])
     return found
-
-
-@inlined
-def _count_words(
-    result: np.void,
-    words: NDArray[np.uint16],
-    rarities: NDArray[np.float32],
-    seen: NDArray[np.int32],
-    stamp: int,
-    other: int,
-) -> None:
-    both = shared = 0.0
-    for word in words:
-        both += rarities[word] * (seen[word] != stamp)
-        shared += rarities[word] * (seen[word] == other)
-        seen[word] = stamp
-    result["both_words"] += both
-    result["shared_words"] += shared
 
 
 @inlined
