@@ -1,10 +1,9 @@
 """Starting and cancelling runs, and changing the site's detection settings."""
 
 from collections.abc import Callable, Collection
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
-import msgspec
 import numpy as np
 from django.utils.translation import gettext as _
 
@@ -35,7 +34,7 @@ def run_start(
     scope = {QUERY: _matches(query, match)} if query else {}
     with lifecycle.runs_lock():
         run = Run.objects.create(
-            parameters=msgspec.to_builtins(options or site_options()),
+            parameters=asdict(options or site_options()),
             query=query,
             trial=trial,
             started_by=started_by,
@@ -78,9 +77,9 @@ def run_cancel(*, run: Run) -> bool:
 
 def options_update(**changes: Any) -> None:
     """Set fields of the site's Options. One left at its default follows that through upgrades."""
-    shipped = msgspec.to_builtins(Options())
+    shipped = asdict(Options())
     with lifecycle.runs_lock():
-        chosen = msgspec.to_builtins(replace(site_options(), **changes))
+        chosen = asdict(replace(site_options(), **changes))
         settings = site_settings()
         settings.parameters = {name: v for name, v in chosen.items() if v != shipped[name]}
         settings.save()

@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import fields, replace
 from datetime import datetime, time, timedelta
 
 import pytest
@@ -43,6 +43,7 @@ def test_missed_times_make_one_run_with_the_sites_options(db):
         tick()
     run = Run.objects.get()
     assert (run.scheduled, run.trial, run.options.alpha) == (True, False, 2.0)
+    assert run.parameters.keys() == {field.name for field in fields(Options)}
     assert site_settings().next_run_at > timezone.now()
 
     schedule_set(frequency="never", weekday=0, time_of_day=time(0))

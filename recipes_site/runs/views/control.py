@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -58,7 +58,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 @admin_required
 def start(request: UserRequest, match: services.Matcher) -> HttpResponse:
     defaults = site_options()
-    form = StartForm(request.POST or None, initial=vars(defaults))
+    form = StartForm(request.POST or None, initial=asdict(defaults))
     if form.is_valid():
         chosen = dict(form.cleaned_data)
         try:

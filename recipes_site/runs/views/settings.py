@@ -1,5 +1,7 @@
 """The site's detection settings and schedule."""
 
+from dataclasses import asdict
+
 from django.conf import settings as django_settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -15,7 +17,7 @@ from recipes_site.runs.services import options_update
 
 @admin_required
 def settings(request: HttpRequest) -> HttpResponse:
-    defaults = DefaultsForm(request.POST or None, initial=vars(site_options()))
+    defaults = DefaultsForm(request.POST or None, initial=asdict(site_options()))
     schedule = ScheduleForm(request.POST or None, instance=site_settings())
     if defaults.is_valid() and schedule.is_valid():
         options_update(**defaults.cleaned_data)

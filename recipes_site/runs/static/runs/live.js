@@ -11,7 +11,8 @@ async function refresh() {
   const state = (page) => page.querySelector("[data-live-state]")?.dataset.liveState;
   if (state(fresh) !== state(document)) return location.reload();
   for (const part of document.querySelectorAll("[data-live]")) {
-    part.replaceChildren(...fresh.getElementById(part.id).childNodes);
+    const next = fresh.getElementById(part.id);
+    if (!part.isEqualNode(next)) part.replaceWith(next);
   }
 }
 
