@@ -1,15 +1,34 @@
 """The Celery app. Each Django app declares its tasks in a `tasks` module, with `@app.task`."""
 
+import logging
 import threading
+from collections.abc import Iterable
 from functools import cache
 
 from celery import Celery
 from celery.beat import EmbeddedService
 from django.conf import settings
+from kombu.exceptions import OperationalError
+
+logger = logging.getLogger(__name__)
 
 app = Celery("niban")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
+
+
+def send_tasks(name: str, calls: Iterable[list[int]], queue: str = "celery") -> None:
+    """Send a task for each list of arguments, without waiting for a broker that is down.
+
+    The work must be recorded in the database, where a periodic task finds what was not sent.
+    """
+    try:
+        with app.connection_for_write() as broker:
+            broker.ensure_connection(max_retries=0)
+            for arguments in calls:
+                app.send_task(name, arguments, queue=queue, connection=broker, retry=False)
+    except OperationalError as error:
+        logger.warning("The broker cannot be reached, so the tasks will be sent later: %s", error)
 
 
 def ensure_worker() -> None:

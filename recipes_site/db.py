@@ -27,6 +27,7 @@ class AdvisoryLock(IntEnum):
     MIGRATIONS = 0x4E420001
     RECIPES = 0x4E420002
     RUNS = 0x4E420010
+    CHECKS = 0x4E420020
 
 
 def batched(items: Iterable[T], size: int = BATCH_SIZE) -> Iterator[list[T]]:

@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_file_arguments(parser)
     parser.add_argument(
         "--source",
-        type=_source_name,
+        type=source_name,
         metavar="NAME",
         help=f"the site that the ids belong to (default: {DEFAULT_SOURCE})",
     )
@@ -62,7 +62,7 @@ def run(args: Namespace) -> int:
         return 0 if plan.is_complete else 1
 
 
-def _source_name(text: str) -> str:
+def source_name(text: str) -> str:
     name = text.strip()
     if not 0 < len(name) <= NAME_CHARACTERS or not name.isprintable():
         raise ArgumentTypeError(f"a source is a name of 1 to {NAME_CHARACTERS} characters")

@@ -11,11 +11,15 @@ _MEMBERS_SHOWN = 10
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
 
 
+def one_line(text: str) -> str:
+    return _CONTROLS.sub(" ", text)
+
+
 def report_lines(cases: Iterable[dict[str, Any]], records: Mapping[str, Record]) -> Iterator[str]:
     def named(recipe_id: str) -> str:
         record = records[recipe_id]
         details = [recipe_id, record.author, record.posted_at and f"{record.posted_at:%Y-%m-%d}"]
-        return _CONTROLS.sub(" ", f"{record.title}  ({', '.join(filter(None, details))})")
+        return one_line(f"{record.title}  ({', '.join(filter(None, details))})")
 
     for number, case in enumerate(cases, 1):
         members = case["members"]
