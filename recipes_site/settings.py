@@ -21,7 +21,9 @@ SECRET_KEY = os.environ.get("NIBAN_SECRET_KEY") or stored_secret_key()
 
 INSTALLED_APPS = [
     "recipes_site.accounts",
+    "food_db.edits",
     "recipes_site.recipes",
+    "recipes_site.dictionary",
     "recipes_site.runs",
     "recipes_site.search",
     "django.contrib.admin",
@@ -87,7 +89,10 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 # Workers take from the queues in turn, so a run's many shards do not hold up other jobs.
 CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in ("celery", "runs")}
-CELERY_BEAT_SCHEDULE = {"runs": {"task": "runs.tick", "schedule": 15, "options": {"expires": 60}}}
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": 15, "options": {"expires": 60}}
+    for task in ("runs.tick", "dictionary.reanalyze")
+}
 
 # Where the site is reached, and what follows for security
 
@@ -173,7 +178,7 @@ LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("ja", "日本語")]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LANGUAGE_COOKIE_SAMESITE = "Lax"
-LOCALE_PATHS = [PACKAGE_DIR / "locale"]
+LOCALE_PATHS = [PACKAGE_DIR / "locale", PACKAGE_DIR.parent / "food_db" / "locale"]
 
 TIME_ZONE = os.environ.get("NIBAN_TIME_ZONE") or "UTC"
 try:

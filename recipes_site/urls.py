@@ -9,6 +9,7 @@ from recipes_site.search.matching import query_matches
 urlpatterns = [
     path("", include("recipes_site.accounts.urls")),
     path("runs/", include(run_urls(query_matches))),
+    path("dictionary/", include("recipes_site.dictionary.urls")),
     path("admin/login/", admin_login),
     path("admin/", admin.site.urls),
     path("i18n/", include("django.conf.urls.i18n")),

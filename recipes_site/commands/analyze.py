@@ -4,10 +4,11 @@ import json
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from food_db.dictionary import Dictionary, load_dictionary
+from food_db.dictionary import Dictionary
 from food_db.explain import explain
 from food_db.text.characters import language_of
 from food_db.text.lexicon import Field
+from recipes_site.dictionary.files import add_dictionary_argument, dictionary_from
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,12 +19,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         choices=[field.name.lower() for field in Field],
         help="what the texts are (default: an ingredient if it has an amount, otherwise a title)",
     )
+    add_dictionary_argument(parser)
 
 
 def run(args: Namespace) -> None:
     field = Field[args.field.upper()] if args.field else None
+    dictionary = dictionary_from(args)
     for text in args.texts:
-        found = _describe(text, load_dictionary(), field)
+        found = _describe(text, dictionary, field)
         print(json.dumps(found, ensure_ascii=False) if args.json else _readable(found))
 
 

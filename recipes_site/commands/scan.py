@@ -8,10 +8,10 @@ from pathlib import Path
 
 import msgspec
 
-from food_db.dictionary import load_dictionary
 from recipes_site.detection.arguments import add_detection_arguments, options_from
 from recipes_site.detection.options import Options
 from recipes_site.detection.pipeline import detect
+from recipes_site.dictionary.files import add_dictionary_argument, dictionary_from
 from recipes_site.errors import UserError
 from recipes_site.scanning.files import add_file_arguments, load_collection
 from recipes_site.scanning.report import report_lines
@@ -24,12 +24,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--groups", type=Path, metavar="GROUPS.jsonl", help="write each recipe's dish and cluster"
     )
     add_file_arguments(parser)
+    add_dictionary_argument(parser)
     add_detection_arguments(parser)
 
 
 def run(args: Namespace) -> int:
-    _check_outputs([path for path in (args.output, args.groups) if path], args.files)
-    dictionary, options = load_dictionary(), options_from(args, Options())
+    inputs = [*args.files, *filter(None, [args.dictionary])]
+    _check_outputs([path for path in (args.output, args.groups) if path], inputs)
+    dictionary, options = dictionary_from(args), options_from(args, Options())
     collection = load_collection(args, dictionary)
     found = detect(collection.analysis, collection.posts, dictionary, options)
     cases = found.cases(collection.posts, options)

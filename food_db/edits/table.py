@@ -1,0 +1,143 @@
+"""Edits as the rows of a spreadsheet, and back."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from food_db.concepts import Category
+from food_db.edits.edit import Edit, EditError, Problem, gettext_noop
+from food_db.text.characters import normalise
+
+COLUMNS = ("class", "en", "ja", "broader", "spellings", "removed", "density", "piece")
+# An empty cell keeps the shipped broader concept; this takes it away.
+NO_BROADER = "(none)"
+
+_JAPANESE_COLUMNS = (
+    "分類",
+    "英語名",
+    "日本語名",
+    "上位概念",
+    "表記",
+    "削除する表記",
+    "密度",
+    "1個の重さ",
+)
+_COLUMN_NAMES = {
+    **dict(zip((*COLUMNS, *_JAPANESE_COLUMNS), COLUMNS * 2, strict=True)),
+    "category": "class",
+    "english name": "en",
+    "japanese name": "ja",
+    "broader concept": "broader",
+    "piece weight": "piece",
+}
+_JAPANESE_CLASSES = (
+    "料理",
+    "調理法",
+    "食材",
+    "調味料",
+    "動作",
+    "器具",
+    "シズルワード",
+    "修飾語",
+    "定型句",
+)
+_CLASSES = {
+    **{category.label: category for category in Category},
+    **dict(zip(_JAPANESE_CLASSES, Category, strict=True)),
+}
+
+_UNKNOWN_COLUMN = gettext_noop("“%(name)s” is not one of the columns %(known)s.")
+_REPEATED_COLUMN = gettext_noop("Two columns are named “%(name)s”.")
+_UNNAMED_CELL = gettext_noop("“%(cell)s” is in no column. Put “|” between spellings.")
+_UNKNOWN_CLASS = gettext_noop("“%(name)s” is not one of the classes %(known)s.")
+_NO_NAME = gettext_noop("The English name is missing.")
+_NOT_A_NUMBER = gettext_noop("“%(cell)s” is not a number such as 0.5 or 1200.")
+
+
+def edit_rows(edits: Iterable[Edit]) -> Iterator[Sequence[str]]:
+    """The header, then a row for each edit."""
+    yield COLUMNS
+    for edit in edits:
+        if not edit.retired:
+            broader = NO_BROADER if edit.broader == "" else edit.broader or ""
+            lists = ("|".join(edit.added), "|".join(edit.removed))
+            numbers = ("" if n is None else f"{n:.15g}" for n in (edit.density, edit.piece))
+            yield edit.category.label, edit.en, edit.ja, broader, *lists, *numbers
+
+
+def is_header(cells: Sequence[str]) -> bool:
+    return {"class", "en"} <= {_COLUMN_NAMES.get(_plain(cell)) for cell in cells}
+
+
+def read_edits(rows: Mapping[int, Sequence[str]]) -> dict[int, Edit]:
+    """The edits by line, from rows by line of which the first is the header."""
+    (header_line, header), *body = rows.items()
+    columns = [_COLUMN_NAMES.get(_plain(cell)) for cell in header]
+    if problems := [replace(each, line=header_line) for each in _check_header(header, columns)]:
+        raise EditError(problems)
+    edits = {}
+    for line, cells in body:
+        if any(map(str.strip, cells)) and cells != header:
+            try:
+                edits[line] = _edit(_by_column(cells, columns))
+            except EditError as error:
+                problems += (replace(problem, line=line) for problem in error.problems)
+    if problems:
+        raise EditError(problems)
+    return edits
+
+
+def split_typed(text: str) -> tuple[str, ...]:
+    """Spellings as people list them: between bars, or one a line."""
+    return tuple(filter(None, map(str.strip, re.split(r"[|｜\r\n]", text))))
+
+
+def _check_header(header: Sequence[str], columns: list[str | None]) -> Iterator[Problem]:
+    for at, (name, column) in enumerate(zip(header, columns, strict=True)):
+        if name.strip() and not column:
+            yield Problem(_UNKNOWN_COLUMN, {"name": name, "known": ", ".join(COLUMNS)})
+        elif column and columns.index(column) < at:
+            yield Problem(_REPEATED_COLUMN, {"name": name})
+
+
+def _by_column(cells: Sequence[str], columns: list[str | None]) -> dict[str, str]:
+    row = dict.fromkeys(COLUMNS, "")
+    for at, cell in enumerate(map(str.strip, cells)):
+        if at < len(columns) and (column := columns[at]):
+            row[column] = cell
+        elif cell:
+            raise EditError([Problem(_UNNAMED_CELL, {"cell": cell})])
+    return row
+
+
+def _edit(row: dict[str, str]) -> Edit:
+    category = _CLASSES.get(_plain(row["class"]))
+    if category is None:
+        known = ", ".join(category.label for category in Category)
+        raise EditError([Problem(_UNKNOWN_CLASS, {"name": row["class"], "known": known})])
+    if not row["en"]:
+        raise EditError([Problem(_NO_NAME)])
+    return Edit(
+        category,
+        row["en"],
+        row["ja"],
+        "" if _plain(row["broader"]) == NO_BROADER else row["broader"] or None,
+        split_typed(row["spellings"]),
+        split_typed(row["removed"]),
+        _number(row["density"]),
+        _number(row["piece"]),
+    )
+
+
+def _number(cell: str) -> float | None:
+    if not cell:
+        return None
+    # 0,5 has a decimal comma, but 1,200 could be read either way.
+    text = re.sub(r"^(0|\d+(?=,\d\d?$)),", r"\1.", normalise(cell))
+    if not re.fullmatch(r"\d+\.?\d*|\.\d+", text):
+        raise EditError([Problem(_NOT_A_NUMBER, {"cell": cell})])
+    return float(text)
+
+
+def _plain(cell: str) -> str:
+    return normalise(cell).strip().casefold()

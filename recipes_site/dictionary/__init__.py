@@ -1,0 +1,1 @@
+"""What the dictionary's edits need of the site: re-analysis, unknown words and CSV files."""

@@ -1,0 +1,20 @@
+"""Beat sends `reanalyze` too. That notices an upgrade, and makes up for a lost message."""
+
+from typing import Any
+
+from django.db import transaction
+
+from recipes_site.celery import app
+from recipes_site.dictionary.reanalysis import reanalysis_restart, reanalysis_step
+
+
+@app.task(name="dictionary.reanalyze")
+def reanalyze() -> None:
+    # One batch to a message, so that other jobs get their turn.
+    if reanalysis_step():
+        reanalyze.delay()
+
+
+def start_reanalysis(**_: Any) -> None:
+    reanalysis_restart()
+    transaction.on_commit(reanalyze.delay, robust=True)
