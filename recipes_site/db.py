@@ -7,6 +7,7 @@ makes them ten to a hundred times slower than the drivers' own bulk paths used h
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -124,5 +125,6 @@ def _adapter(field: models.Field) -> Callable[[Any], Any] | None:
     if isinstance(field, models.JSONField):
         return lambda value: None if value is None else msgspec.json.encode(value).decode()
     if isinstance(field, models.DateTimeField):
-        return connection.ops.adapt_datetimefield_value
+        # The rows of a batch often share one time, and adapting it is slow.
+        return lru_cache(maxsize=1)(connection.ops.adapt_datetimefield_value)
     return None
