@@ -1,6 +1,7 @@
 """The `niban` command: chooses a command, runs it and reports its errors."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -20,6 +21,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run one command line and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    # A batch of recipes is thousands of lists without a cycle. At Python's default threshold,
+    # searching them for one takes a fifth of an import.
+    gc.set_threshold(100_000)
     try:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()

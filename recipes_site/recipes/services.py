@@ -150,6 +150,8 @@ def recipes_reanalyze(*, pks: Iterable[int] | None = None) -> int:
             continue
         analysis = analyze([record for _, record in stored], dictionary)
         with recipes_lock():
+            if site_dictionary().version != dictionary.version:
+                break  # It was edited meanwhile, and that edit starts a pass of its own.
             # A recipe that was saved meanwhile has a fresh analysis, and a deleted one needs none.
             still_stale = set(recipes.values_list("pk", flat=True))
             rows = [row for row, (pk, _) in enumerate(stored) if pk in still_stale]

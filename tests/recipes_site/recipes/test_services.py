@@ -1,4 +1,5 @@
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone
@@ -153,3 +154,12 @@ def test_recipes_without_an_author_cannot_be_erased_as_one(make_recipe):
     make_recipe()
     with pytest.raises(UserError):
         author_erase(author="")
+
+
+def test_an_analysis_is_not_stored_if_the_dictionary_changed_meanwhile(make_recipe, monkeypatch):
+    make_recipe()
+    StoredAnalysis.objects.update(dictionary_version="old")
+    dictionaries = iter([site_dictionary(), SimpleNamespace(version="edited")])
+    monkeypatch.setattr(services, "site_dictionary", lambda: next(dictionaries))
+    assert recipes_reanalyze() == 0
+    assert StoredAnalysis.objects.get().dictionary_version == "old"
