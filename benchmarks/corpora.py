@@ -33,8 +33,13 @@ def english_recipes() -> list[dict[str, Any]]:
 
 
 def recipe_tfidf() -> sparse.csr_matrix:
-    """The shuffled English recipes: sublinear TF-IDF over the words of title and ingredients."""
-    texts = [" ".join([recipe["title"], *recipe["ingredients"]]) for recipe in english_recipes()]
+    """The `tfidf` of all English recipes."""
+    return tfidf(english_recipes())
+
+
+def tfidf(recipes: list[dict[str, Any]]) -> sparse.csr_matrix:
+    """The recipes, shuffled: sublinear TF-IDF over the words of title and ingredients."""
+    texts = [" ".join([recipe["title"], *recipe["ingredients"]]) for recipe in recipes]
     vectorizer = TfidfVectorizer(
         token_pattern="[a-z]{3,}",
         sublinear_tf=True,

@@ -34,6 +34,8 @@ def read_titles(
             category = category_of(mentions[at], traits)
             if at == main or is_denied(mentions, at):
                 continue
+            if category == Category.DISH and _describes_a_food(mentions, at, traits):
+                continue
             if is_unknown_noun(mentions[at]):
                 terms[count], count = mentions[at]["word"], count + 1
             elif category != NO_CATEGORY and category < Category.SIZZLE:

@@ -49,15 +49,22 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _as_json(results: Results, language: str) -> dict[str, Any]:
-    ids = _values(results.unfolded(results.ranked.tolist()), "site_id")
+    pks = results.unfolded(results.ranked.tolist())
+    ids, sources = _values(pks, "site_id"), _values(pks, "source")
 
     def describe(group: Group) -> dict[str, Any]:
-        clusters: list[dict[str, Any]] = [
+        versions = results.versions(group)
+        clusters = [
             {"label": version.label(language), "ids": _named(results.unfolded(version.pks), ids)}
-            for version in results.versions(group)
+            for version in versions
         ]
-        members = [each for cluster in clusters for each in cluster["ids"]]
-        return {"label": group.label, "ids": members, "clusters": clusters}
+        members = results.unfolded([pk for version in versions for pk in version.pks])
+        return {
+            "label": group.label,
+            "ids": _named(members, ids),
+            "sources": _named(members, sources),
+            "clusters": clusters,
+        }
 
     return {
         "total": results.total,

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +15,10 @@ from recipes_site.search.groups import Group, Versions
 
 
 def fold_copies(pks: NDArray[np.int64]) -> dict[int, list[int]]:
-    """The copies among the hits, under the one that stands for them."""
-    folds = defaultdict(list)
-    for pk, fold in sorted(folds_among(pks.tolist()).items()):
-        folds[fold].append(pk)
+    """The copies among the hits, under their original or else the one imported first."""
+    folds: dict[int, list[int]] = defaultdict(list)
+    for pk, original in sorted(folds_among(pks.tolist()).items()):
+        folds[original].insert(0 if pk == original else len(folds[original]), pk)
     return {first: rest for first, *rest in folds.values() if rest}
 
 
@@ -38,21 +39,17 @@ def arrange(
     The arrays but `names` have an entry for each hit, the best first; `totals` counts its copies.
     """
 
-    def sizes(labels: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        everything, readable = (
-            np.bincount(labels, totals),
-            np.bincount(labels, totals * is_readable),
-        )
-        return everything.astype(np.int64), readable.astype(np.int64)
+    def sizes(labels: NDArray[np.int64], counts: NDArray[Any]) -> NDArray[np.int64]:
+        return np.bincount(labels, counts).astype(np.int64)
 
     terms, groups = np.unique(dishes, return_inverse=True)
-    group_totals, readable = sizes(groups)
+    group_totals, readable = sizes(groups, totals), sizes(groups, totals * is_readable)
     is_asked = np.isin(terms, list(asked))
     group_order = np.lexsort((-group_totals, -readable, ~is_asked, terms == NO_TERM))
 
     place_of_group = np.empty(len(names), np.int64)
     place_of_group[versions] = np.argsort(group_order)[groups]
-    version_totals, readable = sizes(versions)
+    version_totals, readable = sizes(versions, totals), sizes(versions, totals * is_readable)
     order = np.lexsort((-version_totals, -readable, names[:, 0] == NO_TERM, place_of_group))
     places = np.argsort(order)[versions]
     members = Ragged(offsets_of(np.bincount(places)), pks[np.argsort(places, kind="stable")])
@@ -65,4 +62,5 @@ def arrange(
         arranged.append(
             Group(dish, label, int(group_totals[group]), range(*bounds[place : place + 2]))
         )
-    return arranged, Versions(members, names[order], version_totals[order])
+    n_readable = sizes(versions, is_readable)
+    return arranged, Versions(members, names[order], version_totals[order], n_readable[order])

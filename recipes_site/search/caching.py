@@ -1,22 +1,31 @@
 """Remembering answers until a recipe, a fold or the dictionary changes."""
 
-import hashlib
 from collections.abc import Callable
-from typing import TypeVar, cast
-
-from django.core.cache import cache
+from functools import lru_cache, wraps
+from typing import Any, ParamSpec, TypeVar
 
 from recipes_site.moderation.folding import folding_stamp
-from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.search.models import IndexStamp
 
-T = TypeVar("T")
+P = ParamSpec("P")
+R = TypeVar("R")
 
-_SECONDS = 15 * 60
+_ANSWERS = 64
 
 
-def remembered(question: object, answer: Callable[[], T]) -> T:
-    """`answer()`, or what it gave for a question with the same repr."""
-    state = (IndexStamp.objects.values_list("value").first(), folding_stamp())
-    key = hashlib.blake2b(ascii((question, state, site_dictionary().version)).encode()).hexdigest()
-    return cast(T, cache.get_or_set(f"search:{key}", answer, _SECONDS))
+def remembered(function: Callable[P, R]) -> Callable[P, R]:
+    """Keep the latest answers in this process. Callers share them, and must not change them.
+
+    `function` takes the vocabulary as an argument, which makes the dictionary part of the key.
+    """
+
+    @lru_cache(maxsize=_ANSWERS)
+    def answer(state: object, /, *args: Any, **kwargs: Any) -> R:
+        return function(*args, **kwargs)
+
+    @wraps(function)
+    def current(*args: Any, **kwargs: Any) -> R:
+        state = (IndexStamp.objects.values_list("value").first(), folding_stamp())
+        return answer(state, *args, **kwargs)
+
+    return current

@@ -12,7 +12,7 @@ from recipes_site.search.matching import hits_for
 from recipes_site.search.vocabulary import site_vocabulary
 
 _FOODS_SHOWN = 7
-_COPIES_SHOWN = 5
+_COPIES_SHOWN = 10
 
 
 @dataclass
@@ -34,7 +34,8 @@ class Card:
 
 def load_cards(pks: list[int], copies: dict[int, list[int]], language: str) -> dict[int, Card]:
     """A card for each of the recipes that is visible, in two queries."""
-    dictionary = site_vocabulary().dictionary
+    vocabulary = site_vocabulary()
+    dictionary = vocabulary.dictionary
     listed = {pk: copies.get(pk, [])[:_COPIES_SHOWN] for pk in pks}
     wanted = [*pks, *(copy for some in listed.values() for copy in some)]
     visible = Recipe.objects.visible().filter(pk__in=any_of(wanted))
@@ -44,7 +45,7 @@ def load_cards(pks: list[int], copies: dict[int, list[int]], language: str) -> d
     cards = {}
     for row, pk in enumerate(hits.pks.tolist()):
         terms = dict.fromkeys(hits.digests.foods.row(row).tolist())
-        foods = [dictionary[term] for term in terms if term < FIRST_WORD]
+        foods = [dictionary[t] for t in terms if t < FIRST_WORD and t not in vocabulary.staples]
         foods.sort(key=lambda food: food.category == Category.SEASONING)
         names = [food.name(language) for food in foods[:_FOODS_SHOWN]]
         cards[pk] = Card(recipes[pk], "ja" if hits.is_japanese[row] else "en", names)

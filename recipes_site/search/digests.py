@@ -76,7 +76,7 @@ def _foods_in_titles(recipes: Sequence[RecipeText], vocabulary: Vocabulary) -> R
 
 
 def _also_listed(recipes: Sequence[RecipeText], vocabulary: Vocabulary) -> Ragged:
-    """What the analysis leaves out of a list: "or margarine", "(豚でも可)", the pork in a sausage."""
+    """What the analysis leaves out of a list: "or margarine", (豚でも可), a sausage's pork."""
     lists = [recipe.ingredients for recipe in recipes]
     lexicon = vocabulary.dictionary.lexicon
     lines = find_mentions(chain.from_iterable(lists), Field.INGREDIENT, lexicon)

@@ -61,6 +61,15 @@ def recipes_matching(expression: Expression) -> QuerySet[Recipe]:
 
 def select_visible(expression: Expression, columns: str, limit: int | None) -> list[tuple]:
     """Columns of the Entry of each visible match, the last imported first."""
+    ending = "" if limit is None else f"LIMIT {limit:d}"
+    return _select(expression, columns, f"ORDER BY document.rowid DESC {ending}")
+
+
+def has_visible(expression: Expression) -> bool:
+    return bool(_select(expression, "1", "LIMIT 1"))
+
+
+def _select(expression: Expression, columns: str, ending: str) -> list[tuple]:
     condition, parameters = _condition(expression)
     # CROSS JOIN keeps SQLite to this order of tables, in which it can stop at the limit.
     sql = f"""
@@ -69,15 +78,11 @@ def select_visible(expression: Expression, columns: str, limit: int | None) -> l
         CROSS JOIN recipes_recipe AS recipe CROSS JOIN search_entry AS entry
         WHERE {condition} AND recipe.id = document.rowid AND entry.recipe_id = document.rowid
             AND recipe.status = 'published' AND NOT recipe.hidden
-        ORDER BY document.rowid DESC {"" if limit is None else f"LIMIT {limit:d}"}
+        {ending}
     """
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
         return cursor.fetchall()
-
-
-def has_visible(expression: Expression) -> bool:
-    return bool(select_visible(expression, "1", 1))
 
 
 def documents_insert(pks: Sequence[int], documents: Sequence[str]) -> None:

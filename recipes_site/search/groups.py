@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from clustering.ragged import Ragged
 from food_db.concepts import Concept
+from food_db.dictionary import Dictionary
 from food_db.text.lexicon import NO_TERM
 from recipes_site.search.filters import Choice
-from recipes_site.search.vocabulary import site_vocabulary
 
 OTHER = "other"
 
@@ -20,6 +20,7 @@ class Version(NamedTuple):
     foods: list[Concept]  # what sets it apart; none for the rest of a group
     pks: list[int]  # the best first, without folded copies
     total: int  # with them
+    n_readable: int  # how many of `pks`, the first, are in the reader's language
 
     @property
     def key(self) -> str:
@@ -56,6 +57,7 @@ class Versions(NamedTuple):
     pks: Ragged
     names: NDArray[np.int32]
     totals: NDArray[np.int64]
+    readable: NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -69,19 +71,20 @@ class Results:
     # Whether the query names the first group's dish, so that there is no dish to choose.
     is_for_dish: bool
     all_versions: Versions
+    dictionary: Dictionary
 
     @property
     def n_folded(self) -> int:
         return self.total - len(self.ranked)
 
     def versions(self, group: Group, limit: int | None = None) -> list[Version]:
-        dictionary = site_vocabulary().dictionary
-        pks, names, totals = self.all_versions
+        pks, names, totals, readable = self.all_versions
         return [
             Version(
-                [dictionary[term] for term in names[row].tolist() if term != NO_TERM],
+                [self.dictionary[term] for term in names[row].tolist() if term != NO_TERM],
                 pks.row(row).tolist(),
                 int(totals[row]),
+                int(readable[row]),
             )
             for row in group.rows[:limit]
         ]

@@ -13,8 +13,7 @@ from recipes_site.search.digests import Digests
 # The examples that make a dish's centre. More would cost time and hardly move it.
 _FEWEST_EXAMPLES, _MOST_EXAMPLES = 3, 40
 # How close the nearest centre must be, and by how much it must lead the next one.
-_SURE, _LIKELY = (0.4, 0.12), (0.28, 0.03)
-_TITLE_WEIGHT = 1.0
+_SURE, _LIKELY = (0.4, 0.12), (0.3, 0.06)
 
 
 def nearest_dishes(
@@ -58,7 +57,7 @@ def features(digests: Digests, dictionary: Dictionary) -> sparse.csr_array:
         for part in (digests.concepts, title)
     )
     titled.sum_duplicates()
-    return everywhere + _TITLE_WEIGHT * titled
+    return everywhere + titled
 
 
 def rarity(*matrices: sparse.csr_array) -> NDArray[np.float32]:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.ragged import Ragged
+from food_db.concepts import Category
 from food_db.text.mentions import FIRST_WORD
 from recipes_site.search.matching import Hits
 from recipes_site.search.query import Query
@@ -21,7 +22,9 @@ def relevance(hits: Hits, query: Query, vocabulary: Vocabulary) -> NDArray[np.fl
     asked = count_per_row(title, _is_any_of(title, query.terms, vocabulary))
     scores += asked / (title.lengths() + 1)
 
-    [places] = np.nonzero(_is_any_of(foods, query.terms, vocabulary))
+    # The earlier a food is listed the more it matters, but leftover curry makes no better curry.
+    words = [word for word in query.words if not vocabulary.among(word.terms, Category.DISH)]
+    [places] = np.nonzero(_is_any_of(foods, [t for word in words for t in word.terms], vocabulary))
     first = first_per_row(Ragged(np.searchsorted(places, foods.offsets), places), missing=-1)
     return scores + np.divide(
         1, 1 + first - foods.offsets[:-1], np.zeros(len(first)), where=first >= 0

@@ -8,7 +8,7 @@ from recipes_site.search.dishes import assign_dishes
 from recipes_site.search.filters import Filters, filter_choices
 from recipes_site.search.groups import Group, Results
 from recipes_site.search.matching import find_hits
-from recipes_site.search.query import Query, parse_query
+from recipes_site.search.query import Query, Word, parse_query
 from recipes_site.search.ranking import relevance
 from recipes_site.search.versions import find_versions
 from recipes_site.search.vocabulary import FOODS, Vocabulary, site_vocabulary
@@ -25,13 +25,13 @@ def recipes_search(
     `language` decides names and order, never what is grouped with what. Raises UserError for a
     query that is too long or a filter that does not exist.
     """
-    return remembered(
-        (text, language, filters, limit), lambda: _search(text, language, filters, limit)
-    )
+    return _search(text, language, filters, limit, site_vocabulary())
 
 
-def _search(text: str, language: str, filters: Filters, limit: int | None) -> Results:
-    vocabulary = site_vocabulary()
+@remembered
+def _search(
+    text: str, language: str, filters: Filters, limit: int | None, vocabulary: Vocabulary
+) -> Results:
     dictionary = vocabulary.dictionary
     query = parse_query(text, vocabulary)
     everything = find_hits(
@@ -51,7 +51,7 @@ def _search(text: str, language: str, filters: Filters, limit: int | None) -> Re
 
     asked = [*query.terms, *filters.terms(vocabulary)["ingredient"]]
     dishes = assign_dishes(hits, asked, vocabulary)
-    versions, names = find_versions(hits.digests, dishes, asked, dictionary)
+    versions, names = find_versions(hits.digests, dishes, [*asked, *vocabulary.staples], dictionary)
     is_readable = hits.in_language(language)
     order = np.lexsort((-relevance(hits, query, vocabulary), ~is_readable))
     groups, all_versions = arrange(
@@ -74,6 +74,7 @@ def _search(text: str, language: str, filters: Filters, limit: int | None) -> Re
         choices=filter_choices(everything, vocabulary),
         is_for_dish=_is_for_dish(query, groups, vocabulary),
         all_versions=all_versions,
+        dictionary=dictionary,
     )
 
 
@@ -82,8 +83,14 @@ def _is_for_dish(query: Query, groups: list[Group], vocabulary: Vocabulary) -> b
     if not groups or not groups[0].dish:
         return False
     dish = vocabulary.dictionary.terms[groups[0].dish.key]
-    is_most = 2 * groups[0].total > sum(group.total for group in groups)
-    return any(
-        dish in word.terms and (is_most or not vocabulary.among(word.terms, *FOODS))
-        for word in query.words
+    is_kind = vocabulary.dictionary.kinds_of([groups[0].dish.key])
+    n_kind = sum(
+        g.total for g in groups if g.dish and is_kind[vocabulary.dictionary.terms[g.dish.key]]
     )
+    is_most = 2 * n_kind > sum(group.total for group in groups)
+
+    def names_a_food(word: Word) -> bool:
+        foods = map(vocabulary.dictionary.__getitem__, vocabulary.among(word.terms, *FOODS))
+        return any(word.text.lower() in (food.en, food.ja) for food in foods)
+
+    return any(dish in word.terms and (is_most or not names_a_food(word)) for word in query.words)

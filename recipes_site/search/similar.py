@@ -7,11 +7,12 @@ import numpy as np
 from food_db.concepts import Category, Concept
 from food_db.text.mentions import FIRST_WORD
 from recipes_site.moderation.folding import folds_among
+from recipes_site.search.caching import remembered
 from recipes_site.search.fulltext import Expression, all_of, any_of, token
 from recipes_site.search.inference import features, rarity, weighted
 from recipes_site.search.matching import Hits, find_hits, hits_for
 from recipes_site.search.tokens import IN_TITLE
-from recipes_site.search.vocabulary import FOODS, Vocabulary, site_vocabulary
+from recipes_site.search.vocabulary import FOODS, Vocabulary
 
 _SHOWN = 6
 _ENOUGH_CANDIDATES, _MOST_CANDIDATES = 40, 3000
@@ -30,8 +31,8 @@ class Neighbourhood(NamedTuple):
     similar: list[Similar]  # the closest first; of a set of copies, one
 
 
-def find_similar(pk: int) -> Neighbourhood:
-    vocabulary = site_vocabulary()
+@remembered
+def find_similar(pk: int, vocabulary: Vocabulary) -> Neighbourhood:
     dictionary = vocabulary.dictionary
     own = hits_for([pk], dictionary)
     dishes = vocabulary.among(own.digests.title.values[:1].tolist(), Category.DISH)
@@ -52,7 +53,8 @@ def find_similar(pk: int) -> Neighbourhood:
         families = dictionary.traits["family"]
         first, second = first[first < FIRST_WORD], second[second < FIRST_WORD]
         only = np.unique(first[~np.isin(families[first], families[second])])
-        telling = np.lexsort((-weights[only], vocabulary.categories[only] == Category.SEASONING))
+        is_seasoning = vocabulary.categories[only] == Category.SEASONING
+        telling = np.lexsort((-weights[only], is_seasoning, np.isin(only, [*vocabulary.staples])))
         return [dictionary[term] for term in only[telling[:_DIFFERENCES_SHOWN]]]
 
     folds = folds_among([pk, *candidates.pks.tolist()])

@@ -33,6 +33,8 @@ class Spelling(NamedTuple):
     folded: str
     text: str
     term: int
+    completion: str
+    is_synonym: bool
 
 
 def completions(text: str) -> list[str]:
@@ -42,14 +44,13 @@ def completions(text: str) -> list[str]:
     starts = [word.start() for word in _WORD.finditer(text)][-2:]
     if not starts or len(text) > MAX_QUERY_LENGTH // 2:
         return []
-    popularity = _popularity()
+    popularity = _popularity(vocabulary)
     candidates: dict[int, str] = {}
     for start in starts:
         typed = _fold(text[start:])
         fitting = [entry for entry in _spellings(vocabulary) if entry.folded.startswith(typed)]
-        for entry in sorted(fitting, key=lambda entry: -popularity[entry.term]):
-            name = vocabulary.dictionary[entry.term].name(language_of(entry.text))
-            candidates.setdefault(entry.term, text[:start] + name)
+        for entry in sorted(fitting, key=lambda entry: (entry.is_synonym, -popularity[entry.term])):
+            candidates.setdefault(entry.term, text[:start] + entry.completion)
     queries = list(dict.fromkeys(candidates.values()))[:_TRIES]
     return list(islice((query for query in queries if _finds(query, vocabulary)), _SUGGESTIONS))
 
@@ -67,9 +68,9 @@ def corrected_query(text: str) -> str | None:
 
 
 def popular(category: Category, count: int, language: str) -> list[Concept]:
-    """The dishes or ingredients that the latest titles name most, in `language` if there are any."""
+    """The dishes or ingredients that the latest titles name most, in `language` if it has any."""
     vocabulary = site_vocabulary()
-    popularity = _popularity(language)
+    popularity = _popularity(vocabulary, language)
     offered = vocabulary.categories == category
     if category == Category.INGREDIENT:
         offered = vocabulary.is_everyday_food
@@ -79,7 +80,7 @@ def popular(category: Category, count: int, language: str) -> list[Concept]:
 
 
 def _nearest(typo: str, vocabulary: Vocabulary) -> str | None:
-    spellings, popularity = _spellings(vocabulary), _popularity()
+    spellings, popularity = _spellings(vocabulary), _popularity(vocabulary)
     close = process.extract(
         _fold(typo),
         [entry.folded for entry in spellings],
@@ -96,24 +97,26 @@ def _finds(text: str, vocabulary: Vocabulary) -> bool:
     return len(text) <= MAX_QUERY_LENGTH and has_visible(parse_query(text, vocabulary).expression)
 
 
-def _popularity(language: str | None = None) -> NDArray[np.int64]:
+@remembered
+def _popularity(vocabulary: Vocabulary, language: str | None = None) -> NDArray[np.int64]:
     """How many of the latest visible titles name each concept, or a kind of it."""
-
-    def count() -> NDArray[np.int64]:
-        vocabulary = site_vocabulary()
-        hits = find_hits(EVERYTHING, vocabulary.dictionary, _SAMPLE)
-        if language and hits.in_language(language).any():
-            hits = hits.take(np.flatnonzero(hits.in_language(language)))
-        terms = vocabulary.with_broader(hits.digests.title).values
-        return np.bincount(terms, minlength=len(vocabulary.dictionary))
-
-    return remembered(("popularity", language), count)
+    hits = find_hits(EVERYTHING, vocabulary.dictionary, _SAMPLE)
+    if language and hits.in_language(language).any():
+        hits = hits.take(np.flatnonzero(hits.in_language(language)))
+    terms = vocabulary.with_broader(hits.digests.title).values
+    return np.bincount(terms, minlength=len(vocabulary.dictionary))
 
 
 @lru_cache(maxsize=1)
 def _spellings(vocabulary: Vocabulary) -> list[Spelling]:
+    def spelling(text: str, term: int, concept: Concept) -> Spelling:
+        # Japanese is typed by sound, so たま offers 玉ねぎ. "Aub" does not offer "eggplant".
+        if language_of(text) == "ja":
+            return Spelling(_fold(text), text, term, concept.ja, is_synonym=False)
+        return Spelling(_fold(text), text, term, text, is_synonym=text != concept.en)
+
     return [
-        Spelling(_fold(text), text, term)
+        spelling(text, term, concept)
         for term, concept in enumerate(vocabulary.dictionary.concepts)
         if concept.category in SEARCHABLE
         for text in (concept.en, concept.ja, *concept.spellings)

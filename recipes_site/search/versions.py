@@ -23,14 +23,14 @@ _FIRST_NAME_SHARE, _NEXT_NAME_SHARE = 0.5, 0.7
 
 
 def find_versions(
-    digests: Digests, dishes: NDArray[np.int32], asked: Collection[int], dictionary: Dictionary
+    digests: Digests, dishes: NDArray[np.int32], exclude: Collection[int], dictionary: Dictionary
 ) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
     """Each recipe's version, and each version's name as terms padded with NO_TERM.
 
     Close clusters of one dish that would get the same name, or none, are one version.
     """
     close = cluster_recipes(
-        _analysis(digests, dishes, dictionary), dictionary, Options(), asked
+        _analysis(digests, dishes, dictionary), dictionary, Options(), exclude
     ).close
     names = _names(close, len(dictionary))
     dish_of = np.empty(len(names), np.int32)

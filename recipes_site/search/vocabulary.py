@@ -69,12 +69,19 @@ class Vocabulary:
     def is_everyday_food(self) -> NDArray[np.bool_]:
         """Ingredients at the level where cooks name them: pork, rather than meat or pork belly."""
         terms = np.arange(len(self.dictionary))
-        shelves = self.terms("food", *(row["en"] for row in read_table("shelves")), "water", "ice")
+        shelves = self.terms("food", *(row["en"] for row in read_table("shelves")))
         return (
             (self.categories == Category.INGREDIENT)
             & (self.dictionary.traits["family"] == terms)
-            & ~np.isin(terms, shelves)
+            & ~np.isin(terms, [*shelves, *self.staples])
         )
+
+    @cached_property
+    def staples(self) -> frozenset[int]:
+        """Foods that say nothing about a recipe."""
+        plain = np.flatnonzero(self.kinds_of("food", "water", "ice", "salt", "black pepper"))
+        others = ("oil", "vegetable oil", "olive oil", "cooking spray", "sugar", "flour")
+        return frozenset([*plain.tolist(), *self.terms("food", *others)])
 
     def among(self, terms: list[int], *categories: Category) -> list[int]:
         return [term for term in terms if term < FIRST_WORD and self.categories[term] in categories]

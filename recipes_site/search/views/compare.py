@@ -2,7 +2,6 @@
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.translation import get_language
 
 from recipes_site.search.cards import load_cards
 from recipes_site.search.comparison import FEWEST, MOST, compare_recipes
@@ -16,7 +15,7 @@ def compare(request: HttpRequest) -> HttpResponse:
     chosen = request.GET.getlist("r")
     if not all(pk.isdecimal() and len(pk) <= _MOST_DIGITS for pk in chosen):
         raise Http404
-    pks, language = list(dict.fromkeys(map(int, chosen))), get_language()
+    pks, language = list(dict.fromkeys(map(int, chosen))), request.LANGUAGE_CODE
     if not FEWEST <= len(pks) <= MOST:
         return render(request, "search/compare_how.html", status=400)
     found = load_cards(pks, {}, language)

@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.utils.translation import get_language
 
 from food_db.concepts import Category
 from recipes_site.search.fulltext import EVERYTHING, has_visible
@@ -14,7 +13,7 @@ _IDEAS = 12
 
 @cooks_page
 def home(request: HttpRequest) -> HttpResponse:
-    language = get_language()
+    language = request.LANGUAGE_CODE
     ingredients, dishes = (
         [concept.name(language) for concept in popular(category, _IDEAS, language)]
         for category in (Category.INGREDIENT, Category.DISH)

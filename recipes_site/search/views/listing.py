@@ -1,6 +1,6 @@
 """The part of some results that one page lists: dishes, one dish's versions, or plain hits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from recipes_site.search.groups import Group, Results, Version
 from recipes_site.search.views.address import Address
 
 _SECTIONS_A_PAGE, _HITS_A_PAGE = 8, 24
-_HITS_A_DISH, _HITS_A_VERSION, _VERSIONS_A_DISH = 3, 6, 6
+_HITS_A_DISH, _HITS_A_VERSION, _VERSIONS_A_DISH = 3, 6, 4
 _OUTLINE_LENGTH = 3 * _SECTIONS_A_PAGE
 
 
@@ -70,6 +70,13 @@ def build_listing(results: Results, address: Address, page: str | None, language
     return listing
 
 
+def _in_turns(versions: list[Version]) -> Iterator[int]:
+    """The best of each version in turn, so that those shown differ; the reader's language first."""
+    readable = zip_longest(*(version.pks[: version.n_readable] for version in versions))
+    foreign = zip_longest(*(version.pks[version.n_readable :] for version in versions))
+    return filter(None, chain.from_iterable(chain(readable, foreign)))
+
+
 @dataclass
 class _Lister:
     results: Results
@@ -82,9 +89,7 @@ class _Lister:
         sections = []
         for group in page:
             versions = self.results.versions(group, _VERSIONS_A_DISH)
-            # The best of each version in turn, so that the few shown really differ.
-            turns = chain.from_iterable(zip_longest(*(version.pks for version in versions)))
-            pks = list(islice(filter(None, turns), _HITS_A_DISH))
+            pks = list(islice(_in_turns(versions), _HITS_A_DISH))
             section = self._section(self._group_link(group), pks, _HITS_A_DISH)
             if len(group.rows) > 1:
                 section.versions = [self._version_link(group, v) for v in versions if v.foods]

@@ -6,16 +6,15 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.translation import get_language
 
 from recipes_site.recipes.exporting import schema_org
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.record import Record
 from recipes_site.recipes.selectors import recipes_as_records
-from recipes_site.search.caching import remembered
 from recipes_site.search.cards import load_cards
 from recipes_site.search.similar import find_similar
 from recipes_site.search.views.access import cooks_page
+from recipes_site.search.vocabulary import site_vocabulary
 
 _PUBLIC_PROPERTIES = (
     *("@type", "name", "description", "author", "datePublished"),
@@ -28,8 +27,8 @@ def recipe(request: HttpRequest, pk: int) -> HttpResponse:
     stored = recipes_as_records(Recipe.objects.visible().filter(pk=pk))
     if not stored:
         raise Http404
-    [(_, record)], language = stored, get_language()
-    dish, similar = remembered(("similar", pk), lambda: find_similar(pk))
+    [(_, record)], language = stored, request.LANGUAGE_CODE
+    dish, similar = find_similar(pk, site_vocabulary())
     cards = load_cards([pk, *(other.pk for other in similar)], {}, language)
     if pk not in cards:
         raise Http404

@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from recipes_site.errors import UserError
@@ -25,7 +24,7 @@ class Tab(NamedTuple):
 
 @cooks_page
 def results(request: HttpRequest) -> HttpResponse:
-    address, language = Address.read(request.GET), get_language()
+    address, language = Address.read(request.GET), request.LANGUAGE_CODE
     if not address.q:
         return redirect("search:home")
     context: dict[str, Any] = {"q": address.q, "address": address}

@@ -1,0 +1,51 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import PHONE, assert_accessible
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def test_searching_by_keyboard(page, demo):
+    page.goto("/")
+    assert_accessible(page)
+    page.get_by_role("combobox").press_sequentially("avocado tomat")
+    expect(page.get_by_role("option").first).to_have_text("avocado tomato")
+    page.keyboard.press("ArrowDown")
+    assert_accessible(page)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("for “avocado tomato”")
+
+    boxes = page.get_by_role("checkbox")
+    for number in range(4):
+        boxes.nth(number).press("Space")
+    expect(boxes.nth(4)).to_be_disabled()
+    page.locator(".filters summary").press("Enter")
+    assert_accessible(page)
+    page.get_by_role("button", name="Compare side by side").press("Enter")
+    expect(page.locator("thead th")).to_have_count(4)
+    assert_accessible(page)
+
+
+def test_japanese_on_a_dark_phone(open_page, reposted):
+    page = open_page(viewport=PHONE, locale="ja", color_scheme="dark")
+    page.goto("/search/?q=カレー")
+    expect(page.get_by_role("link", name="すべての料理")).to_be_visible()
+    assert_accessible(page)
+    page.locator(".hit a").first.click()
+    expect(page.get_by_role("heading", name="似ているレシピと、その違い")).to_be_visible()
+    assert_accessible(page)
+
+
+def test_everything_works_without_javascript(open_page, reposted):
+    page = open_page(java_script_enabled=False)
+    page.goto("/")
+    page.get_by_role("searchbox").fill("quince")
+    page.get_by_role("button", name="Search").click()
+    page.get_by_text("2 near-identical").click()
+    expect(page.get_by_role("link", name="Persian lamb supper")).to_be_visible()
+    page.get_by_role("link", name="Unfold").click()
+    for box in page.get_by_role("checkbox").all():
+        box.check()
+    page.get_by_role("button", name="Compare side by side").click()
+    expect(page.locator("thead th")).to_have_count(3)
