@@ -28,7 +28,7 @@ from recipes_site.detection.pipeline import verify
 from recipes_site.detection.profiles import build_profiles
 from recipes_site.detection.verifier import Verifier, shipped_verifier
 
-_WORDING = ("words", "word order", "words kept", "list words", "same length")
+_WORDING = ("words", "words kept", "list words", "same length")
 _STOCK = ("many own phrases", "not stock phrases")
 _FLOW = ("flow", "settings", "no other settings")
 _CONTEXT = ("title", "same author")
@@ -165,7 +165,7 @@ def print_cases(study: Study) -> None:
         span = slice(start, start + len(each.pairs))
         profiles = build_profiles(each.analysis, load_dictionary())
         clusters = cluster_recipes(each.analysis, load_dictionary(), Options()).close.clusters
-        pairs = find_candidates(profiles, clusters)
+        pairs = find_candidates(profiles, each.posts, clusters)
         proposed[span] = np.isin(each.rows.view(np.int64), pairs.view(np.int64)).ravel()
         for held_out, verifier in folds:
             links = verify(

@@ -21,25 +21,19 @@ from recipes_site.detection.fitting import Examples, fit_verifier
 from recipes_site.detection.profiles import build_profiles
 from recipes_site.detection.verifier import BIAS, SHIPPED, Verifier
 
-_LIST = ("list kept", "few changes", "few replaced", "same varieties", "list order", "title")
 ROUTES = {
     "by_wording": (
-        *_LIST,
-        *("words", "word order", "words kept", "many own phrases", "not stock phrases"),
-        *("list words", "no other settings", "same author"),
+        *("list kept", "few replaced", "list words", "same author"),
+        *("words", "words kept", "many own phrases", "not stock phrases"),
     ),
     "by_cooking": (
-        *("amounts kept", "few changes", "amounts close", "rare amounts", "same length"),
-        *("flow", "settings", "no other settings", "many own phrases", "not stock phrases"),
+        *("amounts kept", "amounts close", "rare amounts", "few changes", "same varieties"),
+        *("list order", "title", "flow", "settings", "no other settings"),
+        *("same length", "many own phrases", "not stock phrases"),
     ),
     "by_list": (
-        *_LIST,
-        "amounts kept",
-        "amounts close",
-        "rare amounts",
-        "rare foods",
-        "list words",
-        "same author",
+        *("list kept", "few changes", "few replaced", "same varieties", "rare foods"),
+        *("amounts kept", "amounts close", "list order", "list words", "title", "same author"),
     ),
     "copy": (
         *("few changes", "few rivals", "few measured changes", "no rare changes"),
@@ -47,11 +41,11 @@ ROUTES = {
     ),
 }
 BLANK = Verifier(**{route: dict.fromkeys((*names, BIAS), 0.0) for route, names in ROUTES.items()})
-PULL = 0.2
+PULL = 0.3
 
 # The borderline pairs were drawn where the verifier is least sure, which would skew its threshold.
-_WEIGHTS = {"pairs": 1.0, "borderline": 0.5, "disguised": 3.0, "japanese": 5.0, "demo": 2.0}
-_UNMEASURED_WEIGHT = 0.15
+_WEIGHTS = {"pairs": 1.0, "borderline": 0.75, "disguised": 3.0, "japanese": 2.5, "demo": 1.0}
+_UNMEASURED_WEIGHT = 0.05
 _LIST_SAMPLE = 30_000
 
 
@@ -79,7 +73,7 @@ def list_examples(collection: Collection, judge: Verifier) -> Examples:
     bare = stepless(collection.analysis)
     for analysis in (bare, unmeasured(bare)):
         profiles = build_profiles(analysis, dictionary)
-        pairs = find_candidates(profiles, np.zeros(analysis.n_recipes, np.int32))
+        pairs = find_candidates(profiles, collection.posts, np.zeros(analysis.n_recipes, np.int32))
         pairs = pairs[(collection.analysis.wordings.lengths()[pairs] > 0).all(axis=1)]
         scores, is_copy = judge.judge(compare(whole, collection.posts, pairs))
         # Every related pair is kept, and a sample stands for the rest.

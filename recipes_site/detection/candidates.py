@@ -4,15 +4,17 @@ Each recipe meets a fixed number of others in each ordering, so the work is line
 of recipes however many of them are alike.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clustering.jit import inlined, kernel
 from clustering.threads import map_ranges, map_threads
+from clustering.union_find import component_labels
 from recipes_site.detection.comparing.lists import compare_lists
 from recipes_site.detection.keys import FOOD_KEYS, NO_KEY, candidate_keys
+from recipes_site.detection.posts import Posts
 from recipes_site.detection.profiles import Profiles
 from recipes_site.detection.sketches import likeness, resemblances
 
@@ -26,15 +28,19 @@ MOST_KEPT = 10
 
 # The share of the list kept plus the resemblance in wording, below which no pair is ever linked.
 _LEAST_LIKENESS = 0.45
-_SOMEWHAT_ALIKE, _VERY_ALIKE = 0.55, 1.25
+_SOMEWHAT_ALIKE, _VERY_ALIKE, _ONE_TEMPLATE = 0.55, 1.25, 1.7
 _PAIRS_AT_ONCE = 1 << 15
 
 
-def find_candidates(profiles: Profiles, clusters: NDArray[np.int32]) -> NDArray[np.int32]:
+def find_candidates(
+    profiles: Profiles, posts: Posts, clusters: NDArray[np.int32]
+) -> NDArray[np.int32]:
     """Shape (pairs, 2), sorted, each pair once and with its smaller row first."""
     keys = candidate_keys(profiles.portions, profiles.minhashes)
     orderings = [(keys[:, FOOD_KEYS], clusters), *((column, None) for column in keys.T)]
-    return shortlist(profiles, map_threads(lambda by: alike_neighbours(profiles, *by), orderings))
+    return shortlist(
+        profiles, posts, map_threads(lambda by: alike_neighbours(profiles, *by), orderings)
+    )
 
 
 def alike_neighbours(
@@ -52,14 +58,15 @@ def alike_neighbours(
     return _alike_neighbours(order, keys[order], clusters[order], profiles.sketches)
 
 
-def shortlist(profiles: Profiles, found: Sequence[NDArray[np.int64]]) -> NDArray[np.int32]:
+def shortlist(
+    profiles: Profiles, posts: Posts, found: Sequence[NDArray[np.int64]]
+) -> NDArray[np.int32]:
     """The distinct pairs among results of `alike_neighbours` that are worth verifying."""
-    codes = np.sort(np.concatenate(found))
-    codes = codes[np.diff(codes, prepend=-1) != 0]
-    pairs = np.column_stack(np.divmod(codes, 1 << 32)).astype(np.int32)
-    pairs = pairs[
-        _among_closest(pairs, resemblances(profiles.sketches, pairs)[0], len(profiles.sketches))
-    ]
+    codes = _distinct(found)
+    pairs = _unpacked(codes)
+    values = resemblances(profiles.sketches, pairs)[0]
+    closest = codes[_among_closest(pairs, values, len(posts.times))]
+    pairs = _unpacked(_distinct([closest, *_with_keepers(pairs[values >= _ONE_TEMPLATE], posts)]))
     kept = map_ranges(
         lambda start, stop: worth_verifying(profiles, pairs[start:stop]),
         len(pairs),
@@ -87,6 +94,29 @@ def worth_verifying(profiles: Profiles, pairs: NDArray[np.int32]) -> NDArray[np.
     kept = lists["agreeing"] + (unmeasured + lists["swapped"]) / 2
     most = np.maximum(np.maximum(lists["first_foods"], lists["second_foods"]), 1)
     return pairs[kept / most + resemblances(profiles.sketches, pairs)[1] >= _LEAST_LIKENESS]
+
+
+def _with_keepers(pairs: NDArray[np.int32], posts: Posts) -> Iterator[NDArray[np.int64]]:
+    """Pair each of a chain of lookalikes with the two that could be its keeper.
+
+    Tweaks do not chain, so a long series is one case only if all of it meets its first post.
+    """
+    chains, rows = component_labels(len(posts.times), *pairs.T), np.arange(len(posts.times))
+    for order in (rows, np.argsort(posts.times, kind="stable")):
+        keepers = order[np.unique(chains[order], return_index=True)[1]][chains]
+        yield (np.minimum(rows, keepers) << 32 | np.maximum(rows, keepers))[rows != keepers]
+
+
+def _distinct(parts: Sequence[NDArray[np.int64]]) -> NDArray[np.int64]:
+    # Several times quicker than np.unique, which hashes.
+    codes = np.sort(np.concatenate(parts))
+    return codes[np.diff(codes, prepend=-1) != 0]
+
+
+def _unpacked(codes: NDArray[np.int64]) -> NDArray[np.int32]:
+    pairs = np.empty((len(codes), 2), np.int32)
+    pairs[:, 0], pairs[:, 1] = codes >> 32, codes & 0xFFFF_FFFF
+    return pairs
 
 
 @kernel

@@ -66,7 +66,6 @@ def _direction_features(found: Features) -> Features:
     return {
         "words": found["words"],
         "same length": -np.log((found["both_sequences"] - shortest + 5) / (shortest + 5)),
-        "word order": 2 * found["words_in_order"] / (found["both_sequences"] + 5),
         "words kept": found["words_in_order"] / (shortest + 5),
         "many own phrases": np.log1p(found["shared_own_phrases"]),
         "not stock phrases": own - phrases,

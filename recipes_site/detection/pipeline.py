@@ -64,7 +64,7 @@ def detect(
     clustering = cluster_recipes(analysis, dictionary, options)
     on_stage(Stage.CANDIDATES)
     profiles = build_profiles(analysis, dictionary)
-    pairs = find_candidates(profiles, clustering.close.clusters)
+    pairs = find_candidates(profiles, posts, clustering.close.clusters)
     on_stage(Stage.VERIFICATION)
     links = verify(profiles, posts, pairs, options)
     return Detection(

@@ -167,7 +167,7 @@ def _choose_pairs(run: Run) -> Outcome:
     corpus, layout = held_corpus.get(run), _layout(run)
     found = [np.frombuffer(data, np.int64) for data in blobs.read_all(run, JOINED)]
     found.append(alike_neighbours(corpus.profiles, corpus.keys[:, FOOD_KEYS], layout.clusters))
-    parts = np.array_split(shortlist(corpus.profiles, found), run.n_blocks)
+    parts = np.array_split(shortlist(corpus.profiles, corpus.posts, found), run.n_blocks)
     made = {f"{PAIRS}/{number}": pack(pairs=part) for number, part in enumerate(parts)}
     made[results.LAYOUT] = pack(**layout._asdict())
     return Outcome(made, {"clusters": len(layout.cluster_sizes)})

@@ -1,7 +1,9 @@
 """The ways in which reading fails."""
 
+from recipes_site.errors import UserError
 
-class UnreadableFileError(Exception):
+
+class UnreadableFileError(UserError):
     """A file cannot be read as a whole. The message names the file and the cause."""
 
     def __init__(self, name: str, cause: str) -> None:
