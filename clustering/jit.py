@@ -32,3 +32,8 @@ def inlined(function: Callable[P, R]) -> Callable[P, R]:
         "no_cfunc_wrapper": True,
     }
     return cast(Callable[P, R], numba.njit(error_model="numpy", **options)(function))
+
+
+# For kernels: Numba's `int(x)` keeps a narrow or unsigned type, which later arithmetic would
+# overflow or turn into a float.
+widened = cast(Callable[[Any], int], np.int64)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.hashing import mix
-from clustering.jit import inlined, kernel
+from clustering.jit import inlined, kernel, widened
 from clustering.ragged import Ragged, row
 from food_db.fields.quantities import read_quantity
 from food_db.fields.terms import category_of, is_denied, is_food
@@ -79,11 +79,11 @@ def read_wordings(
             mention = mentions[at]
             if at > 0 and mention["gap"] == Gap.STOP:
                 words[count], count, previous = SENTENCE_END, count + 1, 0
-            word = np.int64(mention["word"])
+            word = widened(mention["word"])
             if mention["measure"] == Measure.NUMBER:
                 word = NO_TERM
             elif is_food(category_of(mention, traits)):
-                word = np.int64(mention["concept"])
+                word = widened(mention["concept"])
             lone = mention["kind"] == Kind.JAPANESE and mention["concept"] == NO_TERM
             words[count] = 1 + mix(previous if lone else 0, word) % _LARGEST_VALUE
             count, previous = count + 1, word << 16

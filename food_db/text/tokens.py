@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.hashing import mix
-from clustering.jit import inlined, kernel
+from clustering.jit import inlined, kernel, widened
 from clustering.ragged import Ragged
 from food_db.text.characters import Character, character_tables, code_points
 
@@ -91,7 +91,7 @@ def _tokenize(
                 if after_number and end == at + 1 and code == _CAPITAL_T:
                     key = tablespoon_key
             elif character == Character.JAPANESE:
-                key, kind = np.int64(folded[code]), Kind.JAPANESE.value
+                key, kind = widened(folded[code]), Kind.JAPANESE.value
             elif character == Character.AMPERSAND:
                 key = and_key
             elif character == Character.DIGIT or (
@@ -144,7 +144,7 @@ def _read_word(
     key, length, third, second, last = 0, 0, 0, 0, 0
     while at < stop and codes[at] < len(classes):
         if classes[codes[at]] == Character.LETTER:
-            key, third, second, last = key * 131 + third, second, last, np.int64(folded[codes[at]])
+            key, third, second, last = key * 131 + third, second, last, widened(folded[codes[at]])
             length += 1
         elif classes[codes[at]] != Character.SILENT:
             break

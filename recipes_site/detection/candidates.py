@@ -24,7 +24,7 @@ WINDOW, MOST_TAKEN = 48, 5
 # reposts hides nothing. The rest still meet those, and the one just before them.
 MOST_TIES = 6
 # Of all that it takes from all orderings, it keeps this many, and any that are very alike.
-MOST_KEPT = 10
+MOST_KEPT = 14
 
 # The share of the list kept plus the resemblance in wording, below which no pair is ever linked.
 _LEAST_LIKENESS = 0.45
@@ -138,7 +138,7 @@ def _alike_neighbours(
         for place in range(max(n_visible - WINDOW, 0), n_visible):
             value = likeness(sketches, recipe, visible[place])
             if value >= _SOMEWHAT_ALIKE:
-                slot = n_taken if n_taken < MOST_TAKEN else taken.argmin()
+                slot = n_taken if n_taken < MOST_TAKEN else int(taken.argmin())
                 if slot == n_taken or value > taken[slot]:
                     taken[slot], codes[count + slot] = value, _packed(recipe, visible[place])
                     n_taken = max(n_taken, slot + 1)

@@ -1,7 +1,6 @@
 """Verified pairs into cases: a keeper, and the recipes that rehash it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -11,8 +10,6 @@ from numpy.typing import NDArray
 from clustering.union_find import component_labels
 from recipes_site.detection.links import Relation
 from recipes_site.detection.posts import NO_AUTHOR, Posts
-
-_CLEARLY_BETTER = 0.1
 
 
 class Kind(StrEnum):
@@ -57,8 +54,8 @@ class Case:
 def build_cases(links: NDArray[np.void], posts: Posts) -> list[Case]:
     """Each linked recipe is in one case at most. Cases are in the order of their keepers' rows.
 
-    Copies are grouped first. Each group then joins the older keeper that it is best verified
-    against, or becomes a keeper itself, so that tweaks never chain.
+    Copies are grouped first. Groups then come together along the best verified links first, but
+    only while each is verified against the oldest of them, so that tweaks never chain.
     """
     n_rows, copies = len(posts.times), links[links["is_copy"]]
     linked = np.unique(np.concatenate([links["first"], links["second"]]))
@@ -73,38 +70,39 @@ def build_cases(links: NDArray[np.void], posts: Posts) -> list[Case]:
         np.maximum.at(copy_scores, copies[end], copies["score"])
     tweak_scores = _best_between_groups(links, group_of)
 
-    members: dict[int, list[Member]] = {}
-    waiting = set(groups)
-    for group, rows in groups.items():
-        waiting.remove(group)
-        joined = _keeper_to_join(group, tweak_scores, members, waiting)
-        if joined is not None:
-            score, keeper = tweak_scores[group][joined], groups[joined][0]
-            members[joined] += (_member(row, score, Relation.TWEAK, keeper, posts) for row in rows)
-        else:
-            members[group] = [
-                _member(row, copy_scores[row], Relation.COPY, rows[0], posts) for row in rows[1:]
-            ]
-    cases = (_case(groups[group][0], found, posts) for group, found in members.items() if found)
+    cases = []
+    for first, joined in _attach(list(groups), tweak_scores).items():
+        keeper, *copied = groups[first]
+        members = [_member(row, copy_scores[row], Relation.COPY, keeper, posts) for row in copied]
+        members += (
+            _member(row, tweak_scores[first][group], Relation.TWEAK, keeper, posts)
+            for group in joined[1:]
+            for row in groups[group]
+        )
+        if members:
+            cases.append(_case(keeper, members, posts))
     return sorted(cases, key=lambda case: case.keeper)
 
 
-def _keeper_to_join(
-    group: int, scores: dict[int, dict[int, float]], keepers: Container[int], waiting: set[int]
-) -> int | None:
-    ours = scores[group]
-    older = [other for other in ours if other in keepers]
-    best = max(older, key=lambda other: (ours[other], -other), default=None)
-    # Joining would part this group from a later one that it matches clearly better.
-    if best is not None and any(
-        score > ours[best] + _CLEARLY_BETTER and other in waiting and best not in scores[other]
-        for other, score in ours.items()
-    ):
-        return None
-    return best
+def _attach(oldest_first: list[int], scores: dict[int, dict[int, float]]) -> dict[int, list[int]]:
+    """The groups of each case, by the keeper's group, which comes first among them."""
+    age = {group: rank for rank, group in enumerate(oldest_first)}
+    keeper_of, joined = {group: group for group in age}, {group: [group] for group in age}
+    links = sorted(
+        (-score, age[older], age[younger])
+        for older in oldest_first
+        for younger, score in scores[older].items()
+        if age[older] < age[younger]
+    )
+    for _, *ends in links:
+        keeper, other = sorted((keeper_of[oldest_first[end]] for end in ends), key=age.__getitem__)
+        if keeper != other and all(group in scores[keeper] for group in joined[other]):
+            keeper_of.update(dict.fromkeys(joined[other], keeper))
+            joined[keeper] += joined.pop(other)
+    return joined
 
 
-def member_kind(keeper_author: int, author: int, relation: Relation) -> Kind:
+def _member_kind(keeper_author: int, author: int, relation: Relation) -> Kind:
     if NO_AUTHOR in (keeper_author, author):
         return Kind.UNATTRIBUTED
     if author != keeper_author:
@@ -113,7 +111,7 @@ def member_kind(keeper_author: int, author: int, relation: Relation) -> Kind:
 
 
 def _member(row: int, score: float, relation: Relation, keeper: int, posts: Posts) -> Member:
-    kind = member_kind(posts.authors[keeper], posts.authors[row], relation)
+    kind = _member_kind(posts.authors[keeper], posts.authors[row], relation)
     return Member(row, float(score), relation, kind)
 
 

@@ -18,7 +18,11 @@ def one_line(text: str) -> str:
 def report_lines(cases: Iterable[dict[str, Any]], records: Mapping[str, Record]) -> Iterator[str]:
     def named(recipe_id: str) -> str:
         record = records[recipe_id]
-        details = [recipe_id, record.author, record.posted_at and f"{record.posted_at:%Y-%m-%d}"]
+        details = [
+            recipe_id,
+            record.author,
+            f"{record.posted_at:%Y-%m-%d}" if record.posted_at else "",
+        ]
         return one_line(f"{record.title}  ({', '.join(filter(None, details))})")
 
     for number, case in enumerate(cases, 1):
