@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,7 +14,7 @@ from food_db.fields.directions import EVENT
 from food_db.fields.ingredients import FOOD
 from food_db.text.lexicon import NO_TERM
 
-_DTYPES = (np.dtype("i4"), FOOD, EVENT, np.dtype("u2"), np.dtype("u2"))
+_DTYPES: tuple[np.dtype[Any], ...] = (np.dtype("i4"), FOOD, EVENT, np.dtype("u2"), np.dtype("u2"))
 _LENGTH = np.dtype("<u4")
 _HEADER_SIZE = len(_DTYPES) * _LENGTH.itemsize
 

@@ -16,7 +16,7 @@ def member_pairs(cases: Sequence[Case]) -> list[tuple[int, int]]:
 def case_line(
     case: Case, ids: Sequence[str], evidence: Iterator[Evidence], reason: str = ""
 ) -> dict[str, Any]:
-    """`ids` are by row. `evidence` is in the order of `member_pairs`, and is read as far as needed."""
+    """`ids` are by row. `evidence` follows `member_pairs`, and is read as far as needed."""
     members = [
         {
             "id": ids[member.row],

@@ -1,5 +1,6 @@
 """An analysis made ready for comparing: amounts in grams, flows reduced, everything weighed."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,6 @@ from numpy.typing import NDArray
 
 from clustering.jit import kernel
 from clustering.ragged import Ragged
-from clustering.threads import map_threads
 from food_db.analysis import Analysis
 from food_db.concepts import Category
 from food_db.dictionary import Dictionary
@@ -52,15 +52,11 @@ def build_profiles(
     portions = portions_of(analysis.foods, traits)
     titles = Ragged(analysis.titles.offsets, np.zeros(len(analysis.titles.values), TITLE_TERM))
     titles.values["term"] = _title_terms(analysis.titles.values, dictionary)
-    statistics, minhashes, steps, settings = map_threads(
-        lambda job: job(),
-        [
-            lambda: statistics or count_statistics(portions, titles, wordings),
-            lambda: minhash_wordings(wordings),
-            lambda: steps_of(analysis.flows, portions, traits),
-            lambda: settings_of(analysis.flows),
-        ],
-    )
+    with ThreadPoolExecutor(1) as helper:
+        hashing = helper.submit(minhash_wordings, wordings)
+        reducing = helper.submit(steps_of, analysis.flows, portions, traits)
+        statistics = statistics or count_statistics(portions, titles, wordings)
+    minhashes, steps, settings = hashing.result(), reducing.result(), settings_of(analysis.flows)
     _weigh(portions.values, titles.values, statistics.foods, traits)
     words = statistics.words
     word_rarities = np.log((words[0] + _PRIOR_RECIPES) / (words + _PRIOR_USES), dtype=np.float32)

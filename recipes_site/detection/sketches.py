@@ -92,7 +92,9 @@ def _set(bits: NDArray[np.int64], start: int, bit: int) -> None:
     bits[start + bit // 64] |= 1 << bit % 64
 
 
-@intrinsic
-def _count_bits(context: Any, word: Any) -> Any:
-    """The processor's own instruction, which Numba does not expose."""
+def _popcount(context: Any, word: Any) -> Any:
     return word(word), lambda context, builder, signature, values: builder.ctpop(values[0])
+
+
+# The processor's own instruction, which Numba does not expose.
+_count_bits: Any = intrinsic(_popcount)

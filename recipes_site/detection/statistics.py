@@ -112,7 +112,7 @@ def _count_foods(
 ) -> NDArray[np.int32]:
     counts, seen = np.zeros(_FOOD_SLOTS, np.int32), np.zeros(_FOOD_SLOTS, np.int32)
     for recipe in order:
-        stamp = np.int32(lookalikes[recipe] >> 32 | 1)
+        stamp = lookalikes[recipe] >> 32 | 1
         _count_once(counts, seen, 0, stamp)
         for portion in row(portions, recipe):
             _count_once(counts, seen, food_slot(portion["family"]), stamp)
@@ -132,7 +132,7 @@ def _count_wordings(
     # A phrase's count and stamp sit side by side, because every visit here misses the cache.
     phrases = np.zeros((slots, 2), np.uint8)
     for recipe in order:
-        stamp, words = np.int32(lookalikes[recipe] >> 32 | 1), row(wordings, recipe)
+        stamp, words = lookalikes[recipe] >> 32 | 1, row(wordings, recipe)
         short_stamp = 1 + stamp % 255
         if len(words):
             _count_once(counts, seen, SENTENCE_END, stamp)

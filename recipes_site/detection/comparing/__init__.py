@@ -24,8 +24,9 @@ def compare(profiles: Profiles, posts: Posts, pairs: NDArray[np.int32]) -> NDArr
     """One COMPARISON for each of `pairs`, which has shape (pairs, 2)."""
     pairs = np.ascontiguousarray(pairs, np.int32).reshape(-1, 2)
     found = np.empty(len(pairs), COMPARISON)
-    found[list(LISTS.names)] = compare_lists(profiles.portions, pairs)
-    found[list(DIRECTIONS.names)] = compare_directions(profiles, pairs)
+    for part in (compare_lists(profiles.portions, pairs), compare_directions(profiles, pairs)):
+        for name in part.dtype.names or ():
+            found[name] = part[name]
     found["title"] = compare_titles(profiles.titles, pairs)
     found["words"] = compare_words(profiles.wordings, profiles.word_rarities, pairs)
     found["list_words"] = compare_words(

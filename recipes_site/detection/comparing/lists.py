@@ -169,7 +169,7 @@ def _agreement(our: np.void, their: np.void, shift: float) -> float:
 
 @kernel
 def align_portions(ours: NDArray[np.void], theirs: NDArray[np.void]) -> NDArray[np.int16]:
-    """Shape (2, len(ours)): each portion's partner (-1 for none), and whether its amount differs."""
+    """Shape (2, len(ours)): each portion's partner or -1, and whether its amount differs."""
     partners = np.empty((2, MAX_PORTIONS), np.int16)
     _match_families(ours, theirs, partners)
     shift = _best_shift(ours, theirs, partners[0])
