@@ -9,6 +9,7 @@ from django.conf import settings
 
 from food_db.text.characters import language_of
 from recipes_site.db import any_of
+from recipes_site.dictionary.reanalysis import reanalysis_step
 from recipes_site.recipes.models import Recipe
 from recipes_site.search.filters import NAMESPACES, Filters
 from recipes_site.search.groups import Group, Results
@@ -34,6 +35,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    # After a change of dictionary there may be no worker to bring the index up to date.
+    while reanalysis_step():
+        pass
     text = " ".join(args.query)
     language = args.language or language_of(text)
     filters = Filters(**{kind: tuple(getattr(args, kind)) for kind in NAMESPACES})

@@ -34,7 +34,9 @@ def arrange(
     dictionary: Dictionary,
     language: str,
 ) -> tuple[list[Group], Versions]:
-    """Order by the hits in the reader's language, then by all hits. Leftovers come last.
+    """Order by the hits in the reader's language, then by all hits.
+
+    A dish that the query names comes first, followed by its kinds. Leftovers come last.
 
     The arrays but `names` have an entry for each hit, the best first; `totals` counts its copies.
     """
@@ -45,7 +47,8 @@ def arrange(
     terms, groups = np.unique(dishes, return_inverse=True)
     group_totals, readable = sizes(groups, totals), sizes(groups, totals * is_readable)
     is_asked = np.isin(terms, list(asked))
-    group_order = np.lexsort((-group_totals, -readable, ~is_asked, terms == NO_TERM))
+    is_unrelated = [set(asked).isdisjoint(dictionary.lineage(term)) for term in terms.tolist()]
+    group_order = np.lexsort((-group_totals, -readable, is_unrelated, ~is_asked, terms == NO_TERM))
 
     place_of_group = np.empty(len(names), np.int64)
     place_of_group[versions] = np.argsort(group_order)[groups]

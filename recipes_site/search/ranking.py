@@ -11,14 +11,16 @@ from recipes_site.search.query import Query
 from recipes_site.search.rows import count_per_row, first_per_row
 from recipes_site.search.vocabulary import Vocabulary
 
+_FULL_LIST = 6
+
 
 def relevance(hits: Hits, query: Query, vocabulary: Vocabulary) -> NDArray[np.float64]:
     """Two for each of the query's words in the title; then how much the recipe is about them."""
     title, foods = hits.digests.title, hits.digests.foods
-    scores = np.zeros(len(hits.pks))
+    # Or a post of three lines, which are all in the query, would beat every real recipe.
+    scores = np.minimum(foods.lengths() / _FULL_LIST, 1)
     for word in query.words:
         scores += 2 * (count_per_row(title, _is_any_of(title, word.terms, vocabulary)) > 0)
-    # One in the divisor, or a title of a single word would beat every real dish.
     asked = count_per_row(title, _is_any_of(title, query.terms, vocabulary))
     scores += asked / (title.lengths() + 1)
 

@@ -1,7 +1,7 @@
 """Foods that count as another food although they are no kind of it.
 
-Pork sausage is a sausage, and garlic powder a spice, but a search for pork or garlic expects them.
-Chicken broth and peanut butter are too far from their source.
+Pork sausage is a sausage, garlic powder a spice and ground pork is pork, but a search for pork,
+garlic or ground meat expects them. Chicken broth and peanut butter are too far from their source.
 """
 
 import re
@@ -16,7 +16,9 @@ from food_db.text.mentions import find_mentions
 from recipes_site.search.vocabulary import FOODS, Vocabulary
 
 _ANIMALS = ("pork", "beef", "chicken", "turkey", "lamb", "duck")
-_FORM = re.compile(r"(.+) (?:powder|salt|paste|pur[eé]e|juice|zest|peel|flakes)")
+_FORM = re.compile(
+    r"(.+) (?:powder|salt|paste|pur[eé]e|juice|zest|peel|flakes)|(tomato) sauce|(coconut) milk"
+)
 
 
 def source_foods(mentions: Ragged, vocabulary: Vocabulary) -> Ragged:
@@ -32,18 +34,20 @@ def source_foods(mentions: Ragged, vocabulary: Vocabulary) -> Ragged:
 def _sources(vocabulary: Vocabulary) -> tuple[np.ndarray, Ragged]:
     """The words of the spellings that have a source, ascending, and a row of sources for each."""
     dictionary = vocabulary.dictionary
-    animals = {term: _naming(dictionary[term]) for term in vocabulary.terms("food", *_ANIMALS)}
+    animals = {
+        name: _naming(dictionary[t]) for name in _ANIMALS for t in vocabulary.terms("food", name)
+    }
     is_meat = vocabulary.kinds_of("food", "meat")
     by_spelling = {}
-    for term, food in enumerate(dictionary.concepts):
-        form = _FORM.fullmatch(food.en) if food.category in FOODS else None
-        for spelling in (food.en, food.ja, *food.spellings) if form or is_meat[term] else ():
-            names = f"{food.en}, {spelling}".lower()
-            by_spelling[spelling] = (
-                vocabulary.terms("food", form[1])
-                if form
-                else [animal for animal, name in animals.items() if name.search(names)]
-            )
+    for term in np.flatnonzero(np.isin(vocabulary.categories, FOODS)):
+        food = dictionary[term]
+        names = [form[form.lastindex or 0]] if (form := _FORM.fullmatch(food.en)) else []
+        if is_meat[term] and food.en.startswith("ground "):
+            names.append("ground meat")
+        for spelling in (food.en, food.ja, *food.spellings) if names or is_meat[term] else ():
+            text = f"{food.en}, {spelling}".lower() if is_meat[term] else ""
+            named = (name for name, pattern in animals.items() if pattern.search(text))
+            by_spelling[spelling] = vocabulary.terms("food", *names, *named)
     mentions = find_mentions(by_spelling, Field.INGREDIENT, dictionary.lexicon)
     by_word = {
         int(mentions.row(row)["word"][0]): sources

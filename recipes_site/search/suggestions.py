@@ -14,7 +14,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from food_db.concepts import Category, Concept
-from food_db.text.characters import character_tables, language_of, normalise
+from food_db.text.characters import character_tables, normalise
 from recipes_site.search.caching import remembered
 from recipes_site.search.fulltext import EVERYTHING, has_visible
 from recipes_site.search.matching import find_hits
@@ -26,6 +26,7 @@ _SUGGESTIONS = 8
 _TRIES = 24
 _MOST_TYPOS = 3
 _SAMPLE = 4000
+_KANA = re.compile("[ぁ-ヺー]+")
 _WORD = re.compile(r"\w+")
 
 
@@ -49,7 +50,8 @@ def completions(text: str) -> list[str]:
     for start in starts:
         typed = _fold(text[start:])
         fitting = [entry for entry in _spellings(vocabulary) if entry.folded.startswith(typed)]
-        for entry in sorted(fitting, key=lambda entry: (entry.is_synonym, -popularity[entry.term])):
+        fitting.sort(key=lambda e: (not popularity[e.term], e.is_synonym, -popularity[e.term]))
+        for entry in fitting:
             candidates.setdefault(entry.term, text[:start] + entry.completion)
     queries = list(dict.fromkeys(candidates.values()))[:_TRIES]
     return list(islice((query for query in queries if _finds(query, vocabulary)), _SUGGESTIONS))
@@ -110,10 +112,12 @@ def _popularity(vocabulary: Vocabulary, language: str | None = None) -> NDArray[
 @lru_cache(maxsize=1)
 def _spellings(vocabulary: Vocabulary) -> list[Spelling]:
     def spelling(text: str, term: int, concept: Concept) -> Spelling:
-        # Japanese is typed by sound, so たま offers 玉ねぎ. "Aub" does not offer "eggplant".
-        if language_of(text) == "ja":
-            return Spelling(_fold(text), text, term, concept.ja, is_synonym=False)
-        return Spelling(_fold(text), text, term, text, is_synonym=text != concept.en)
+        # Japanese is typed by sound, so たま offers 玉ねぎ.
+        is_reading = _KANA.fullmatch(text) and not _KANA.match(concept.ja)
+        completion = concept.ja if is_reading else text
+        return Spelling(
+            _fold(text), text, term, completion, completion not in (concept.en, concept.ja)
+        )
 
     return [
         spelling(text, term, concept)

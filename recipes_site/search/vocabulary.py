@@ -11,13 +11,15 @@ from clustering.ragged import Ragged, row
 from food_db.concepts import Category, read_table, split_spellings
 from food_db.dictionary import Dictionary
 from food_db.fields.terms import is_denied
-from food_db.text.lexicon import NO_TERM
-from food_db.text.mentions import FIRST_WORD, word_term
+from food_db.text.lexicon import NO_TERM, Field
+from food_db.text.mentions import FIRST_WORD, find_mentions, word_term
 from recipes_site.recipes.dictionary import site_dictionary
 
 FOODS = (Category.INGREDIENT, Category.SEASONING)
 # Sizzle and descriptors lump many words into one concept, so they are matched as plain words.
 SEARCHABLE = (Category.DISH, Category.METHOD, *FOODS, Category.EQUIPMENT)
+# A spelling names one food in the dictionary, but typed by itself it may mean others too.
+_MORE_SENSES = {"pepper": ("bell pepper", "chili pepper"), "bean": ("green bean",)}
 
 
 class Vocabulary:
@@ -35,6 +37,9 @@ class Vocabulary:
         pairs = zip(words.tolist(), lexicon.concepts[searchable].tolist(), strict=True)
         for word, term in sorted(set(pairs)):
             senses[word].append(term)
+        words = find_mentions(_MORE_SENSES, Field.TITLE, lexicon).values["word"]
+        for word, names in zip(words.tolist(), _MORE_SENSES.values(), strict=True):
+            senses[word] += self.terms("food", *names)
         return dict(senses)
 
     @cached_property

@@ -42,7 +42,7 @@ def test_the_readers_language_comes_first(add, grouped):
 
 
 def test_recipes_about_the_query_rank_first(add):
-    named, main, garnish = add("Leek soup: leek", "Soup: leek, milk", "Soup: milk, salt, leek")
+    named, main, garnish = add("Leek soup: leek", "Soup: leek, milk", "Soup: milk, leek")
     assert recipes_search("leek", language="en").ranked.tolist() == [named.pk, main.pk, garnish.pk]
 
 

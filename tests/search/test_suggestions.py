@@ -19,6 +19,11 @@ def test_the_commonest_completion_comes_first(stock, typed, first):
     assert completions(typed)[0] == first
 
 
+def test_a_reading_offers_the_usual_spelling(add):
+    add("玉ねぎのソース")
+    assert completions("た")[:2] == ["玉ねぎ", "たれ"]
+
+
 @pytest.mark.parametrize("typed", ["chickp", "cherry cel", "", "!!", "c" * 5000])
 def test_nothing_is_offered_that_finds_nothing(stock, typed):
     assert completions(typed) == []
