@@ -56,7 +56,7 @@ def _meanings(dictionary: EditedDictionary) -> set[tuple[str, Hashable]]:
 
 def _implied_methods(dictionary: EditedDictionary) -> dict[int, list[int]]:
     """A gratin is found as "baked", and as whatever is broader than that, without naming it."""
-    implied = defaultdict(list)
+    implied: dict[int, list[int]] = defaultdict(list)
     for row in read_table("methods"):
         lineage = dictionary.lineage(dictionary.terms[f"method:{row['en']}"])
         for namespace in ("dish", "action"):

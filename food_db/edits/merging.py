@@ -156,7 +156,7 @@ def _settle_clashes(
     """A spelling belongs to one concept of a namespace. The site's choice beats an upgrade's."""
     claims: dict[tuple[str, Folded], tuple[Edit, str]] = {}
     for edit in edits:
-        for spelling in filter(None, (not edit.shipped and edit.en, edit.ja, *edit.added)):
+        for spelling in filter(None, ("" if edit.shipped else edit.en, edit.ja, *edit.added)):
             claims[edit.category.namespace, folds[spelling]] = edit, spelling
     for key, concept in concepts.items():
         if key in retired:

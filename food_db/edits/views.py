@@ -1,7 +1,6 @@
-"""The admin's pages for concepts."""
+"""The admin's pages for concepts. The site that routes to them decides who may open them."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required, permission_required
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -18,11 +17,7 @@ from food_db.edits.services import edits_save
 
 PAGE_SIZE = 50
 
-may_edit = permission_required("edits.change_siteedits", raise_exception=True)
 
-
-@login_required
-@may_edit
 def concepts(request: HttpRequest) -> HttpResponse:
     dictionary, form = current_dictionary(), FilterForm(request.GET)
     found = []
@@ -40,8 +35,6 @@ def concepts(request: HttpRequest) -> HttpResponse:
     return render(request, "food_db/concepts.html", context)
 
 
-@login_required
-@may_edit
 def concept(request: HttpRequest) -> HttpResponse:
     """Change the concept that `key` names, or without one add a concept."""
     dictionary, key = current_dictionary(), request.GET.get("key")
@@ -68,8 +61,6 @@ def concept(request: HttpRequest) -> HttpResponse:
     return render(request, "food_db/concept.html", context)
 
 
-@login_required
-@may_edit
 @require_POST
 def revert(request: HttpRequest) -> HttpResponse:
     try:

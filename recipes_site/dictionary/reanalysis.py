@@ -27,6 +27,13 @@ class Progress(NamedTuple):
     redone: int
 
 
+class _Text(NamedTuple):
+    pk: int
+    title: str
+    ingredients: list[str]
+    directions: list[str]
+
+
 def reanalysis_restart() -> None:
     """Call this in the transaction that changes the dictionary.
 
@@ -86,8 +93,8 @@ def _unaffected(pks: list[int], version: str, dictionary: EditedDictionary) -> l
     impact = _impact(version, dictionary)
     if impact is None:
         return []
-    texts = Recipe.objects.filter(pk__in=any_of(pks))
-    recipes = list(texts.values_list("pk", "title", "ingredients", "directions", named=True))
+    rows = Recipe.objects.filter(pk__in=any_of(pks)).values_list(*_Text._fields)
+    recipes = list(map(_Text._make, rows))
     return [r.pk for r, hit in zip(recipes, impact.affects(recipes), strict=True) if not hit]
 
 

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from food_db.text.lexicon import Field
 from food_db.unknown import UnknownWord, unknown_words
 from recipes_site.db import any_of
@@ -20,9 +22,9 @@ class Survey(NamedTuple):
 def unknown_survey(field: Field) -> Survey:
     """Counted afresh, so that a word leaves once it is added. A large site is sampled."""
     recipes = Recipe.objects.filter(status=Status.PUBLISHED)
-    last = Recipe.objects.order_by("pk").values_list("pk", flat=True).last() or 0
     if Recipe.objects.all()[SAMPLE_SIZE:].exists():
-        spread = [last * (step + 1) // SAMPLE_SIZE for step in range(SAMPLE_SIZE)]
+        pks = Recipe.objects.order_by("pk").values_list("pk", flat=True)
+        spread = np.linspace(pks[0], pks.reverse()[0], SAMPLE_SIZE, dtype=np.int64).tolist()
         recipes = recipes.filter(pk__in=any_of(spread))
     if field == Field.TITLE:
         lists = [[title] for title in recipes.values_list("title", flat=True)]
