@@ -25,6 +25,8 @@ INSTALLED_APPS = [
     "recipes_site.recipes",
     "recipes_site.dictionary",
     "recipes_site.runs",
+    "recipes_site.moderation",
+    "recipes_site.checks",
     "recipes_site.search",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -90,8 +92,8 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 # Workers take from the queues in turn, so a run's many shards do not hold up other jobs.
 CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in ("celery", "runs")}
 CELERY_BEAT_SCHEDULE = {
-    task: {"task": task, "schedule": 15, "options": {"expires": 60}}
-    for task in ("runs.tick", "dictionary.reanalyze")
+    task: {"task": task, "schedule": seconds, "options": {"expires": 60}}
+    for task, seconds in {"runs.tick": 15, "dictionary.reanalyze": 15, "checks.pending": 5}.items()
 }
 
 # Where the site is reached, and what follows for security

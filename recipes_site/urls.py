@@ -7,7 +7,10 @@ from recipes_site.runs.urls import run_urls
 from recipes_site.search.matching import query_matches
 
 urlpatterns = [
+    path("", include("recipes_site.search.urls")),
     path("", include("recipes_site.accounts.urls")),
+    path("moderation/", include("recipes_site.moderation.urls")),
+    path("check/", include("recipes_site.checks.urls")),
     path("runs/", include(run_urls(query_matches))),
     path("dictionary/", include("recipes_site.dictionary.urls")),
     path("admin/login/", admin_login),

@@ -7,6 +7,7 @@ pytest_plugins = [
     "tests.support.browser",
     "tests.support.command",
     "tests.support.data",
+    "tests.support.moderation",
     "tests.support.runs",
     "tests.support.servers",
 ]

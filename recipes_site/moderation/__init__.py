@@ -1,0 +1,1 @@
+"""Cases, the decisions that moderators make on them, and their history."""

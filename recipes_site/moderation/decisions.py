@@ -1,0 +1,206 @@
+"""What a moderator can do. Each action is one transaction, and can be undone.
+
+An action on a case names the version that the moderator saw, and is refused if that is outdated.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from recipes_site.accounts.models import User
+from recipes_site.db import insert_rows
+from recipes_site.errors import UserError
+from recipes_site.moderation.choices import VERDICTS, Action, Cause, Role, State
+from recipes_site.moderation.lookups import among
+from recipes_site.moderation.models import Case, Change, Decision, Fold, Member, Ruling
+from recipes_site.moderation.settling import cases_settle
+from recipes_site.moderation.standing import exemptions
+from recipes_site.moderation.visibility import visibility_update
+from recipes_site.recipes.models import Recipe
+from recipes_site.recipes.services import recipes_lock
+
+_ROLES = {Action.HIDE: Role.HIDDEN, Action.DISMISS: Role.CLEARED, Action.KEEP: Role.KEEPER}
+# The members that each action is taken against.
+_WITNESSES = {
+    Action.HIDE: {State.KEEPER},
+    Action.DISMISS: {State.KEEPER, State.PENDING, State.HIDDEN, State.EXEMPT},
+    Action.KEEP: set(),
+}
+_RECIPE_FIELDS = ("source", "site_id", "content_hash")
+
+
+class RefusedError(UserError):
+    """The action does not suit things as they now are. Nothing was changed."""
+
+
+class OutdatedError(RefusedError):
+    """The case changed after the moderator saw it. `changes` says how."""
+
+    def __init__(self, changes: list[Change]) -> None:
+        super().__init__(_("This case changed after you opened it, so nothing was done."))
+        self.changes = changes
+
+
+def case_hide(
+    *, case: Case, version: int, user: User, recipes: Collection[int] | None = None, note: str = ""
+) -> Decision:
+    """Hide these members of the case; by default, all that await a decision."""
+    with _unchanged(case, version):
+        members = _members(case, recipes, [State.PENDING, State.EXEMPT])
+        return members_decide(members, Action.HIDE, user=user, case=case, note=note)
+
+
+def case_dismiss(
+    *, case: Case, version: int, user: User, recipes: Collection[int] | None = None, note: str = ""
+) -> Decision:
+    """Mark these members as not spam, showing any that is hidden; by default, all that await."""
+    with _unchanged(case, version):
+        states = [State.PENDING, State.HIDDEN, State.EXEMPT, State.LEFT]
+        members = _members(case, recipes, states)
+        return members_decide(members, Action.DISMISS, user=user, case=case, note=note)
+
+
+def case_choose_keeper(
+    *, case: Case, version: int, user: User, recipe: int, note: str = ""
+) -> Decision:
+    with _unchanged(case, version):
+        members = _members(case, [recipe], [State.PENDING, State.EXEMPT])
+        if case.is_single or members.filter(recipe__hidden=True).exists():
+            raise RefusedError(_("That recipe cannot be the keeper."))
+        return members_decide(members, Action.KEEP, user=user, case=case, note=note)
+
+
+def case_skip(*, case: Case, user: User, note: str = "") -> Decision:
+    """Leave the case to others for now."""
+    return _remark(Action.SKIP, case, user, note)
+
+
+def case_add_note(*, case: Case, user: User, note: str) -> Decision:
+    if not note.strip():
+        raise RefusedError(_("The note is empty."))
+    return _remark(Action.NOTE, case, user, note)
+
+
+def members_decide(members: QuerySet[Member], action: Action, **fields: Any) -> Decision:
+    """One decision, with these `fields`, on members of any cases. Hold the recipes lock."""
+    chosen = dict(members.values_list("pk", "case"))
+    if not chosen:
+        raise RefusedError(_("There is nothing here to decide."))
+    seats = Member.objects.filter(case__in=among(set(chosen.values()))).order_by("case", "position")
+    columns = ("recipe", "case", "kind", "relation", "score")
+    rows = [
+        (_ROLES[action] if pk in chosen else Role.WITNESS, *values)
+        for pk, state, *values in seats.values_list(
+            "pk", "state", *columns, *(f"recipe__{name}" for name in _RECIPE_FIELDS)
+        )
+        if pk in chosen or state in _WITNESSES[action]
+    ]
+    subjects = {recipe for role, recipe, *_ in rows if role != Role.WITNESS}
+    decision = Decision.objects.create(action=action, recipes=len(subjects), **fields)
+    names = ("decision", "role", *columns, *_RECIPE_FIELDS)
+    insert_rows(Ruling, names, ((decision.pk, *row) for row in rows))
+    if _ROLES[action] in VERDICTS:
+        visibility_update(subjects, decision=decision)
+    cases_settle(subjects, decision=decision)
+    _log(decision, chosen.values())
+    return decision
+
+
+def recipes_unfold(*, recipes: Collection[int], user: User, note: str = "") -> Decision:
+    """Have search show each of these recipes on its own. Their cases stay as they are."""
+    with recipes_lock():
+        folded = Fold.objects.filter(recipe__in=among(recipes))
+        rows = list(folded.values_list("recipe", *(f"recipe__{name}" for name in _RECIPE_FIELDS)))
+        if not rows or len(rows) < len(set(recipes)):
+            raise RefusedError(_("That is no longer folded."))
+        decision = Decision.objects.create(
+            action=Action.UNFOLD, user=user, note=note, recipes=len(rows)
+        )
+        names = ("decision", "role", "kind", "relation", "recipe", *_RECIPE_FIELDS)
+        insert_rows(Ruling, names, ((decision.pk, Role.UNFOLDED, "", "", *row) for row in rows))
+        cases_settle(recipes, decision=decision)
+    return decision
+
+
+def author_exempt(*, source: str, author: str, user: User, note: str = "") -> Decision:
+    """Keep the author's recipes out of the queue until this is undone. Hidden ones stay hidden."""
+    if not author:
+        raise RefusedError(_("Name the author."))
+    with recipes_lock():
+        if exemptions().filter(source=source, author=author).exists():
+            raise RefusedError(_("This author is exempt already."))
+        decision = Decision.objects.create(
+            action=Action.EXEMPT, user=user, note=note, source=source, author=author
+        )
+        cases_settle(_recipes_by(decision), decision=decision)
+    return decision
+
+
+def decision_undo(*, decision: Decision, user: User, note: str = "") -> Decision:
+    """Make things as they would be had it never been taken. Later decisions stand."""
+    with recipes_lock():
+        standing = Decision.objects.filter(pk=decision.pk, undone=False).exclude(action=Action.UNDO)
+        if not standing.update(undone=True):
+            raise RefusedError(_("That has been undone already."))
+        undo = Decision.objects.create(
+            action=Action.UNDO,
+            user=user,
+            note=note,
+            undoes=decision,
+            case_id=decision.case_id,
+            bulk=decision.bulk,
+            recipes=decision.recipes,
+        )
+        named = list(decision.rulings.exclude(recipe=None).values_list("recipe", "role"))
+        visibility_update((pk for pk, role in named if role in VERDICTS), decision=undo)
+        cases_settle([*(pk for pk, _role in named), *_recipes_by(decision)], decision=undo)
+        _log(undo, decision.changes.values_list("case", flat=True))
+    return undo
+
+
+@contextmanager
+def _unchanged(case: Case, version: int) -> Iterator[None]:
+    with recipes_lock():
+        case.refresh_from_db()
+        if case.version != version:
+            changes = case.changes.filter(version__gt=version).order_by("pk")
+            raise OutdatedError(list(changes.select_related("decision__user", "decision__undoes")))
+        yield
+
+
+def _members(case: Case, recipes: Collection[int] | None, states: list[State]) -> QuerySet[Member]:
+    if recipes is None:
+        return case.members.filter(state=State.PENDING)
+    members = case.members.filter(recipe__in=among(recipes), state__in=states)
+    if members.count() < len(set(recipes)):
+        raise RefusedError(_("That recipe is not open to this decision."))
+    return members
+
+
+def _remark(action: Action, case: Case, user: User, note: str) -> Decision:
+    with recipes_lock():
+        decision = Decision.objects.create(action=action, user=user, case=case, note=note)
+        _log(decision, [case.pk])
+    return decision
+
+
+def _log(decision: Decision, cases: Iterable[int]) -> None:
+    """Put the decision in the history of those of the cases that it did not alter, too."""
+    unaltered = Case.objects.filter(pk__in=among(cases)).exclude(
+        pk__in=decision.changes.values("case")
+    )
+    rows = (
+        (*case, decision.at, Cause.DECISION, decision.pk)
+        for case in unaltered.values_list("pk", "version")
+    )
+    insert_rows(Change, ("case", "version", "at", "cause", "decision"), list(rows))
+
+
+def _recipes_by(exemption: Decision) -> list[int]:
+    if not exemption.author:
+        return []
+    recipes = Recipe.objects.filter(source=exemption.source, author=exemption.author)
+    return list(recipes.values_list("pk", flat=True))

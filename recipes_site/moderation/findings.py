@@ -1,0 +1,168 @@
+"""Keeping the standing links and flags true, as runs are published and recipes change."""
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+from typing import NamedTuple
+
+import numpy as np
+from django.db.models import Q
+
+from food_db.concepts import Concept
+from recipes_site.db import insert_rows
+from recipes_site.detection.equipment import equipment_needed
+from recipes_site.detection.options import Options
+from recipes_site.detection.pipeline import verify
+from recipes_site.detection.thin import Thin, find_thin
+from recipes_site.moderation.choices import CaseKind
+from recipes_site.moderation.evidence import prepare
+from recipes_site.moderation.lookups import among, families
+from recipes_site.moderation.models import Flag, Pair
+from recipes_site.moderation.planning.graph import Link, LinkGraph
+from recipes_site.moderation.planning.plan import Flags
+from recipes_site.moderation.settling import cases_settle
+from recipes_site.moderation.standing import Scope, stored_flags, stored_links, within
+from recipes_site.recipes.models import Recipe
+from recipes_site.recipes.services import recipes_lock
+from recipes_site.runs.models import Run
+from recipes_site.runs.results import run_concepts, run_findings
+from recipes_site.runs.selectors import published_run, run_up_to_date, site_options
+
+
+class Findings(NamedTuple):
+    graph: LinkGraph
+    flags: Flags
+
+
+def findings_with_run(run: Run) -> Findings:
+    """The whole site's findings, were `run` published now.
+
+    The run replaces what stands for the recipes that are still as it read them. Its links to
+    recipes edited since are verified again, and those to deleted ones are bridged.
+    """
+    found, fresh = run_findings(run), run_up_to_date(run)
+    links, pks = found.links, found.pks
+    ends = pks[links["first"]].tolist(), pks[links["second"]].tolist()
+    graph = LinkGraph(zip(*ends, links["score"].tolist(), links["is_copy"].tolist(), strict=True))
+    _verify_again(graph, set(pks[~fresh].tolist()), run.options)
+
+    covered = set(pks[fresh].tolist())
+    for link in stored_links(None):
+        if link.first not in covered or link.second not in covered:
+            graph.add(*link)
+
+    flags = {key: reason for key, reason in stored_flags(None).items() if key[0] not in covered}
+    for row in np.flatnonzero(fresh & (found.thin > 0)):
+        flags[int(pks[row]), CaseKind.THIN] = Thin(found.thin[row]).name
+    if run.options.equipment_cases:
+        concepts = run_concepts(run)
+        for row in np.flatnonzero(fresh & (found.equipment.lengths() > 0)):
+            needed = (concepts[term] for term in found.equipment.row(row))
+            flags[int(pks[row]), CaseKind.EQUIPMENT] = _keys(needed)
+    return Findings(graph, flags)
+
+
+def findings_publish(*, run: Run) -> None:
+    _store(findings_with_run(run), None)
+    cases_settle(None)
+
+
+def findings_add(
+    *,
+    read: Mapping[int, str],
+    links: Iterable[Link] = (),
+    thin: Mapping[int, Thin] | None = None,
+    equipment: Mapping[int, Sequence[Concept]] | None = None,
+) -> None:
+    """Add findings about a few recipes to the standing cases, without a run.
+
+    Recipes are known by primary key. `read` holds the content hash that each of them, at either
+    end of a link, had when it was judged: a finding about one that has changed since is dropped.
+    """
+    with recipes_lock():
+        hashes = Recipe.objects.filter(pk__in=among(read)).values_list("pk", "content_hash")
+        fresh = {pk for pk, content_hash in hashes if read[pk] == content_hash}
+        scope = families(fresh)
+        graph, flags = stored_links(scope), stored_flags(scope)
+        for link in links:
+            if link.first != link.second and {link.first, link.second} <= fresh:
+                graph.add(int(link.first), int(link.second), float(link.score), bool(link.is_copy))
+        for pk in fresh:
+            if reason := (thin or {}).get(pk):
+                flags[pk, CaseKind.THIN] = Thin(reason).name
+            if needed := (equipment or {}).get(pk):
+                flags[pk, CaseKind.EQUIPMENT] = _keys(needed)
+        _store(Findings(graph, flags), scope)
+        cases_settle(scope)
+
+
+def findings_revise(*, pks: Set[int], edited: Set[int]) -> None:
+    """These recipes were saved. What was found of the `edited` ones is judged again."""
+    scope = families(pks)
+    if edited:
+        options = run.options if (run := published_run()) else site_options()
+        graph, flags = stored_links(scope), stored_flags(scope)
+        _verify_again(graph, edited, options)
+        _flag_again(flags, edited, options)
+        _store(Findings(graph, flags), scope)
+    cases_settle(scope)
+
+
+def findings_forget(*, pks: Set[int]) -> None:
+    """These recipes are about to be deleted."""
+    scope = families(pks)
+    graph = stored_links(scope)
+    graph.cut_out(pks)
+    flags = {key: reason for key, reason in stored_flags(scope).items() if key[0] not in pks}
+    _store(Findings(graph, flags), scope)
+    cases_settle(scope, deleted=pks)
+
+
+def linked_among(pks: Iterable[int]) -> set[int]:
+    keys = among(pks)
+    pairs = Pair.objects.filter(Q(first__in=keys) | Q(second__in=keys))
+    return {pk for ends in pairs.values_list("first", "second") for pk in ends}
+
+
+def _verify_again(graph: LinkGraph, doubtful: Set[int], options: Options) -> None:
+    ends = [link[:2] for link in graph if link.first in doubtful or link.second in doubtful]
+    if not ends:
+        return
+    graph.cut_out(doubtful)
+    batch = prepare(Recipe.objects.filter(pk__in=among({pk for pair in ends for pk in pair})))
+    pairs = batch.pairs((a, b) for a, b in ends if a in batch.rows and b in batch.rows)
+    for a, b, score, is_copy in verify(batch.profiles, batch.posts, pairs, options).tolist():
+        graph.add(batch.recipes[a].pk, batch.recipes[b].pk, score, is_copy)
+
+
+def _flag_again(flags: dict[tuple[int, str], str], edited: Set[int], options: Options) -> None:
+    doubtful = [key for key in flags if key[0] in edited]
+    if not doubtful:
+        return
+    batch = prepare(Recipe.objects.filter(pk__in=among(pk for pk, _ in doubtful)))
+    thin = find_thin(batch.analysis, batch.profiles, batch.dictionary)
+    equipment = equipment_needed(batch.analysis, batch.dictionary, options.equipment)
+    for pk, kind in doubtful:
+        row = batch.rows[pk]
+        del flags[pk, kind]
+        if kind == CaseKind.EQUIPMENT:
+            if needed := _keys(batch.dictionary[term] for term in equipment.row(row)):
+                flags[pk, kind] = needed
+        # Flagged before, so not from a source that has no steps at all.
+        elif reason := Thin(thin[row]) if batch.recipes[row].directions else Thin.NO_STEPS:
+            flags[pk, kind] = reason.name
+
+
+def _keys(concepts: Iterable[Concept]) -> str:
+    return "\n".join(concept.key for concept in concepts)
+
+
+def _store(findings: Findings, scope: Scope) -> None:
+    """Make the stored findings of `scope` these, writing only what differs."""
+    flags = {(*key, reason) for key, reason in findings.flags.items()}
+    for model, columns, rows in (
+        (Pair, Link._fields, set(findings.graph)),
+        (Flag, ("recipe", "kind", "reason"), flags),
+    ):
+        table = model._default_manager.all()
+        stored = {r[1:]: r[0] for r in within(table, columns[0], scope).values_list("pk", *columns)}
+        table.filter(pk__in=among(stored[row] for row in stored.keys() - rows)).delete()
+        insert_rows(model, columns, sorted(rows - stored.keys()))

@@ -1,0 +1,29 @@
+"""What search folds."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import Count, Min, QuerySet
+
+from recipes_site.moderation.lookups import among
+from recipes_site.moderation.models import Fold, Stamp
+
+
+def folds_among(pks: Iterable[int]) -> dict[int, int]:
+    """Recipes with the same value fold together. One that folds with nothing is absent.
+
+    Only verified copies fold: never a tweak, a dismissed pair or an unfolded recipe.
+    """
+    return dict(Fold.objects.filter(recipe__in=among(pks)).values_list("recipe", "group"))
+
+
+def folding_stamp() -> int:
+    """Changes whenever a fold does, or a recipe is hidden or shown."""
+    return Stamp.objects.values_list("value", flat=True).first() or 0
+
+
+def folds_in_search() -> QuerySet[Fold, Any]:
+    """Each fold that has two visible recipes or more: `group`, `size`, and its `first` recipe."""
+    groups = Fold.objects.filter(recipe__hidden=False).values("group")
+    sized = groups.annotate(size=Count("pk"), first=Min("pk")).filter(size__gt=1)
+    return sized.order_by("-size", "group")

@@ -1,0 +1,239 @@
+"""Three layers: findings (Pair, Flag), decisions (Decision, Ruling), and what follows from the
+two (Case, Member, Fold), which only `settling` writes.
+
+Recipes and members are deleted in bulk by this app's own code, so their keys do not cascade.
+"""
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from recipes_site.moderation.choices import (
+    SINGLE_KINDS,
+    Action,
+    CaseKind,
+    CaseStatus,
+    Cause,
+    Role,
+    State,
+)
+from recipes_site.recipes.models import Recipe
+
+
+class Pair(models.Model):
+    """A verified link between two recipes, the smaller key first."""
+
+    first = models.ForeignKey(Recipe, models.DO_NOTHING, related_name="+", db_index=False)
+    second = models.ForeignKey(Recipe, models.DO_NOTHING, related_name="+")
+    score = models.FloatField()
+    is_copy = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["first", "second"], name="pair_ends")]
+
+    def __str__(self) -> str:
+        return f"Recipes {self.first_id} and {self.second_id}"
+
+
+class Flag(models.Model):
+    """A recipe that is thin, or needs equipment that the site does not accept."""
+
+    recipe = models.ForeignKey(Recipe, models.DO_NOTHING, related_name="+", db_index=False)
+    kind = models.CharField(max_length=16, choices=CaseKind.choices)
+    # The name of a Thin, or the keys of the equipment, one a line.
+    reason = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["recipe", "kind"], name="flag_kind")]
+
+    def __str__(self) -> str:
+        return f"Recipe {self.recipe_id}: {self.kind}"
+
+
+class Case(models.Model):
+    """Never deleted, so that its address lasts."""
+
+    keeper = models.ForeignKey(Recipe, models.DO_NOTHING, null=True, related_name="+")
+    kind = models.CharField(max_length=16, choices=CaseKind.choices)
+    status = models.CharField(max_length=16, choices=CaseStatus.choices)
+    # Rises with every change that could alter a decision.
+    version = models.PositiveIntegerField()
+    priority = models.FloatField()
+    score = models.FloatField(null=True)
+    size = models.PositiveIntegerField()  # members, a duplicate case's keeper not counted
+    pending = models.PositiveIntegerField()
+    original_known = models.BooleanField()
+    reason = models.TextField(blank=True)  # as in Flag
+    reopened = models.CharField(max_length=16, choices=Cause.choices, blank=True)
+    language = models.CharField(max_length=8, blank=True)
+    dish = models.TextField(blank=True)  # a concept's key
+    posted_at = models.DateTimeField(null=True)  # of its newest member
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["status", "-priority", "-pending", "id"], name="case_queue"),
+            models.Index(fields=["status", "kind"], name="case_kind"),
+            models.Index(fields=["dish", "status"], name="case_dish"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Case {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("moderation:case", args=[self.pk])
+
+    @property
+    def is_single(self) -> bool:
+        return self.kind in SINGLE_KINDS
+
+    @property
+    def is_open(self) -> bool:
+        return self.status == CaseStatus.OPEN
+
+
+class Member(models.Model):
+    """A recipe that is, or was, in a case. Past members let a case come back under its address."""
+
+    case = models.ForeignKey(Case, models.DO_NOTHING, related_name="members", db_index=False)
+    # 0 for the keeper of a duplicate case; the others count from 1.
+    position = models.PositiveIntegerField()
+    recipe = models.ForeignKey(Recipe, models.DO_NOTHING, related_name="+")
+    state = models.CharField(max_length=16, choices=State.choices)
+    content_hash = models.CharField(max_length=32)
+    kind = models.CharField(max_length=16, choices=CaseKind.choices, blank=True)
+    relation = models.CharField(max_length=8, blank=True)
+    score = models.FloatField(null=True)
+    # Whether it may be hidden in bulk, unseen.
+    clear_cut = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["case", "position"], name="member_place")]
+
+    def __str__(self) -> str:
+        return f"Recipe {self.recipe_id} in case {self.case_id}"
+
+
+class Fold(models.Model):
+    """Recipes with the same `group` are verified copies, which search shows as one."""
+
+    recipe = models.OneToOneField(Recipe, models.DO_NOTHING, primary_key=True, related_name="fold")
+    group = models.BigIntegerField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"Recipe {self.pk} in fold {self.group}"
+
+
+class Stamp(models.Model):
+    """One row, whose value rises when a fold changes or a recipe is hidden or shown."""
+
+    value = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+
+class Claim(models.Model):
+    """The case that a moderator was last handed."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    case = models.ForeignKey(Case, models.CASCADE, related_name="+")
+    until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.user} has {self.case}"
+
+
+class Decision(models.Model):
+    """One action. Undoing it adds another row, and marks this one."""
+
+    action = models.CharField(max_length=16, choices=Action.choices)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    note = models.TextField(blank=True)
+    case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="decisions")
+    bulk = models.BooleanField(default=False)
+    recipes = models.PositiveIntegerField(default=0)  # how many it is about
+    # Whom it exempts.
+    source = models.TextField(blank=True)
+    author = models.TextField(blank=True)
+    undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undoing")
+    undone = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["action", "user", "at"], name="decision_action")]
+
+    def __str__(self) -> str:
+        return f"Decision {self.pk}"
+
+    @property
+    def can_be_undone(self) -> bool:
+        return not self.undone and self.action != Action.UNDO
+
+
+class Ruling(models.Model):
+    """What a decision says of one recipe, as its content then was.
+
+    A cleared recipe is no copy of any other that the decision names in the same case, so a case
+    of n recipes is dismissed in n rows, not n².
+    """
+
+    decision = models.ForeignKey(Decision, models.PROTECT, related_name="rulings")
+    case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="+", db_index=False)
+    role = models.CharField(max_length=16, choices=Role.choices)
+    # Null while the recipe is deleted. Importing its id again brings the ruling back.
+    recipe = models.ForeignKey(Recipe, models.DO_NOTHING, null=True, related_name="+")
+    source = models.TextField()
+    site_id = models.TextField()
+    content_hash = models.CharField(max_length=32)
+    # What the moderator was told of it.
+    kind = models.CharField(max_length=16, choices=CaseKind.choices, blank=True)
+    relation = models.CharField(max_length=8, blank=True)
+    score = models.FloatField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.site_id}: {self.role}"
+
+
+class Change(models.Model):
+    """A line of one case's history. `version` is the case's afterwards."""
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="changes")
+    version = models.PositiveIntegerField()
+    at = models.DateTimeField(default=timezone.now)
+    cause = models.CharField(max_length=16, choices=Cause.choices)
+    decision = models.ForeignKey(Decision, models.PROTECT, null=True, related_name="changes")
+
+    def __str__(self) -> str:
+        return f"Case {self.case_id}: {self.cause}"
+
+
+class VisibilityChange(models.Model):
+    """A recipe was hidden or shown again.
+
+    Rows are written under the recipes lock, so they commit in the order of their ids, and a reader
+    that follows the ids misses none.
+    """
+
+    decision = models.ForeignKey(Decision, models.PROTECT, related_name="visibility_changes")
+    source = models.TextField()
+    site_id = models.TextField()
+    hidden = models.BooleanField()
+
+    def __str__(self) -> str:
+        return f"{self.site_id}: {'hidden' if self.hidden else 'shown'}"
+
+
+class Refit(models.Model):
+    """A verifier fitted to this site's decisions, waiting to be adopted or dropped."""
+
+    at = models.DateTimeField(default=timezone.now)
+    verifier = models.TextField()
+    confirmed = models.PositiveIntegerField()
+    dismissed = models.PositiveIntegerField()
+    # The measures of the verifier in use, and the cross-validated ones of this one.
+    before = models.JSONField()
+    after = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Refit {self.pk}"

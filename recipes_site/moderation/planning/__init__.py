@@ -1,0 +1,1 @@
+"""Findings and decisions in, cases and folds out. Nothing here touches the database."""

@@ -1,0 +1,93 @@
+"""The queue, and handing its cases out."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from recipes_site.accounts.models import User
+from recipes_site.moderation.choices import Action, CaseStatus, State
+from recipes_site.moderation.models import Case, Claim, Decision, Member
+from recipes_site.recipes.services import recipes_lock
+
+CLAIM_TIME = timedelta(minutes=10)
+SKIP_TIME = timedelta(hours=8)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CaseFilter:
+    """An empty field matches every case."""
+
+    status: str = CaseStatus.OPEN
+    kind: str = ""
+    dishes: tuple[str, ...] = ()  # keys of concepts
+    language: str = ""
+    author: str = ""
+    source: str = ""  # the author's
+    # Of the case's newest recipe, both days included.
+    since: date | None = None
+    until: date | None = None
+
+    def by_author(self) -> Q:
+        """A condition on members."""
+        named = {"recipe__author": self.author, "recipe__source": self.author and self.source}
+        return Q(**{name: value for name, value in named.items() if value})
+
+
+def cases_matching(wanted: CaseFilter) -> QuerySet[Case]:
+    """The surest first, and among those the largest."""
+    conditions = {
+        "status": wanted.status,
+        "kind": wanted.kind,
+        "dish__in": wanted.dishes,
+        "language": wanted.language,
+        "posted_at__gte": wanted.since and _local(wanted.since, time.min),
+        "posted_at__lte": wanted.until and _local(wanted.until, time.max),
+    }
+    cases = Case.objects.filter(**{name: value for name, value in conditions.items() if value})
+    if wanted.author:
+        members = Member.objects.filter(wanted.by_author()).exclude(state=State.LEFT)
+        cases = cases.filter(pk__in=members.values("case"))
+    return cases.order_by("-priority", "-pending", "pk")
+
+
+def claims_in_force() -> QuerySet[Claim]:
+    return Claim.objects.filter(until__gt=timezone.now())
+
+
+def claims_of_others(user: User) -> QuerySet[Claim]:
+    return claims_in_force().exclude(user=user)
+
+
+def case_take_next(*, user: User, wanted: CaseFilter) -> Case | None:
+    """Hand over the first open case that no one else has, and that `user` has not just skipped."""
+    skips = Decision.objects.filter(
+        action=Action.SKIP, user=user, at__gt=timezone.now() - SKIP_TIME, undone=False
+    )
+    free = (
+        cases_matching(wanted)
+        .filter(status=CaseStatus.OPEN)
+        .exclude(pk__in=claims_of_others(user).values("case"))
+        .exclude(pk__in=skips.values("case"))
+    )
+    with recipes_lock():
+        _hold(user, case := free.first())
+    return case
+
+
+def case_claim(*, user: User, case: Case) -> None:
+    """Keep a case that `user` is looking at from being handed out, unless someone has it."""
+    with recipes_lock():
+        if not claims_of_others(user).filter(case=case).exists():
+            _hold(user, case)
+
+
+def _hold(user: User, case: Case | None) -> None:
+    Claim.objects.filter(user=user).delete()
+    if case:
+        Claim.objects.create(user=user, case=case, until=timezone.now() + CLAIM_TIME)
+
+
+def _local(day: date, moment: time) -> datetime:
+    return timezone.make_aware(datetime.combine(day, moment))

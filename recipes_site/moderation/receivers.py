@@ -1,0 +1,69 @@
+"""Cases follow runs and recipes, inside the transactions that write those."""
+
+from typing import Any
+
+from django.dispatch import receiver
+
+from recipes_site.db import update_rows
+from recipes_site.moderation.findings import (
+    findings_forget,
+    findings_publish,
+    findings_revise,
+    linked_among,
+)
+from recipes_site.moderation.lookups import among
+from recipes_site.moderation.models import Flag, Member, Ruling
+from recipes_site.moderation.visibility import visibility_update
+from recipes_site.recipes.record import Record
+from recipes_site.recipes.signals import recipes_deleting, recipes_saved
+from recipes_site.runs.models import Run
+from recipes_site.runs.signals import run_published
+
+
+@receiver(run_published)
+def reconcile_run(run: Run, **kwargs: Any) -> None:
+    findings_publish(run=run)
+
+
+@receiver(recipes_saved)
+def follow_saves(
+    pks: list[int], records: list[Record], added: set[int], changed: set[int], **kwargs: Any
+) -> None:
+    new = {(r.source, r.id): pk for pk, r in zip(pks, records, strict=True) if pk in added}
+    if concerned := _rulings_restore(new) | _known(set(pks) - added):
+        findings_revise(pks=concerned, edited=changed & concerned)
+
+
+@receiver(recipes_deleting)
+def follow_deletions(pks: list[int], **kwargs: Any) -> None:
+    if concerned := _known(set(pks)):
+        findings_forget(pks=concerned)
+        Ruling.objects.filter(recipe__in=among(concerned)).update(recipe=None)
+
+
+def _known(pks: set[int]) -> set[int]:
+    """Those of the recipes that this app holds anything about."""
+    if not pks:
+        return set()
+    members, flags, rulings = (
+        model._default_manager.filter(recipe__in=among(pks)).values_list("recipe", flat=True)
+        for model in (Member, Flag, Ruling)
+    )
+    return set(members.union(flags, rulings)) | (linked_among(pks) & pks)
+
+
+def _rulings_restore(new: dict[tuple[str | None, str | None], int]) -> set[int]:
+    """Give recipes that were deleted, and are imported again, their decisions back."""
+    orphans = Ruling.objects.filter(recipe=None)
+    if not new or not orphans.exists():
+        return set()
+    named = orphans.filter(site_id__in=[site_id for _, site_id in new])
+    rows = [
+        (new[source, site_id], pk)
+        for pk, source, site_id in named.values_list("pk", "source", "site_id")
+        if (source, site_id) in new
+    ]
+    update_rows(Ruling, ("recipe",), rows)
+    restored = {recipe for recipe, _ in rows}
+    visibility_update(restored)
+    return restored

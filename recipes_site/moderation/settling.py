@@ -1,0 +1,122 @@
+"""Bring cases and folds into line with findings and decisions. Callers hold the recipes lock."""
+
+from collections.abc import Iterable, Iterator, Mapping, Set
+from dataclasses import replace
+from operator import attrgetter
+from typing import Any
+
+from django.db.models import F
+from django.utils import timezone
+
+from food_db.text.characters import language_of
+from food_db.text.lexicon import NO_TERM
+from recipes_site.db import insert_rows, reserve_pks, update_rows
+from recipes_site.moderation.choices import CaseStatus, Cause, State
+from recipes_site.moderation.lookups import among, families
+from recipes_site.moderation.models import Case, Change, Decision, Fold, Member, Stamp
+from recipes_site.moderation.planning.plan import Planned, Seat
+from recipes_site.moderation.planning.succession import Succession, find_successions, status_of
+from recipes_site.moderation.standing import (
+    CASE_FIELDS,
+    Scope,
+    Standing,
+    load_standing,
+    stored_flags,
+    stored_links,
+    within,
+)
+from recipes_site.recipes.dictionary import site_dictionary
+from recipes_site.recipes.selectors import analysis_load
+
+_COLUMNS = (*CASE_FIELDS, "status", "score", "size", "pending", "version", "reopened")
+_case_values = attrgetter(*CASE_FIELDS)
+
+
+def cases_settle(
+    pks: Iterable[int] | None, *, decision: Decision | None = None, deleted: Set[int] = frozenset()
+) -> None:
+    """Settle every case that these recipes bear on; with None, all.
+
+    `decision` is what brought it about. `deleted` are about to be deleted.
+    """
+    scope = None if pks is None else families(pks)
+    standing = load_standing(stored_links(scope), stored_flags(scope), scope, deleted)
+    planned = list(_labelled(standing))
+    successions = find_successions(standing.stored, planned, standing.precedents, deleted)
+    _write_cases([each for each in successions if each.old != each.new], decision)
+    _write_folds(standing.plan.folds, scope)
+
+
+def stamp_advance() -> None:
+    if not Stamp.objects.update(value=F("value") + 1):
+        Stamp.objects.create(value=1)
+
+
+def _labelled(standing: Standing) -> Iterator[Planned]:
+    cases, facts, dictionary = standing.plan.cases, standing.facts, site_dictionary()
+    keepers, analysis = analysis_load({case.seats[0].recipe for case in cases}, dictionary)
+    dishes = dict(zip(keepers, analysis.dishes(dictionary).tolist(), strict=True))
+    for case in cases:
+        keeper = case.seats[0].recipe
+        dates = (facts[seat.recipe].content_at for seat in case.seats)
+        yield replace(
+            case,
+            language=language_of(facts[keeper].title),
+            dish="" if dishes[keeper] == NO_TERM else dictionary[dishes[keeper]].key,
+            posted_at=max(filter(None, dates), default=None),
+        )
+
+
+def _write_cases(successions: list[Succession], decision: Decision | None) -> None:
+    old = {each.pk: each for each in successions if each.pk}
+    fresh = [each for each in successions if not each.pk]
+    new = dict(zip(reserve_pks(Case, len(fresh)), fresh, strict=True)) if fresh else {}
+    insert_rows(Case, (*_COLUMNS, "id"), ((*_row(each), 1, "", pk) for pk, each in new.items()))
+
+    rows, changes, now = [], [], timezone.now()
+    versions = Case.objects.filter(pk__in=among(old)).values_list("pk", "version", "reopened")
+    for pk, version, reopened in versions:
+        each = old[pk]
+        if each.cause:
+            version += 1
+            cause = Cause.DECISION if decision else each.cause
+            changes.append((pk, version, now, cause, decision and decision.pk))
+        if each.status != CaseStatus.OPEN:
+            reopened = ""
+        elif each.old and status_of(each.old) != CaseStatus.OPEN and not decision:
+            reopened = each.cause or ""
+        rows.append((*_row(each), version, reopened, pk))
+    update_rows(Case, _COLUMNS, rows)
+    insert_rows(Change, ("case", "version", "at", "cause", "decision"), changes)
+
+    reseated = {
+        pk: each for pk, each in old.items() if each.old and each.old.seats != each.new.seats
+    }
+    Member.objects.filter(case__in=among(reseated)).delete()
+    members = (
+        (pk, position, *seat)
+        for pk, each in (new | reseated).items()
+        for position, seat in enumerate(each.new.seats, 0 if _has_keeper(each.new) else 1)
+    )
+    insert_rows(Member, ("case", "position", *Seat._fields), members)
+
+
+def _has_keeper(case: Planned) -> bool:
+    return any(seat.state == State.KEEPER for seat in case.seats[:1])
+
+
+def _row(succession: Succession) -> tuple[Any, ...]:
+    case = succession.new
+    pending = [seat for seat in case.seats if seat.state == State.PENDING]
+    scores = (seat.score for seat in pending or case.seats)
+    score, size = max(filter(None, scores), default=None), len(case.seats) - _has_keeper(case)
+    return *_case_values(case), succession.status, score, size, len(pending)
+
+
+def _write_folds(folds: Mapping[int, int], scope: Scope) -> None:
+    stored = dict(within(Fold.objects.all(), "recipe", scope).values_list("recipe", "group"))
+    if stored != folds:
+        outdated = (recipe for recipe, _ in stored.items() - folds.items())
+        Fold.objects.filter(recipe__in=among(outdated)).delete()
+        insert_rows(Fold, ("recipe", "group"), folds.items() - stored.items())
+        stamp_advance()

@@ -1,0 +1,89 @@
+// One key for each action. A key presses the element whose data-key names it: the selected item's
+// own, or else the page's. Every page also works without this script.
+
+// The second half of a double press must not decide a case that has not been seen.
+const SETTLING_MS = 250;
+const CLAIM_RENEWAL_MS = 4 * 60 * 1000;
+
+const items = [...document.querySelectorAll("[data-item]")];
+const switchedOn = document.getElementById("keys-on");
+const root = document.documentElement;
+let selected = null;
+
+function select(item) {
+  selected?.classList.remove("selected");
+  selected = item;
+  item.classList.add("selected");
+}
+
+function move(step) {
+  const item = items[items.indexOf(selected) + step];
+  if (!item) return;
+  select(item);
+  item.focus({ preventScroll: true });
+  item.scrollIntoView({ block: item.matches("article") ? "start" : "nearest" });
+}
+
+function press(key) {
+  const named = `[data-key="${CSS.escape(key)}"]`;
+  const element = selected?.querySelector(named) ?? document.querySelector(`${named}:not([data-item] *)`);
+  if (!element) return false;
+  if (element.matches("textarea")) element.focus();
+  else element.click();
+  return true;
+}
+
+function whileTyping(event) {
+  if (event.key === "Escape") event.target.blur();
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
+    event.target.form?.querySelector('[value="note"]')?.click();
+  }
+}
+
+document.addEventListener("keydown", (event) => {
+  // Safari ends a composition before its last keydown, which only the code 229 gives away.
+  if (event.isComposing || event.keyCode === 229) return;
+  if (event.target.matches('input:not([type="checkbox"]), textarea, select')) return whileTyping(event);
+  if (!switchedOn.checked || event.ctrlKey || event.metaKey || event.altKey) return;
+
+  const step = { j: 1, k: -1 }[event.key];
+  const helping = document.querySelector(":popover-open") && event.key !== "?";
+  if (step) move(step);
+  else if ("ready" in root.dataset && !event.repeat && !helping && press(event.key)) event.preventDefault();
+});
+
+document.addEventListener("submit", (event) => {
+  if ("sent" in root.dataset) event.preventDefault();
+  root.dataset.sent = "";
+  delete root.dataset.ready;
+  // The request may be stopped, or fail, and leave this page where it is.
+  setTimeout(wake, 5000);
+});
+
+function wake() {
+  delete root.dataset.sent;
+  root.dataset.ready = "";
+}
+
+addEventListener("pageshow", () => setTimeout(wake, SETTLING_MS));
+
+switchedOn.checked = localStorage.getItem("niban-keys") !== "off";
+switchedOn.addEventListener("change", () => localStorage.setItem("niban-keys", switchedOn.checked ? "on" : "off"));
+
+for (const item of items) item.addEventListener("focusin", () => select(item));
+if (items[0]?.matches("article")) select(items[0]);
+
+// While a case is on screen, no one else is handed it.
+const form = document.querySelector("[data-claim]");
+
+function claim() {
+  if (document.hidden) return;
+  const body = new URLSearchParams({ csrfmiddlewaretoken: form.elements.csrfmiddlewaretoken.value });
+  // A claim that fails only lapses: a decision is still checked against the case's version.
+  fetch(form.dataset.claim, { method: "POST", body }).catch(() => {});
+}
+
+if (form) {
+  if (!("held" in form.dataset)) claim();
+  setInterval(claim, CLAIM_RENEWAL_MS);
+}

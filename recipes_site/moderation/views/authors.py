@@ -1,0 +1,65 @@
+from django.db.models import Count, Prefetch, Q
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from recipes_site.accounts.decorators import UserRequest, moderator_required
+from recipes_site.moderation.choices import CaseStatus
+from recipes_site.moderation.decisions import author_exempt
+from recipes_site.moderation.forms import AuthorForm, FilterForm, NoteForm
+from recipes_site.moderation.models import Member
+from recipes_site.moderation.overview import top_reposters
+from recipes_site.moderation.queue import CaseFilter, cases_matching
+from recipes_site.moderation.standing import exemptions
+from recipes_site.moderation.views import cleaned, page_of, refusal_shown
+from recipes_site.recipes.models import Recipe
+
+_MEMBERS_LISTED = 12
+
+
+@moderator_required
+@require_safe
+def authors(request: UserRequest) -> HttpResponse:
+    context = {
+        "reposters": list(top_reposters(50)),
+        "exemptions": exemptions().select_related("user").order_by("author"),
+    }
+    return render(request, "moderation/authors.html", context)
+
+
+@moderator_required
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def author(request: UserRequest) -> HttpResponse:
+    if not (form := AuthorForm(request.GET)).is_valid():
+        return redirect("moderation:authors")
+    named = form.cleaned_data
+    if request.method == "POST":
+        with refusal_shown(request):
+            author_exempt(user=request.user, **named, **cleaned(NoteForm(request.POST)))
+        return redirect(request.get_full_path())
+
+    exemption = exemptions().filter(**named).select_related("user").first()
+    counts = Recipe.objects.filter(**named).aggregate(
+        recipes=Count("*"), hidden=Count("pk", filter=Q(hidden=True))
+    )
+    if not counts["recipes"] and not exemption:
+        raise Http404
+    listed = Member.objects.filter(position__lte=_MEMBERS_LISTED).select_related("recipe")
+    cases = (
+        cases_matching(CaseFilter(status="", **named))
+        .exclude(status=CaseStatus.GONE)
+        .order_by("-pending", "-size", "pk")
+        .prefetch_related(Prefetch("members", listed.order_by("position")))
+    )
+    context = {
+        **named,
+        "counts": counts,
+        "open": cases.filter(status=CaseStatus.OPEN).count(),
+        "exemption": exemption,
+        "page": page_of(request, cases, 20),
+        "listed": _MEMBERS_LISTED,
+        "form": FilterForm(named),
+    }
+    return render(request, "moderation/author.html", context)

@@ -1,0 +1,59 @@
+from django.contrib import messages
+from django.http import HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from recipes_site.accounts.decorators import UserRequest, moderator_required
+from recipes_site.moderation.choices import Role
+from recipes_site.moderation.decisions import decision_undo
+from recipes_site.moderation.exporting import decision_lines, decisions_csv
+from recipes_site.moderation.forms import HistoryForm, NoteForm
+from recipes_site.moderation.history import decisions_matching
+from recipes_site.moderation.views import cleaned, page_of, refusal_shown
+
+
+@moderator_required
+@require_safe
+@never_cache
+def history(request: UserRequest) -> HttpResponse:
+    form = HistoryForm(request.GET)
+    decisions = decisions_matching(**form.cleaned_data) if form.is_valid() else []
+    context = {"form": form, "page": page_of(request, decisions, 50)}
+    return render(request, "moderation/history.html", context)
+
+
+@moderator_required
+@require_safe
+def download(request: UserRequest) -> StreamingHttpResponse:
+    lines = decision_lines(decisions_matching(**cleaned(HistoryForm(request.GET))))
+    return StreamingHttpResponse(
+        decisions_csv(lines),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": 'attachment; filename="decisions.csv"'},
+    )
+
+
+@moderator_required
+@require_safe
+@never_cache
+def decision(request: UserRequest, pk: int) -> HttpResponse:
+    decision = get_object_or_404(decisions_matching(), pk=pk)
+    rulings = (decision.undoes or decision).rulings.exclude(role=Role.WITNESS)
+    page = page_of(request, rulings.select_related("recipe").order_by("pk"), 100)
+    return render(request, "moderation/decision.html", {"decision": decision, "page": page})
+
+
+@moderator_required
+@require_POST
+def undo(request: UserRequest, pk: int) -> HttpResponse:
+    decision = get_object_or_404(decisions_matching(), pk=pk)
+    with refusal_shown(request):
+        decision_undo(decision=decision, user=request.user, **cleaned(NoteForm(request.POST)))
+        messages.success(request, _("Undone."))
+    target = request.POST.get("next", "")
+    if target.startswith("/") and url_has_allowed_host_and_scheme(target, None):
+        return redirect(target)
+    return redirect("moderation:history")
