@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Iterable
 from functools import cache
+from typing import cast
 
 from celery import Celery
 from celery.beat import EmbeddedService
@@ -45,7 +46,8 @@ def ensure_beat() -> None:
     """Likewise for scheduled tasks, which with a broker are the job of `niban beat`."""
     if not settings.HAS_BROKER:
         # This scheduler keeps no file: what is due is in the database.
-        EmbeddedService(app, thread=True, scheduler_cls="celery.beat:Scheduler").start()
+        beat = EmbeddedService(app, thread=True, scheduler_cls="celery.beat:Scheduler")
+        cast(threading.Thread, beat).start()
 
 
 @cache
