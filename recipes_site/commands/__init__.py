@@ -17,8 +17,10 @@ class Command(NamedTuple):
 COMMANDS = {
     "scan": Command("scan", "find spam cases in files, storing nothing", database=False),
     "recluster": Command("recluster", "cluster the stored recipes and publish their cases"),
+    "check": Command("check", "check drafts against the stored recipes, storing nothing"),
     "import": Command("import_", "add recipes from files, or update them by id"),
     "export": Command("export", "write out every recipe"),
+    "search": Command("search", "search the recipes, grouped by dish"),
     "analyze": Command("analyze", "show the concepts found in a text", database=False),
     "evaluate": Command("evaluate", "score detection against labelled pairs", database=False),
     "knowledge": Command("knowledge", "build a knowledge base for snippet mode", database=False),
