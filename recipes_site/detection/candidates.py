@@ -24,7 +24,7 @@ WINDOW, MOST_TAKEN = 48, 5
 # reposts hides nothing. The rest still meet those, and the one just before them.
 MOST_TIES = 6
 # Of all that it takes from all orderings, it keeps this many, and any that are very alike.
-MOST_KEPT = 14
+MOST_KEPT = 10
 
 # The share of the list kept plus the resemblance in wording, below which no pair is ever linked.
 _LEAST_LIKENESS = 0.45
