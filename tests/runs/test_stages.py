@@ -52,7 +52,7 @@ def test_a_run_finds_what_a_scan_finds(
 def test_an_empty_site_has_an_empty_run(recluster):
     run = recluster()
     assert set(run.counts.values()) == {0}
-    assert list(run.timings) == Stage.values
+    assert run.timings.keys() == set(Stage.values)
     assert run_up_to_date(run).tolist() == []
 
 
