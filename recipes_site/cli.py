@@ -53,11 +53,17 @@ def _dispatch(argv: list[str]) -> int | None:
         from importlib.metadata import version
 
         print("niban", version("niban"))
-    elif name in COMMANDS:
+    elif name in COMMANDS and not _is_django_check(name, argv[1:]):
         return _run_command(name, argv[1:])
     else:
         _run_django_command(name, argv[1:])
     return None
+
+
+def _is_django_check(name: str, arguments: list[str]) -> bool:
+    """Django has a `check` too. It is meant when nothing follows, or one of its own options."""
+    options = ("--deploy", "--fail-level", "--database", "--tag", "--list-tags")
+    return name == "check" and (not arguments or any(a.startswith(options) for a in arguments))
 
 
 def _overview() -> str:

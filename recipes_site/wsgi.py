@@ -7,3 +7,7 @@ from recipes_site import bootstrap
 bootstrap.load_django()
 bootstrap.migrate()
 application = get_wsgi_application()
+
+from recipes_site.checks.warming import warm_up  # noqa: E402 (it needs the models)
+
+warm_up()

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from recipes_site.checks.backlog import backlog
 from recipes_site.errors import UserError
 from recipes_site.recipes.importing import Changes, ImportPlan, import_plan
 from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe
@@ -59,6 +60,7 @@ def run(args: Namespace) -> int:
                 _confirm_deletion(len(absent))
             outcomes = _save(plan)
             print(_summary(plan, outcomes, recipes_delete(pks=absent)))
+            _say_backlog()
         return 0 if plan.is_complete else 1
 
 
@@ -131,6 +133,14 @@ def _save(plan: ImportPlan) -> Counter[Outcome]:
     total = plan.changes.outcomes[Outcome.ADDED] + plan.changes.outcomes[Outcome.UPDATED]
     with tqdm(desc="saving", total=total, unit=" recipes", leave=False, disable=None) as bar:
         return plan.apply(bar.update)
+
+
+def _say_backlog() -> None:
+    soon, for_run = backlog()
+    if soon:
+        _say(f"Recipes that `niban serve` or a worker will check for the queue: {soon:,}")
+    if for_run:
+        _say(f"Recipes that join the queue with the next `niban recluster`: {for_run:,}")
 
 
 def _summary(plan: ImportPlan, outcomes: Counter[Outcome], deleted: int) -> str:

@@ -10,6 +10,7 @@ from waitress.server import create_server
 
 from recipes_site.accounts.models import User
 from recipes_site.celery import ensure_beat, ensure_worker
+from recipes_site.checks.warming import warm_up_in_background
 from recipes_site.errors import UserError
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -53,6 +54,7 @@ def run(args: Namespace) -> None:
 
     ensure_worker()
     ensure_beat()
+    warm_up_in_background()
     if not User.objects.filter(is_active=True).exists():
         print("There is no login yet: run `niban adduser NAME --role admin`.", file=sys.stderr)
     port = getattr(server, "effective_port", args.port)

@@ -1,0 +1,1 @@
+"""Checking a few recipes against the whole site, without a run."""

@@ -1,0 +1,33 @@
+"""A check as plain data, for the command line and the API."""
+
+from typing import Any
+
+from recipes_site.checks.drafts import Check, Match
+from recipes_site.detection.output import evidence_fields
+from recipes_site.detection.phrasing import describe_thin
+
+
+def check_fields(check: Check, language: str = "en") -> dict[str, Any]:
+    return {
+        "id": check.draft.id,
+        "verdict": check.verdict,
+        "matches": [_match_fields(match, language) for match in check.matches],
+        "thin": describe_thin(check.thin, language) if check.thin else None,
+        "equipment": [concept.name(language) for concept in check.equipment],
+        "run": check.run and check.run.pk,
+    }
+
+
+def _match_fields(match: Match, language: str) -> dict[str, Any]:
+    recipe = match.recipe
+    return {
+        "source": recipe.source,
+        "id": recipe.site_id,
+        "title": recipe.title,
+        "url": recipe.link,
+        "author": recipe.author,
+        "hidden": recipe.hidden,
+        "score": round(match.score, 3),
+        "relation": match.relation,
+        "evidence": evidence_fields(match.evidence, language),
+    }

@@ -1,0 +1,37 @@
+"""Keys and the backlog follow recipes and runs, inside the transactions that write those."""
+
+from typing import Any
+
+from django.dispatch import receiver
+
+from food_db.analysis import Analysis
+from recipes_site.checks.backlog import backlog_add, backlog_remove, backlog_settle
+from recipes_site.checks.signatures import signatures_of, signatures_remove, signatures_store
+from recipes_site.recipes.dictionary import site_dictionary
+from recipes_site.recipes.models import Status
+from recipes_site.recipes.record import Record
+from recipes_site.recipes.signals import recipes_deleting, recipes_saved
+from recipes_site.runs.models import Run
+from recipes_site.runs.signals import run_published
+
+
+@receiver(recipes_saved)
+def follow_saves(
+    pks: list[int], records: list[Record], analysis: Analysis, changed: set[int], **kwargs: Any
+) -> None:
+    published = {pk for pk, r in zip(pks, records, strict=True) if r.status == Status.PUBLISHED}
+    signatures = signatures_of(analysis, site_dictionary())
+    arrived = signatures_store(pks=pks, signatures=signatures, wanted=published)
+    backlog_add(pks=sorted(arrived | (changed & published)))
+    if withdrawn := set(pks) - published:
+        backlog_remove(pks=list(withdrawn))
+
+
+@receiver(recipes_deleting)
+def follow_deletions(pks: list[int], **kwargs: Any) -> None:
+    signatures_remove(pks=pks)
+
+
+@receiver(run_published)
+def follow_runs(run: Run, **kwargs: Any) -> None:
+    backlog_settle(run=run)
