@@ -14,13 +14,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from food_db.dictionary import load_dictionary
 from recipes_site.detection.arguments import add_detection_arguments, options_from
 from recipes_site.detection.cases import Case, build_cases
 from recipes_site.detection.evaluation import LABELS, in_one_case, score
 from recipes_site.detection.options import Options
 from recipes_site.detection.pipeline import detect
 from recipes_site.detection.posts import posts_of
+from recipes_site.dictionary.files import add_dictionary_argument, dictionary_from
 from recipes_site.errors import UserError
 from recipes_site.recipes.readers import add_read_arguments
 from recipes_site.recipes.readers.plain_table import read_table
@@ -34,6 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--json", action="store_true", help="print the figures and mistakes as JSON"
     )
     add_read_arguments(parser)
+    add_dictionary_argument(parser)
     add_detection_arguments(parser)
 
 
@@ -83,7 +84,7 @@ def _rows(table: list[tuple[str, list[str]]], ids: Sequence[str]) -> NDArray[np.
 
 
 def _scan(args: Namespace) -> tuple[list[str], list[Case]]:
-    dictionary, options = load_dictionary(), options_from(args, Options())
+    dictionary, options = dictionary_from(args), options_from(args, Options())
     collection = load_collection(args, dictionary)
     found = detect(collection.analysis, collection.posts, dictionary, options)
     return collection.ids, build_cases(found.links, collection.posts)
