@@ -28,6 +28,8 @@ INSTALLED_APPS = [
     "recipes_site.moderation",
     "recipes_site.checks",
     "recipes_site.search",
+    "recipes_site.uploads",
+    "recipes_site.api",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -93,7 +95,13 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in ("celery", "runs")}
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": 60}}
-    for task, seconds in {"runs.tick": 15, "dictionary.reanalyze": 15, "checks.pending": 5}.items()
+    for task, seconds in {
+        "runs.tick": 15,
+        "dictionary.reanalyze": 15,
+        "checks.pending": 5,
+        "uploads.tick": 15,
+        "api.tick": 5,
+    }.items()
 }
 
 # Where the site is reached, and what follows for security

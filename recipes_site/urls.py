@@ -13,6 +13,8 @@ urlpatterns = [
     path("check/", include("recipes_site.checks.urls")),
     path("runs/", include(run_urls(query_matches))),
     path("dictionary/", include("recipes_site.dictionary.urls")),
+    path("uploads/", include("recipes_site.uploads.urls")),
+    path("api/", include("recipes_site.api.urls")),
     path("admin/login/", admin_login),
     path("admin/", admin.site.urls),
     path("i18n/", include("django.conf.urls.i18n")),

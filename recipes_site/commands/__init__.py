@@ -26,6 +26,7 @@ COMMANDS = {
     "knowledge": Command("knowledge", "build a knowledge base for snippet mode", database=False),
     "demo": Command("demo", "load the demo recipes and serve them"),
     "adduser": Command("adduser", "make a login"),
+    "token": Command("token", "make, list and revoke the API's tokens"),
     "serve": Command("serve", "serve the site"),
     "worker": Command("worker", "run a Celery worker on the configured broker"),
     "beat": Command("beat", "queue scheduled jobs on the configured broker"),

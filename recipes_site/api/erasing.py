@@ -1,0 +1,132 @@
+"""Erasing an author, with everything derived from their recipes.
+
+One transaction removes all that can be taken apart. A run cannot: its statistics and clusters mix
+all the recipes that it read. So a worker then drops such runs' results, and has the published one
+replaced by a new run.
+"""
+
+import hashlib
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+import msgspec
+import numpy as np
+from django.db import connection, transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from recipes_site.api.models import Erasure, Tombstone
+from recipes_site.celery import send_tasks
+from recipes_site.db import any_of, insert_rows
+from recipes_site.moderation.models import Case, Decision, Member, Ruling, VisibilityChange
+from recipes_site.recipes.models import Recipe
+from recipes_site.recipes.services import author_erase, recipes_lock
+from recipes_site.runs import blobs
+from recipes_site.runs.models import ACTIVE, Run, State
+from recipes_site.runs.publishing import publishing_lock
+from recipes_site.runs.results import run_findings
+from recipes_site.runs.services import run_start
+from recipes_site.uploads.services import uploads_purge
+
+# Not a possible name of a login.
+STARTED_BY = "(erasure)"
+# Erasures in quick succession share a run, and a run that fails is not repeated at once.
+RUN_INTERVAL = timedelta(minutes=10)
+
+
+def remember_deleted(pks: list[int], **kwargs: Any) -> None:
+    recipes = Recipe.objects.filter(pk__in=any_of(pks)).exclude(author="")
+    rows = [
+        (pk, _digest(source, author), site_id)
+        for pk, source, author, site_id in recipes.values_list("pk", "source", "author", "site_id")
+    ]
+    insert_rows(Tombstone, ("recipe", "author_digest", "site_id"), rows)
+
+
+def _digest(source: str, author: str) -> str:
+    return hashlib.sha256(msgspec.json.encode([source, author])).hexdigest()
+
+
+def erasure_start(*, author: str, source: str) -> Erasure:
+    """Also covers the author's recipes that were deleted before."""
+    with recipes_lock():
+        uploads_purge()
+        seats = Member.objects.filter(recipe__source=source, recipe__author=author)
+        cases = list(seats.values_list("case", flat=True))
+        count = author_erase(author=author, source=source)
+        deleted = Tombstone.objects.filter(author_digest=_digest(source, author))
+        # An id that has since gone to another author's recipe is theirs, with its history.
+        reused = Recipe.objects.filter(source=source, site_id__in=deleted.values("site_id"))
+        ids = deleted.exclude(site_id__in=reused.values("site_id")).values("site_id")
+        _erase_history(Q(source=source, site_id__in=ids), cases, Q(source=source, author=author))
+        pks = list(deleted.values_list("pk", flat=True))
+        deleted.delete()
+        transaction.on_commit(partial(send_tasks, "api.tick", [[]]))
+        return Erasure.objects.create(recipes=count, pks=pks)
+
+
+def _erase_history(of_recipes: Q, cases: list[int], of_author: Q) -> None:
+    """Decisions stay, with who took them and when, but lose all that they said of the author."""
+    rulings, exemptions = Ruling.objects.filter(of_recipes), Decision.objects.filter(of_author)
+    concerned = Decision.objects.filter(
+        of_author
+        | Q(pk__in=rulings.values("decision"))
+        | Q(case__in=rulings.values("case"))
+        | Q(case__in=any_of(cases))
+    ).values("pk")
+    # A note may quote the recipe or name its author.
+    Decision.objects.filter(Q(pk__in=concerned) | Q(undoes__in=concerned)).update(note="")
+    exemptions.update(source="", author="", undone=True)
+    rulings.delete()
+    VisibilityChange.objects.filter(of_recipes).delete()
+    Case.objects.filter(keeper=None).update(dish="", language="", posted_at=None)
+
+
+def erasures_finish() -> None:
+    """Take the unfinished erasures as far as they can go now. Anyone may call it at any time."""
+    unfinished = Erasure.objects.filter(finished_at=None)
+    if not unfinished.exists():
+        return
+    with publishing_lock():
+        finished = [erasure.pk for erasure in unfinished if _clear_runs(erasure)]
+        if finished:
+            _compact_search_index()
+            unfinished.filter(pk__in=any_of(finished)).update(finished_at=timezone.now(), pks=[])
+
+
+def _clear_runs(erasure: Erasure) -> bool:
+    """Whether no run holds anything of the erased recipes any more."""
+    if not erasure.pks:
+        return True
+    earlier = Run.objects.filter(started_at__lte=erasure.requested_at)
+    is_clear = not earlier.filter(state=State.RUNNING).exists()
+    for run in earlier.filter(has_results=True):
+        if not np.isin(erasure.pks, run_findings(run).pks).any():
+            continue
+        if run.is_whole and run.state == State.PUBLISHED:
+            _replace(run)
+            is_clear = False
+        else:
+            _drop_results(run)
+    return is_clear
+
+
+def _replace(published: Run) -> None:
+    recent = Q(started_by=STARTED_BY, created_at__gt=timezone.now() - RUN_INTERVAL)
+    if not Run.objects.filter(recent | Q(state__in=ACTIVE)).exists():
+        run_start(options=published.options, started_by=STARTED_BY)
+
+
+def _drop_results(run: Run) -> None:
+    blobs.delete(run, blobs.RESULT)
+    run.has_results = False
+    run.state = State.EXPIRED if run.state == State.READY else run.state
+    run.save()
+
+
+def _compact_search_index() -> None:
+    """FTS5 only marks a deleted document, and keeps its tokens until segments are merged."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("INSERT INTO search_document (search_document) VALUES ('optimize')")

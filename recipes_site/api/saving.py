@@ -1,0 +1,74 @@
+"""Posted recipes, read and saved by the rules of an import."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from recipes_site.errors import UserError
+from recipes_site.recipes.importing import import_plan
+from recipes_site.recipes.readers import Batch, ReadOptions, Rejection
+from recipes_site.recipes.readers.converter import Converter
+from recipes_site.recipes.readers.errors import BadRecordError
+from recipes_site.recipes.record import Record
+from recipes_site.recipes.revisions import Outcome
+from recipes_site.recipes.services import recipes_save
+
+
+class FieldError(UserError):
+    def __init__(self, field: str | None, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+class ReplacesManyError(UserError):
+    """Many stored recipes would be replaced by unrelated ones."""
+
+
+def record_of(fields: Mapping[str, Any]) -> Record:
+    """A field that is not given is `missing`, and keeps its stored value."""
+    try:
+        record = _convert(fields)
+    except BadRecordError as error:
+        raise next(_field_errors(fields), FieldError(None, _cause(error))) from error
+    if fields.get("id") is not None and record.id is None:
+        raise FieldError("id", "it is blank")
+    return record
+
+
+def _convert(fields: Mapping[str, Any]) -> Record:
+    return Converter(ReadOptions()).record(dict(fields))
+
+
+def _field_errors(fields: Mapping[str, Any]) -> Iterator[FieldError]:
+    """The converter speaks of whole records, so each field is tried on its own."""
+    for name, value in fields.items():
+        try:
+            _convert({"title": "-", name: value})
+        except BadRecordError as error:
+            yield FieldError(name, _cause(error))
+
+
+def _cause(error: BadRecordError) -> str:
+    """Without the advice about command-line options that may follow it."""
+    cause, _, advice = str(error).rpartition("; ")
+    return cause if cause and "--" in advice else str(error)
+
+
+def records_save(
+    *, records: Mapping[str, Record], source: str, replace: bool
+) -> Iterable[tuple[str, Outcome | FieldError]]:
+    """What became of each record, by its place in the request."""
+    rejections: list[Rejection] = []
+    with import_plan(source=source) as plan:
+        plan.add_file([Batch(list(records.values()), list(records))], rejections.append)
+    if plan.changes.replaces_many and not replace:
+        raise ReplacesManyError(
+            f"Nothing was saved: {len(plan.changes.replacements)} stored recipes would be replaced "
+            "by unrelated ones with the same ids. If these come from another site, give it a "
+            "`source`. If they really were rewritten, set `replace`."
+        )
+    places = [place for _, place in plan.changes.seen.values()]
+    saved = recipes_save(records=[records[place] for place in places])
+    results: dict[str, Outcome | FieldError] = dict.fromkeys(records, Outcome.UNCHANGED)
+    results |= {place: each.outcome for place, each in zip(places, saved, strict=True)}
+    results |= {each.place: FieldError("id", each.cause) for each in rejections}
+    return results.items()

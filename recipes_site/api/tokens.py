@@ -1,0 +1,69 @@
+"""Making, recognising, limiting and revoking tokens."""
+
+import hashlib
+import secrets
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.db.models import Case, F, Q, Value, When
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from recipes_site.accounts.models import User
+from recipes_site.api.models import DEFAULT_RATE, Scope, Token
+from recipes_site.errors import UserError
+
+PREFIX = "niban_"
+MAX_NAME = 100
+MAX_RATE = 1_000_000
+WINDOW = timedelta(minutes=1)
+
+
+def token_create(
+    *, name: str, scopes: Collection[str], user: User | None = None, rate: int = DEFAULT_RATE
+) -> tuple[Token, str]:
+    """The token and its secret, which cannot be had again."""
+    if not 0 < len(name.strip()) <= MAX_NAME or not name.isprintable():
+        raise UserError(_("A token's name is 1 to %(most)d characters.") % {"most": MAX_NAME})
+    if not 0 < rate <= MAX_RATE:
+        raise UserError(_("The rate is 1 to %(most)d requests a minute.") % {"most": MAX_RATE})
+    if Scope.DECIDE in scopes and not (user and user.is_moderator):
+        raise UserError(_("A token that decides cases needs a moderator as its user."))
+    secret = PREFIX + secrets.token_urlsafe(32)
+    token = Token.objects.create(
+        name=name.strip(),
+        digest=_digest(secret),
+        hint=secret[: len(PREFIX) + 4],
+        scopes=[scope for scope in Scope.values if scope in scopes],
+        user=user,
+        rate=rate,
+    )
+    return token, secret
+
+
+def token_revoke(*, token: Token) -> None:
+    Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now())
+
+
+def token_for(secret: str) -> Token | None:
+    """None unless the token is in force. It ends with its user's login."""
+    in_force = Token.objects.filter(revoked_at=None).exclude(user__is_active=False)
+    return in_force.filter(digest=_digest(secret)).select_related("user").first()
+
+
+def token_spend(*, token: Token) -> timedelta | None:
+    """Count a request, or say how long to wait. One UPDATE, so it holds across processes."""
+    now = timezone.now()
+    expired = Q(used_at=None) | Q(used_at__lte=now - WINDOW)
+    counted = Token.objects.filter(expired | Q(requests__lt=F("rate")), pk=token.pk).update(
+        requests=Case(When(expired, then=1), default=F("requests") + 1),
+        used_at=Case(When(expired, then=Value(now)), default=F("used_at")),
+    )
+    if counted:
+        return None
+    token.refresh_from_db(fields=["used_at"])
+    return min((token.used_at or now) + WINDOW - now, WINDOW)
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

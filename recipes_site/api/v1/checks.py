@@ -1,0 +1,64 @@
+from typing import Any
+
+from django.http import HttpRequest
+from django.utils.translation import get_language
+from django.utils.translation import gettext_noop as _
+from pydantic import Field
+
+from recipes_site.api.models import Scope
+from recipes_site.api.v1.operations import Output, Source, Topic
+from recipes_site.api.v1.recipes import RecipeBrief, RecipeFields
+from recipes_site.checks.drafts import Verdict, drafts_check
+from recipes_site.checks.output import check_fields
+from recipes_site.detection.alignment import Change
+from recipes_site.detection.links import Relation
+from recipes_site.recipes.models import DEFAULT_SOURCE
+
+router = Topic(_("Checks"))
+
+
+class Evidence(Output):
+    summary: str
+    ingredients: int
+    shared_ingredients: int
+    comparable_amounts: int
+    matching_amounts: int
+    scale: float
+    wording: float | None = Field(description=_("The share of phrases in common."))
+    actions_in_order: int
+    actions: int
+    shared_settings: int = Field(description=_("Times and temperatures in common."))
+    same_author: bool | None
+    days_later: int | None
+    lines: list[tuple[int | None, int | None, Change]] = Field(
+        description=_("The positions of an ingredient in the two recipes, and how it changed.")
+    )
+
+
+class Match(RecipeBrief):
+    hidden: bool
+    score: float
+    relation: Relation | None = Field(description=_("Null if it is close, but makes no case."))
+    evidence: Evidence
+
+
+class Check(Output):
+    id: str | None
+    verdict: Verdict
+    matches: list[Match]
+    thin: str | None = Field(description=_("Why it has no real preparation."))
+    equipment: list[str]
+    run: int | None = Field(description=_("The run whose statistics were used."))
+
+
+@router.operation(
+    "POST /checks",
+    Scope.CHECK,
+    Check,
+    _("Check a draft before publishing it, storing nothing. With a stored id, it is an edit."),
+)
+def check_draft(
+    request: HttpRequest, body: RecipeFields, source: Source = DEFAULT_SOURCE
+) -> dict[str, Any]:
+    (check,) = drafts_check([body.record()], source=source)
+    return check_fields(check, get_language())

@@ -1,0 +1,84 @@
+"""What all operations share: the token's scope and rate, the errors, and kinds of parameter."""
+
+from collections.abc import Callable
+from functools import wraps
+from http import HTTPStatus
+from math import ceil
+from typing import Annotated, Any, TypeVar
+
+from django.http import HttpRequest
+from django.utils.translation import gettext_noop as _
+from ninja import Router, Status
+from ninja.errors import HttpError
+from ninja.security import HttpBearer
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from recipes_site.api.models import Scope, Token
+from recipes_site.api.tokens import token_for, token_spend
+from recipes_site.api.v1.errors import Error, TooManyRequestsError
+from recipes_site.recipes.readers.limits import NAME_CHARACTERS
+
+View = TypeVar("View", bound=Callable[..., Any])
+
+# PostgreSQL cannot take a NUL, even to compare with.
+Text = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\x00]*$")]
+Name = Annotated[Text, StringConstraints(min_length=1, max_length=NAME_CHARACTERS)]
+Number = Annotated[int, Field(ge=0, lt=2**53)]
+Source = Annotated[Name, Field(description=_("The site that the ids belong to."))]
+
+_REFUSALS = frozenset([400, 401, 403, 404, 409, 413, 422, 429])
+
+
+class Input(BaseModel):
+    """A misspelt key is refused, and an id may be given as a number."""
+
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+
+class Output(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+
+class TokenRequest(HttpRequest):
+    auth: Token
+
+
+class Bearer(HttpBearer):
+    def __init__(self, scope: Scope) -> None:
+        super().__init__()
+        self.scope = scope
+
+    def authenticate(self, request: HttpRequest, token: str) -> Token | None:
+        if not (found := token_for(token)):
+            return None
+        if wait := token_spend(token=found):
+            raise TooManyRequestsError(max(ceil(wait.total_seconds()), 1))
+        if self.scope not in found.scopes:
+            raise HttpError(HTTPStatus.FORBIDDEN, f"The token lacks the scope `{self.scope}`.")
+        return found
+
+
+class Topic(Router):
+    def __init__(self, title: str) -> None:
+        super().__init__(tags=[title])
+
+    def operation(
+        self, route: str, scope: Scope, response: Any, summary: str, status: int = HTTPStatus.OK
+    ) -> Callable[[View], View]:
+        """`route` is like "GET /runs". `summary` is translated on the docs page."""
+        method, path = route.split()
+
+        def register(view: View) -> View:
+            self.add_api_operation(
+                path,
+                [method],
+                wraps(view)(lambda request, **given: Status(int(status), view(request, **given))),
+                auth=Bearer(scope),
+                response={int(status): response, _REFUSALS: Error},
+                operation_id=view.__name__,
+                summary=summary,
+                openapi_extra={"x-scope": scope.value},
+            )
+            return view
+
+        return register

@@ -1,0 +1,1 @@
+"""The pages: the reference, and what only an admin may set."""

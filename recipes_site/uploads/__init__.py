@@ -1,0 +1,1 @@
+"""Importing a file from the browser: upload, preview, confirm and watch."""

@@ -1,0 +1,133 @@
+"""A worker's part: reading the file for a preview, or importing it. Either can be repeated."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import msgspec
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext_noop
+
+from recipes_site.recipes.importing import ImportPlan, import_plan
+from recipes_site.recipes.readers import Batch, Rejection, read
+from recipes_site.recipes.revisions import Outcome
+from recipes_site.uploads.models import WORKING, State, Upload
+from recipes_site.uploads.reports import EXAMPLES, Report, printable, report_of
+
+logger = logging.getLogger(__name__)
+
+# Renewed after every batch.
+LEASE = timedelta(minutes=2)
+MAX_ATTEMPTS = 3
+# Of an import's time, roughly.
+READING_SHARE = 0.2
+
+GAVE_UP = gettext_noop(
+    "The worker failed at this three times. Its log may say why, or it may be short of memory."
+)
+
+
+class ClaimLostError(Exception):
+    """The upload was discarded, or another worker took it over."""
+
+
+def upload_work(*, upload_id: int) -> None:
+    """Does nothing unless the upload is waiting for a worker."""
+    due = Upload.objects.filter(pk=upload_id, state__in=WORKING, due_at__lte=timezone.now())
+    if not (upload := due.first()):
+        return
+    with suppress(ClaimLostError):
+        _update(upload, version=upload.version + 1, attempts=upload.attempts + 1)
+        if upload.attempts > MAX_ATTEMPTS:
+            _finish(upload, State.PREVIEWED, report_of(upload), GAVE_UP)
+            return
+        try:
+            _work(upload)
+        except ClaimLostError:
+            raise
+        except Exception:
+            logger.exception("Upload %d failed (attempt %d)", upload.pk, upload.attempts)
+            _update(upload, due_at=timezone.now())
+
+
+def _work(upload: Upload) -> None:
+    with import_plan(source=upload.source or None) as plan:
+        report = _plan(upload, plan)
+        if plan.unreadable:
+            cause = printable(str(plan.unreadable[0]))
+            _finish(upload, State.PREVIEWED, Report(columns=report.columns), cause)
+        elif upload.state == State.READING or (report.replacements and not upload.replace):
+            _finish(upload, State.PREVIEWED, report)
+        else:
+            total = report.counts[Outcome.ADDED] + report.counts[Outcome.UPDATED]
+            outcomes = plan.apply(lambda n: _advance(upload, (1 - READING_SHARE) * n / total))
+            result = Report(counts=_counts(plan, outcomes), rejections=report.rejections)
+            _finish(upload, State.DONE, result)
+
+
+def _plan(upload: Upload, plan: ImportPlan) -> Report:
+    report, rejected = Report(), set[str]()
+    is_preview = upload.state == State.READING
+    options = upload.read_options
+
+    def reject(rejection: Rejection) -> None:
+        report.add_rejection(rejection)
+        rejected.add(rejection.place)
+
+    def batches(path: Path) -> Iterator[Batch]:
+        for batch in read(path, options, name=upload.name):
+            yield batch
+            if is_preview:
+                report.add_examples(batch, rejected)
+            rejected.clear()
+            _advance(upload, batch.bytes_read / upload.size * (is_preview or READING_SHARE))
+
+    _update(upload, progress=0)
+    with _local_copy(upload) as path:
+        plan.add_file(batches(path), reject)
+    report.counts = _counts(plan, plan.changes.outcomes)
+    if plan.changes.replaces_many:
+        report.replacements = plan.changes.replacements[:EXAMPLES]
+        report.n_replacements = len(plan.changes.replacements)
+    return report
+
+
+def _counts(plan: ImportPlan, outcomes: Counter[Outcome]) -> dict[str, int]:
+    return {each.value: outcomes[each] for each in Outcome} | {"rejected": plan.changes.rejected}
+
+
+@contextmanager
+def _local_copy(upload: Upload) -> Iterator[Path]:
+    with TemporaryDirectory(prefix="niban-upload-") as folder:
+        path = Path(folder, "file")
+        with path.open("wb") as file:
+            file.writelines(upload.chunks.order_by("pk").values_list("data", flat=True).iterator(8))
+        # A file that was discarded meanwhile is cut short.
+        _update(upload)
+        yield path
+
+
+def _advance(upload: Upload, share: float) -> None:
+    _update(upload, progress=min(upload.progress + share, 1))
+
+
+def _finish(upload: Upload, state: State, report: Report, error: str = "") -> None:
+    fields = {"state": state, "report": msgspec.to_builtins(report), "error": error}
+    with transaction.atomic():
+        _update(upload, version=upload.version + 1, **fields)
+        if state == State.DONE:
+            upload.chunks.all().delete()
+
+
+def _update(upload: Upload, **fields: Any) -> None:
+    """Store the fields and renew the lease, if the upload is still this worker's."""
+    fields = {"due_at": timezone.now() + LEASE} | fields
+    if not Upload.objects.filter(pk=upload.pk, version=upload.version).update(**fields):
+        raise ClaimLostError
+    vars(upload).update(fields)

@@ -1,0 +1,81 @@
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection
+from django.db.models import F
+
+from recipes_site.api.models import Scope, Token
+from recipes_site.api.tokens import WINDOW, token_create, token_for, token_spend
+from recipes_site.api.v1 import api as ninja
+
+
+def test_every_operation_needs_its_own_scope(make_api, admin_client, moderator):
+    for path, methods in ninja.get_openapi_schema()["paths"].items():
+        address = re.sub("{.*}", "1", path)
+        for method, operation in methods.items():
+            assert admin_client.generic(method, address).status_code == 401
+            others = make_api(*set(Scope.values) - {operation["x-scope"]}, user=moderator)
+            others(f"{method} {address.removeprefix('/api/v1')}", status=403)
+
+
+def test_the_command_shows_a_secret_once_and_revokes_it(call, client):
+    secret = call("token", "create", "本番", "--scope", "read", "check").out.strip()
+    headers = {"authorization": f"Bearer {secret}"}
+    assert client.get("/api/v1/runs", headers=headers).status_code == 200
+    listed = call("token", "list").out
+    assert "本番\tcheck,read\t600/min\tused 20" in listed
+    assert secret[10:] not in listed + str(list(Token.objects.values()))
+
+    call("token", "revoke", listed.split()[0])
+    assert client.get("/api/v1/runs", headers=headers).status_code == 401
+    assert call("token", "list").out == ""
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("create site --scope decide", "needs a moderator"),
+        ("create site --scope decide --user vera", "needs a moderator"),
+        ("create site --scope read --user nobody", "no login"),
+        ("create site --scope read --rate 0", "rate"),
+        ("revoke 99999999999999999999", "no token"),
+    ],
+)
+def test_the_command_explains_a_refusal(call, visitor, line, cause):
+    assert cause in call("token", *line.split(), status=1).err
+
+
+def test_a_token_follows_its_user(api, moderator):
+    moderator.role = "visitor"
+    moderator.save()
+    api("POST /decisions/1/undo", status=403)
+    moderator.is_active = False
+    moderator.save()
+    api("GET /runs", status=401)
+
+
+def test_the_rate_limit_lasts_a_minute_and_is_for_one_token(make_api):
+    api = make_api("read", rate=2)
+    api("GET /runs")
+    api("GET /cases")
+    api("GET /runs", status=429)
+    assert 0 < int(api.response["Retry-After"]) <= 60
+    make_api("read")("GET /runs")
+    Token.objects.update(used_at=F("used_at") - WINDOW)
+    api("GET /runs")
+    api("GET /runs")
+    api("GET /runs", status=429)
+
+
+def test_the_rate_limit_holds_across_connections(transactional_db):
+    _, secret = token_create(name="site", scopes=["read"], rate=10)
+
+    def is_allowed(_):
+        try:
+            return token_spend(token=token_for(secret)) is None
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(6) as pool:
+        assert sum(pool.map(is_allowed, range(30))) == 10
