@@ -27,9 +27,9 @@ from clustering.threads import thread_count
 PLOT = Path(__file__).resolve().parents[1] / "docs" / "engine" / "s30-curve.svg"
 # The paper aims at 0.15. Samples differ widely, so thresholds are chosen with room to spare.
 TUNING_IMPURITY = 0.1
-THRESHOLDS = [hundredths / 100 for hundredths in range(6, 31)]
+THRESHOLDS = [hundredths / 100 for hundredths in (*range(7, 17), 19, 22, 26)]
 # Thresholds are chosen on some samples of S30, and reported on others.
-TUNING_SEEDS, REPORTED_SEEDS = range(5), range(10, 30)
+TUNING_SEEDS, REPORTED_SEEDS = range(10), range(10, 30)
 PUBLISHED = {
     "paper: CCC": ("", 0.15, 1.53, 648, 478, "2.20M"),
     "paper: first pass": ("", 0.08, 7.64, 755, 66, "4.20M"),
@@ -60,9 +60,9 @@ def linked(rows: Rows, threshold: float, seed: int, min_shared: int = 1) -> tupl
 
 
 def streamed(
-    rows: Rows, threshold: float, seed: int, merge: float | None = None
+    rows: Rows, threshold: float, seed: int, merge: float | None = None, metric: str = "dice"
 ) -> tuple[Ints, int]:
-    result = stream_clusters([rows], threshold, merge, seed=seed)
+    result = stream_clusters([rows], threshold, merge, metric=metric, seed=seed)
     return result.labels, sum(result.comparisons)
 
 
@@ -88,8 +88,8 @@ METHODS = {
     "CCC, binary": Method("binary", linked),
     "CCC, TF-IDF, shortest items noiseless": Method("quiet", linked),
     "one pass, TF-IDF": Method("tfidf", streamed),
-    BEST_STREAM: Method("tfidf", partial(streamed, merge=0.1)),
-    "two passes, binary": Method("binary", partial(streamed, merge=0.3)),
+    BEST_STREAM: Method("tfidf", partial(streamed, merge=0.12)),
+    "two passes, TF-IDF, cosine": Method("tfidf", partial(streamed, merge=0.12, metric="cosine")),
 }
 
 
@@ -105,9 +105,9 @@ def table_2() -> Iterator[Line]:
 
 
 def chosen_threshold(curve: np.ndarray) -> float:
-    """The lowest threshold from which E_t stays within `TUNING_IMPURITY`."""
-    too_impure = np.flatnonzero(curve[:, 0] > TUNING_IMPURITY)
-    return THRESHOLDS[min(too_impure.max(initial=-1) + 1, len(THRESHOLDS) - 1)]
+    """The threshold of least E_c among those within `TUNING_IMPURITY`, or else of least E_t."""
+    impurity, dispersion = curve[:, :2].T
+    return THRESHOLDS[np.lexsort((dispersion, impurity.clip(min=TUNING_IMPURITY)))[0]]
 
 
 def table_3(thresholds: dict[str, float]) -> Iterator[Line]:

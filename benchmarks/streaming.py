@@ -29,7 +29,7 @@ PUBLISHED = {
     0.5: ("13 (0.454)", "16 (0.844)"),
     0.6: ("16 (0.941)", "16 (1.000)"),
 }
-S30_THRESHOLDS = (0.12, 0.1)
+S30_THRESHOLDS = (0.12, 0.12)
 RECIPE_THRESHOLDS = (0.15, 0.5)
 Line = list[object]
 
@@ -53,7 +53,6 @@ def speed() -> Iterator[Line]:
     for name, matrix, classes, thresholds in (
         ("S30", *weighted_s30(10_000), S30_THRESHOLDS),
         ("S30", *weighted_s30(100_000), S30_THRESHOLDS),
-        ("S30, one pass", *weighted_s30(100_000), (0.05, None)),
         ("recipes", recipe_tfidf(), None, RECIPE_THRESHOLDS),
     ):
         stream = StreamingClustering(*thresholds, random_state=0)

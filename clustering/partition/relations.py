@@ -110,18 +110,24 @@ def _spread(rows: Rows, terms: Rows) -> Rows:
 @kernel
 def _fill_products(rows: Rows, others: Rows, start: int, stop: int, table: Table) -> None:
     width = stop - start
-    columns = np.zeros((rows.n_columns, width), np.float32)
+    # Only the terms that these others use get a line, which keeps the lines in the CPU's cache.
+    line_of, n_lines = np.zeros(rows.n_columns, np.uint32), 1
+    for term in others.indices[others.indptr[start] : others.indptr[stop]]:
+        if line_of[term] == 0:
+            line_of[term] = n_lines
+            n_lines += 1
+    lines = np.zeros((n_lines, width), np.float32)
     for other in range(start, stop):
         for entry in entries(others, other):
-            columns[others.indices[entry], other - start] = others.data[entry]
+            lines[line_of[others.indices[entry]], other - start] = others.data[entry]
     dots = np.empty(width, np.float32)
     for row in range(len(table)):
         for lane in range(width):
             dots[lane] = 0
         for entry in entries(rows, row):
-            column, weight = np.uint32(rows.indices[entry]), rows.data[entry]
+            line, weight = line_of[np.uint32(rows.indices[entry])], rows.data[entry]
             for lane in range(width):
-                dots[lane] += weight * columns[column, lane]
+                dots[lane] += weight * lines[line, lane]
         for lane in range(width):
             # Term similarities need not be positive definite, so a soft cosine can pass 1.
             table[row, np.uint64(start + lane)] = min(max(dots[lane], -1), 1)

@@ -99,7 +99,7 @@ def test_a_bad_parameter_is_named(bad):
 def test_two_passes_match_the_papers_quality_on_s30():
     counts, classes = make_s30()
     rows = as_rows(TfidfTransformer().fit_transform(counts))
-    result = stream_clusters([rows], 0.14, 0.1)
+    result = stream_clusters([rows], 0.12, 0.12)
     impurity, dispersion = entropies(classes, result.labels)
     assert impurity <= 0.15
     assert dispersion <= 1.2 < entropies(classes, result.first_labels).dispersion
