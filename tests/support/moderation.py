@@ -1,8 +1,11 @@
 """Recipes that are plainly copies or tweaks of each other, and the cases that they make."""
 
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
+
+DEMO = sorted((Path(__file__).parents[2] / "recipes_site" / "demo").glob("recipes-*.jsonl"))
 
 STEW = {
     "title": "Lamb and barley stew",

@@ -1,0 +1,62 @@
+"""Every URL of the site, as every role. A new page is closed to all but admins until listed."""
+
+import re
+
+import pytest
+from django.urls import URLResolver, get_resolver, reverse
+
+from recipes_site.moderation.decisions import case_hide
+from tests.support.moderation import decide
+
+ROLES = ("anonymous", "visitor", "moderator", "admin")
+
+# The least role for a URL: that of the first pattern that matches its name.
+LEAST_ROLE = {
+    r"accounts:password": "visitor",
+    r"accounts:.*|search:.*|set_language|health": "anonymous",
+    r"moderation:(verifier|trial)": "admin",
+    r"moderation:.*|checks:.*": "moderator",
+    r".*": "admin",
+}
+# Both send everyone on to the one login page, or out.
+DOORS = ("/admin/login/", "/admin/logout/", "/logout/")
+
+
+def site_urls(patterns, prefix="/", namespace=""):
+    for entry in patterns:
+        route = prefix + str(entry.pattern).strip("^$")
+        if isinstance(entry, URLResolver):
+            inner = f"{entry.namespace}:" if entry.namespace else ""
+            yield from site_urls(entry.url_patterns, route, namespace + inner)
+        else:
+            yield f"{namespace}{entry.name}", route
+
+
+def is_refused(response):
+    login = response.status_code == 302 and "login/" in response.url
+    return login or response.status_code in (401, 403)
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_each_role_reaches_only_its_own_urls(role, client, make_user, case, moderator):
+    decision = decide(case_hide, case, moderator, recipes=[case.members.get(position=1).recipe_id])
+    user = role != "anonymous" and make_user("someone", role)
+    keys = {"moderation:case": case.pk, "moderation:decision": decision.pk}
+    urls = list(site_urls(get_resolver().url_patterns))
+    assert ("moderation:queue", reverse("moderation:queue")) in urls
+
+    wrong = []
+    for name, route in urls:
+        url = re.sub(r"\(\?P<\w+>[^)]*\)|<[^>]+>", str(keys.get(name, 1)), route)
+        if url in DOORS:
+            continue
+        least = next(role for names, role in LEAST_ROLE.items() if re.fullmatch(names, name))
+        allowed = ROLES.index(role) >= ROLES.index(least)
+        if user:
+            client.force_login(user)
+        # What a permitted POST does is for each page's own tests.
+        for method in ("get",) if allowed else ("get", "post"):
+            response = getattr(client, method)(url)
+            if is_refused(response) == allowed or response.status_code >= 500:
+                wrong.append((method, url, name, response.status_code))
+    assert wrong == []
