@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+import numpy as np
 from django.utils import timezone
 from msgspec.structs import replace
 
@@ -106,11 +107,13 @@ def _matches(found: Examination, options: Options) -> dict[int, list[Match]]:
         (other, draft): Relation.COPY if is_copy else Relation.TWEAK
         for other, draft, _, is_copy in found.links.tolist()
     }
+    times = np.nan_to_num(batch.posts.times, nan=np.inf)
 
-    def rank(pair: tuple[int, int]) -> tuple[bool, bool, float]:
+    def rank(pair: tuple[int, int]) -> tuple[bool, bool, float, float]:
         relation = relation_of.get(pair)
-        # Rounded, so that of many reposts the first imported leads.
-        return relation is None, relation != Relation.COPY, -round(score_of[pair], 3)
+        # Rounded, so that of several reposts the original leads.
+        score, time = round(score_of[pair], 2), times[pair[0]]
+        return relation is None, relation != Relation.COPY, -score, time
 
     closest = defaultdict(list)
     for pair in sorted(score_of, key=rank):

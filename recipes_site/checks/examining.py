@@ -53,7 +53,7 @@ def examine(
     rows = worth_verifying(batch.profiles, rows)
 
     excused = np.zeros(len(batch.recipes), np.bool_)
-    for row in np.flatnonzero(signatures.stepless):
+    for row in np.flatnonzero(signatures.stepless).tolist():
         excused[row] = is_among_stepless(stored_as[row])
     thin = find_thin(batch.analysis, batch.profiles, batch.dictionary, excused)
     equipment = equipment_needed(analysis, dictionary, options.equipment)

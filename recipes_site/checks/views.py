@@ -22,7 +22,7 @@ def check(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"form": form, "backlog": backlog()}
     if form.is_valid():
         [found] = drafts_check([form.record])
-        language = get_language()
+        language = get_language() or "en"
         context |= {
             "check": found,
             "thin": describe_thin(found.thin, language) if found.thin else "",

@@ -1,6 +1,5 @@
 """Loading, or on first use compiling, the kernels of a check before a visitor needs them."""
 
-import threading
 from typing import Any
 
 from django.db import connection
@@ -26,7 +25,3 @@ def warm_up() -> None:
     finally:
         # This process may fork, or this thread end.
         connection.close()
-
-
-def warm_up_in_background() -> None:
-    threading.Thread(target=warm_up, name="warm-up", daemon=True).start()

@@ -1,8 +1,9 @@
 """Check the recipes in files against the stored ones, as before publishing. Nothing is stored.
 
 A record with the id of a stored recipe is an edit of it, and is not compared with it. Records are
-not compared with each other; `niban scan` does that. With no file, or with --deploy, this is Django's
-check of the installation instead.
+not compared with each other; `niban scan` does that.
+
+With no file, or with --deploy, this is Django's check of the installation instead.
 """
 
 import sys

@@ -84,6 +84,12 @@ def test_keys_follow_edits_and_erasure(make_recipes, stew, mapo, repost):
     assert not Signature.objects.exists()
 
 
+def test_the_original_leads_its_reposts(make_recipes, stew, repost):
+    later = stew.posted_at.replace(year=2025)
+    make_recipes([repost(id="undated"), repost(id="later", posted_at=later), stew])
+    assert matched(check(repost())) == ["stew", "later", "undated"]
+
+
 def test_a_flood_hides_no_neighbour(make_recipes, stew, repost, tweak):
     make_recipes([*(repost(id=f"r{number}") for number in range(300)), replace(tweak, id="tweak")])
     found = check(stew)
