@@ -8,6 +8,6 @@ bootstrap.load_django()
 bootstrap.migrate()
 application = get_wsgi_application()
 
-from recipes_site.checks.warming import warm_up  # noqa: E402 (it needs the models)
+from recipes_site.warming import warm_up  # noqa: E402 (it needs the models)
 
 warm_up()

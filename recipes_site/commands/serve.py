@@ -10,8 +10,8 @@ from waitress.server import create_server
 
 from recipes_site.accounts.models import User
 from recipes_site.celery import ensure_beat, ensure_worker
-from recipes_site.checks.warming import warm_up_in_background
 from recipes_site.errors import UserError
+from recipes_site.warming import warm_up_in_background
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 THREADS = 8

@@ -47,7 +47,7 @@ def arrange(
     terms, groups = np.unique(dishes, return_inverse=True)
     group_totals, readable = sizes(groups, totals), sizes(groups, totals * is_readable)
     is_asked = np.isin(terms, list(asked))
-    is_unrelated = [set(asked).isdisjoint(dictionary.lineage(term)) for term in terms.tolist()]
+    is_unrelated = np.array([set(asked).isdisjoint(dictionary.lineage(term)) for term in terms])
     group_order = np.lexsort((-group_totals, -readable, is_unrelated, ~is_asked, terms == NO_TERM))
 
     place_of_group = np.empty(len(names), np.int64)

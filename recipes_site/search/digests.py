@@ -48,7 +48,7 @@ class Digests(NamedTuple):
 
 def digest(recipes: Sequence[RecipeText], analysis: Analysis, vocabulary: Vocabulary) -> Digests:
     categories = vocabulary.dictionary.categories
-    inside_dishes = _foods_in_titles(recipes, vocabulary)
+    inside_dishes = _foods_in_titles(recipes, analysis.titles, vocabulary)
     title = joined(analysis.titles, inside_dishes.where(~is_within(inside_dishes, analysis.titles)))
     foods = Ragged(analysis.foods.offsets, analysis.foods.values["term"].copy())
 
@@ -67,12 +67,18 @@ def digest(recipes: Sequence[RecipeText], analysis: Analysis, vocabulary: Vocabu
     return Digests(title, foods, concepts)
 
 
-def _foods_in_titles(recipes: Sequence[RecipeText], vocabulary: Vocabulary) -> Ragged:
+def _foods_in_titles(
+    recipes: Sequence[RecipeText], titles: Ragged, vocabulary: Vocabulary
+) -> Ragged:
     """A title's foods, with those that are part of a dish's name: the potato of "potato soup"."""
     lexicon = vocabulary.dictionary.lexicon
     mentions = find_mentions((recipe.title for recipe in recipes), Field.INGREDIENT, lexicon)
     is_dish = np.isin(mentions.values["word"], vocabulary.dish_words)
-    return _foods(mentions.where(~find_denied(mentions) & ~is_dish), vocabulary)
+    foods = _foods(mentions.where(~find_denied(mentions) & ~is_dish), vocabulary)
+    # Tomato soup also comes in a can, so its spelling never falls into parts.
+    known = titles.where(titles.values < len(vocabulary.dictionary))
+    more = Ragged(known.offsets, vocabulary.dish_foods[known.values])
+    return joined(foods, more.where((more.values != NO_TERM) & ~is_within(more, foods)))
 
 
 def _also_listed(recipes: Sequence[RecipeText], vocabulary: Vocabulary) -> Ragged:

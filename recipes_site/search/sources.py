@@ -39,7 +39,7 @@ def _sources(vocabulary: Vocabulary) -> tuple[np.ndarray, Ragged]:
     }
     is_meat = vocabulary.kinds_of("food", "meat")
     by_spelling = {}
-    for term in np.flatnonzero(np.isin(vocabulary.categories, FOODS)):
+    for term in np.flatnonzero(np.isin(vocabulary.categories, FOODS)).tolist():
         food = dictionary[term]
         names = [form[form.lastindex or 0]] if (form := _FORM.fullmatch(food.en)) else []
         if is_meat[term] and food.en.startswith("ground "):

@@ -55,6 +55,15 @@ class Vocabulary:
         return np.fromiter(foods, np.int32)
 
     @cached_property
+    def dish_foods(self) -> NDArray[np.int32]:
+        """For each dish, the food that its name begins with (tomato soup), or NO_TERM."""
+        keys = (f"food:{concept.en.rpartition(' ')[0]}" for concept in self.dictionary.concepts)
+        foods = np.fromiter((self.dictionary.terms.get(key, NO_TERM) for key in keys), np.int32)
+        return np.where(
+            (self.categories == Category.DISH) & ~np.isin(foods, [*self.staples]), foods, NO_TERM
+        )
+
+    @cached_property
     def method_dishes(self) -> NDArray[np.int32]:
         """For each method, the dish that stands for it ("grilled dish"), or NO_TERM."""
         own = {method: dish for dish, method in reversed(self._method_links("dish"))}
