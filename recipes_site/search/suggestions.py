@@ -16,7 +16,7 @@ from rapidfuzz.distance import OSA
 from food_db.concepts import Category, Concept
 from food_db.text.characters import character_tables, normalise
 from recipes_site.search.caching import remembered
-from recipes_site.search.fulltext import EVERYTHING, has_visible
+from recipes_site.search.fulltext import EVERYTHING, Expression, has_visible
 from recipes_site.search.matching import find_hits
 from recipes_site.search.query import MAX_QUERY_LENGTH, parse_query
 from recipes_site.search.vocabulary import SEARCHABLE, Vocabulary, site_vocabulary
@@ -45,14 +45,23 @@ def completions(text: str) -> list[str]:
     starts = [word.start() for word in _WORD.finditer(text)][-2:]
     if not starts or len(text) > MAX_QUERY_LENGTH // 2:
         return []
-    popularity = _popularity(vocabulary)
+    earlier = parse_query(text[: starts[-1]], vocabulary).expression
+    popularity = _popularity(vocabulary, earlier or EVERYTHING)
+
+    def rank(start: int, entry: Spelling) -> tuple[bool | int, ...]:
+        is_longer_name = start < starts[-1] and not entry.is_synonym
+        count = int(popularity[entry.term])
+        return not is_longer_name, not count, entry.is_synonym, -count
+
+    fitting = [
+        (start, entry)
+        for start, typed in ((start, _fold(text[start:])) for start in starts)
+        for entry in _spellings(vocabulary)
+        if entry.folded.startswith(typed) and entry.completion not in text[:start]
+    ]
     candidates: dict[int, str] = {}
-    for start in starts:
-        typed = _fold(text[start:])
-        fitting = [entry for entry in _spellings(vocabulary) if entry.folded.startswith(typed)]
-        fitting.sort(key=lambda e: (not popularity[e.term], e.is_synonym, -popularity[e.term]))
-        for entry in fitting:
-            candidates.setdefault(entry.term, text[:start] + entry.completion)
+    for start, entry in sorted(fitting, key=lambda found: rank(*found)):
+        candidates.setdefault(entry.term, text[:start] + entry.completion)
     queries = list(dict.fromkeys(candidates.values()))[:_TRIES]
     return list(islice((query for query in queries if _finds(query, vocabulary)), _SUGGESTIONS))
 
@@ -72,7 +81,7 @@ def corrected_query(text: str) -> str | None:
 def popular(category: Category, count: int, language: str) -> list[Concept]:
     """The dishes or ingredients that the latest titles name most, in `language` if it has any."""
     vocabulary = site_vocabulary()
-    popularity = _popularity(vocabulary, language)
+    popularity = _popularity(vocabulary, EVERYTHING, language)
     offered = vocabulary.categories == category
     if category == Category.INGREDIENT:
         offered = vocabulary.is_everyday_food
@@ -82,7 +91,7 @@ def popular(category: Category, count: int, language: str) -> list[Concept]:
 
 
 def _nearest(typo: str, vocabulary: Vocabulary) -> str | None:
-    spellings, popularity = _spellings(vocabulary), _popularity(vocabulary)
+    spellings, popularity = _spellings(vocabulary), _popularity(vocabulary, EVERYTHING)
     close = process.extract(
         _fold(typo),
         [entry.folded for entry in spellings],
@@ -100,9 +109,11 @@ def _finds(text: str, vocabulary: Vocabulary) -> bool:
 
 
 @remembered
-def _popularity(vocabulary: Vocabulary, language: str | None = None) -> NDArray[np.int64]:
-    """How many of the latest visible titles name each concept, or a kind of it."""
-    hits = find_hits(EVERYTHING, vocabulary.dictionary, _SAMPLE)
+def _popularity(
+    vocabulary: Vocabulary, among: Expression, language: str | None = None
+) -> NDArray[np.int64]:
+    """How many titles of the latest hits name each concept, or a kind of it."""
+    hits = find_hits(among, vocabulary.dictionary, _SAMPLE)
     if language and hits.in_language(language).any():
         hits = hits.take(np.flatnonzero(hits.in_language(language)))
     terms = vocabulary.with_broader(hits.digests.title).values
@@ -123,6 +134,7 @@ def _spellings(vocabulary: Vocabulary) -> list[Spelling]:
         spelling(text, term, concept)
         for term, concept in enumerate(vocabulary.dictionary.concepts)
         if concept.category in SEARCHABLE
+        and (concept.broader or concept.category != Category.EQUIPMENT)
         for text in (concept.en, concept.ja, *concept.spellings)
     ]
 
