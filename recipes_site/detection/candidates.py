@@ -4,19 +4,20 @@ Each recipe meets a fixed number of others in each ordering, so the work is line
 of recipes however many of them are alike.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clustering.jit import inlined, kernel
-from clustering.threads import map_ranges, map_threads
+from clustering.threads import map_threads
 from clustering.union_find import component_labels
 from recipes_site.detection.comparing.lists import compare_lists
 from recipes_site.detection.keys import FOOD_KEYS, NO_KEY, candidate_keys
 from recipes_site.detection.posts import Posts
 from recipes_site.detection.profiles import Profiles
-from recipes_site.detection.sketches import likeness, resemblances
+from recipes_site.detection.sketches import SKETCH_WORDS, likeness, resemblances
 
 # A recipe meets this many others on each side of it, and takes the few that look most alike.
 WINDOW, MOST_TAKEN = 48, 5
@@ -29,6 +30,7 @@ MOST_KEPT = 10
 # The share of the list kept plus the resemblance in wording, below which no pair is ever linked.
 _LEAST_LIKENESS = 0.45
 _SOMEWHAT_ALIKE, _VERY_ALIKE, _ONE_TEMPLATE = 0.55, 1.25, 1.7
+_GRADES, _PLACES = 1 << 16, 1 << 8
 _PAIRS_AT_ONCE = 1 << 15
 
 
@@ -64,15 +66,10 @@ def shortlist(
     """The distinct pairs among results of `alike_neighbours` that are worth verifying."""
     codes = _distinct(found)
     pairs = _unpacked(codes)
-    values = resemblances(profiles.sketches, pairs)[0]
+    values = _in_parts(lambda part: resemblances(profiles.sketches, part)[0], pairs)
     closest = codes[_among_closest(pairs, values, len(posts.times))]
     pairs = _unpacked(_distinct([closest, *_with_keepers(pairs[values >= _ONE_TEMPLATE], posts)]))
-    kept = map_ranges(
-        lambda start, stop: worth_verifying(profiles, pairs[start:stop]),
-        len(pairs),
-        step=_PAIRS_AT_ONCE,
-    )
-    return np.concatenate([pairs[:0], *kept])
+    return _in_parts(lambda part: worth_verifying(profiles, part), pairs)
 
 
 def most_alike(sketch: NDArray[np.int64], others: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -107,6 +104,13 @@ def _with_keepers(pairs: NDArray[np.int32], posts: Posts) -> Iterator[NDArray[np
         yield (np.minimum(rows, keepers) << 32 | np.maximum(rows, keepers))[rows != keepers]
 
 
+def _in_parts(
+    function: Callable[[NDArray[np.int32]], NDArray[Any]], pairs: NDArray[np.int32]
+) -> NDArray[Any]:
+    parts = np.array_split(pairs, 1 + len(pairs) // _PAIRS_AT_ONCE)
+    return np.concatenate(map_threads(function, parts))
+
+
 def _distinct(parts: Sequence[NDArray[np.int64]]) -> NDArray[np.int64]:
     # Several times quicker than np.unique, which hashes.
     codes = np.sort(np.concatenate(parts))
@@ -127,24 +131,33 @@ def _alike_neighbours(
     sketches: NDArray[np.int64],
 ) -> NDArray[np.int64]:
     codes = np.empty(len(order) * (MOST_TAKEN + 1), np.int64)
-    visible = np.empty(len(order), np.int64)
-    taken = np.empty(MOST_TAKEN, np.float32)
-    count = n_visible = tied = 0
+    # The window is a ring: each recipe takes the place of the one that has been there longest.
+    visible, window = np.empty(WINDOW, np.int64), np.zeros((SKETCH_WORDS, WINDOW), np.int64)
+    values, ours = np.empty(WINDOW, np.int32), np.empty(SKETCH_WORDS, np.int64)
+    count = n_seen = tied = 0
     for at, recipe in enumerate(order):
         if at > 0 and clusters[at] != clusters[at - 1]:
-            n_visible = 0
-        tied = tied + 1 if n_visible and keys[at] == keys[at - 1] else 0
-        n_taken = 0
-        for place in range(max(n_visible - WINDOW, 0), n_visible):
-            value = likeness(sketches, recipe, visible[place])
-            if value >= _SOMEWHAT_ALIKE:
-                slot = n_taken if n_taken < MOST_TAKEN else int(taken.argmin())
-                if slot == n_taken or value > taken[slot]:
-                    taken[slot], codes[count + slot] = value, _packed(recipe, visible[place])
-                    n_taken = max(n_taken, slot + 1)
-        count += n_taken
+            n_seen = 0
+        tied = tied + 1 if n_seen and keys[at] == keys[at - 1] else 0
+        for word in range(SKETCH_WORDS):
+            ours[word] = sketches[recipe, word]
+        n_visible = min(n_seen, WINDOW)
+        for place in range(n_visible):
+            # With its place in the low bits, the largest value says where it is.
+            values[place] = int(likeness(ours, window, place) * _GRADES) * _PLACES + place
+        for _ in range(MOST_TAKEN):
+            best = np.int32(0)
+            for place in range(n_visible):
+                best = max(best, values[place])
+            if best < _SOMEWHAT_ALIKE * _GRADES * _PLACES:
+                break
+            place = best % _PLACES
+            codes[count], count, values[place] = _packed(recipe, visible[place]), count + 1, 0
         if tied < MOST_TIES:
-            visible[n_visible], n_visible = recipe, n_visible + 1
+            visible[n_seen % WINDOW] = recipe
+            for word in range(SKETCH_WORDS):
+                window[word, n_seen % WINDOW] = ours[word]
+            n_seen += 1
         elif tied > MOST_TIES:
             codes[count], count = _packed(recipe, order[at - 1]), count + 1
     return codes[:count].copy()

@@ -15,8 +15,8 @@ from recipes_site.detection.statistics import PHRASE_LENGTH, phrase_at
 BINS = 32
 # Where each part of a sketch starts, in 64-bit words. A food or an amount sets one bit of its
 # part; each bin of the wording's MinHash sets one of 16.
-_FOODS, _AMOUNTS, _WORDING, _END = 0, 2, 4, 12
-_BITS_A_BIN = (_END - _WORDING) * 64 // BINS
+_FOODS, _AMOUNTS, _WORDING, SKETCH_WORDS = 0, 2, 4, 12
+_BITS_A_BIN = (SKETCH_WORDS - _WORDING) * 64 // BINS
 _STEPS_PER_NAT = 3
 _HIGHEST = np.iinfo(np.int64).max
 
@@ -40,7 +40,7 @@ def minhash_wordings(wordings: Ragged) -> NDArray[np.uint16]:
 
 @kernel
 def sketch(portions: Ragged, minhashes: NDArray[np.uint16]) -> NDArray[np.int64]:
-    sketches = np.zeros((len(minhashes), _END), np.int64)
+    sketches = np.zeros((len(minhashes), SKETCH_WORDS), np.int64)
     for recipe, bits in enumerate(sketches):
         for portion in row(portions, recipe):
             food = mix(2, portion["family"])
@@ -54,36 +54,42 @@ def sketch(portions: Ragged, minhashes: NDArray[np.uint16]) -> NDArray[np.int64]
 
 
 @inlined
-def likeness(sketches: NDArray[np.int64], first: int, second: int) -> float:
-    """From 0 to 4: the resemblances in foods, in amounts and, counted twice, in wording."""
-    foods = _jaccard(sketches, first, second, _FOODS, _AMOUNTS)
-    amounts = _jaccard(sketches, first, second, _AMOUNTS, _WORDING)
-    return foods + amounts + 2 * _wording_resemblance(sketches, first, second)
+def likeness(ours: NDArray[np.int64], others: NDArray[np.int64], column: int) -> float:
+    """From 0 to 4: the resemblances in foods, in amounts and, counted twice, in wording.
+
+    `others` holds a sketch in each column, so that a loop over them runs in vector instructions.
+    """
+    foods = _jaccard(ours, others, column, _FOODS, _AMOUNTS)
+    amounts = _jaccard(ours, others, column, _AMOUNTS, _WORDING)
+    return foods + amounts + 2 * _wording_resemblance(ours, others, column)
 
 
 @kernel
 def resemblances(sketches: NDArray[np.int64], pairs: NDArray[np.int32]) -> NDArray[np.float32]:
     """Shape (2, pairs): each pair's `likeness`, and its resemblance in wording alone."""
-    found = np.empty((2, len(pairs)), np.float32)
+    found, columns = np.empty((2, len(pairs)), np.float32), sketches.T
     for pair in range(len(pairs)):
-        found[0, pair] = likeness(sketches, pairs[pair, 0], pairs[pair, 1])
-        found[1, pair] = _wording_resemblance(sketches, pairs[pair, 0], pairs[pair, 1])
+        ours = sketches[pairs[pair, 0]]
+        found[0, pair] = likeness(ours, columns, pairs[pair, 1])
+        found[1, pair] = _wording_resemblance(ours, columns, pairs[pair, 1])
     return found
 
 
 @inlined
-def _wording_resemblance(sketches: NDArray[np.int64], first: int, second: int) -> float:
+def _wording_resemblance(ours: NDArray[np.int64], others: NDArray[np.int64], column: int) -> float:
     """An estimate of the Jaccard similarity of the phrases, less what chance would give."""
-    bits = _jaccard(sketches, first, second, _WORDING, _END)
+    bits = _jaccard(ours, others, column, _WORDING, SKETCH_WORDS)
     return max(2 * bits / (1 + bits) - 1 / _BITS_A_BIN, 0)
 
 
 @inlined
-def _jaccard(sketches: NDArray[np.int64], first: int, second: int, start: int, stop: int) -> float:
+def _jaccard(
+    ours: NDArray[np.int64], others: NDArray[np.int64], column: int, start: int, stop: int
+) -> float:
     both = either = 0
     for word in range(start, stop):
-        both += _count_bits(sketches[first, word] & sketches[second, word])
-        either += _count_bits(sketches[first, word] | sketches[second, word])
+        both += _count_bits(ours[word] & others[word, column])
+        either += _count_bits(ours[word] | others[word, column])
     return both / max(either, 1)
 
 

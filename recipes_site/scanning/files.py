@@ -3,7 +3,11 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
@@ -12,8 +16,10 @@ from food_db.analysis import Analysis
 from food_db.analyzer import analyze
 from food_db.dictionary import Dictionary
 from recipes_site.detection.posts import Posts, posts_of
-from recipes_site.recipes.readers import ReadOptions, add_read_arguments, read, total_bytes
+from recipes_site.recipes.readers import Batch, ReadOptions, add_read_arguments, read, total_bytes
 from recipes_site.recipes.record import Record, assign_ids
+
+_RENAMED = "recipes whose id was already taken, named by id and place"
 
 
 @dataclass(frozen=True)
@@ -32,43 +38,61 @@ def add_file_arguments(parser: ArgumentParser) -> None:
 
 def load_collection(args: Namespace, dictionary: Dictionary) -> Collection:
     """Read the published recipes of the files, reporting every record that is left out."""
-    options = ReadOptions.from_arguments(vars(args))
     by_id: dict[str, Record] = {}
-    seen, skipped = Counter[str](), Counter[str]()
-    rejected = 0
+    skipped, rejected, analyses = Counter[str](), 0, []
+    # Reading holds the GIL and analysis mostly does not, so they run side by side.
+    with _quick_turns(), ThreadPoolExecutor(1) as analyzer:
+        for batch in _batches(args):
+            notes = list(map(partial(_add, by_id), batch.records, batch.places))
+            skipped.update(filter(None, notes))
+            rejected += len(batch.rejections)
+            added = [
+                r for r, note in zip(batch.records, notes, strict=True) if note in (None, _RENAMED)
+            ]
+            analyses.append(analyzer.submit(analyze, added, dictionary))
+        records = list(by_id.values())
+        posts = posts_of((r.source, r.author, r.edited_at or r.posted_at) for r in records)
+    for note, count in skipped.items():
+        print(f"{note}: {count:,}", file=sys.stderr)
+    analysis = Analysis.concatenate([each.result() for each in analyses])
+    return Collection(records, list(by_id), analysis, posts, rejected)
+
+
+def _batches(args: Namespace) -> Iterator[Batch]:
+    options, seen = ReadOptions.from_arguments(vars(args)), Counter[str]()
+    total = total_bytes(args.files)
     with tqdm(
-        total=total_bytes(args.files),
-        desc="reading",
-        unit="B",
-        unit_scale=True,
-        leave=False,
-        disable=None,
+        total=total, desc="reading", unit="B", unit_scale=True, leave=False, disable=None
     ) as progress:
         for batch in (batch for path in args.files for batch in read(path, options)):
             assign_ids(batch.records, seen)
-            for record, place in zip(batch.records, batch.places, strict=True):
-                if note := _add(by_id, record, place):
-                    skipped[note] += 1
             for rejection in batch.rejections:
                 progress.write(f"rejected {rejection}", file=sys.stderr)
-            rejected += len(batch.rejections)
+            yield batch
             progress.update(batch.bytes_read)
-    for note, count in skipped.items():
-        print(f"{note}: {count:,}", file=sys.stderr)
 
-    records = list(by_id.values())
-    posts = posts_of((r.source, r.author, r.edited_at or r.posted_at) for r in records)
-    return Collection(records, list(by_id), analyze(records, dictionary), posts, rejected)
+
+@contextmanager
+def _quick_turns() -> Iterator[None]:
+    """Let a kernel that has finished get the GIL back at once, rather than after 5 ms."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(1e-4)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual)
 
 
 def _add(by_id: dict[str, Record], record: Record, place: str) -> str | None:
     """Add the record under its id, or say what became of it instead."""
     if record.status != "published":
         return "drafts and private recipes, left out"
-    holder = by_id.setdefault(record.id or "", record)
-    if holder is record:
+    name = record.id or ""
+    if name not in by_id:
+        by_id[name] = record
         return None
-    if holder == record:
+    renamed = f"{name} ({place})"
+    if by_id[name] == record or renamed in by_id:
         return "records that repeat an earlier one, id and all, read once"
-    by_id[f"{record.id} ({place})"] = record
-    return "recipes whose id was already taken, named by id and place"
+    by_id[renamed] = record
+    return _RENAMED
