@@ -19,7 +19,7 @@ from django.utils import timezone
 from recipes_site.api.models import Erasure, Tombstone
 from recipes_site.celery import send_tasks
 from recipes_site.db import any_of, insert_rows
-from recipes_site.moderation.models import Case, Decision, Member, Ruling, VisibilityChange
+from recipes_site.moderation.models import Case, Change, Decision, Member, Ruling, VisibilityChange
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import author_erase, recipes_lock
 from recipes_site.runs import blobs
@@ -59,28 +59,34 @@ def erasure_start(*, author: str, source: str) -> Erasure:
         # An id that has since gone to another author's recipe is theirs, with its history.
         reused = Recipe.objects.filter(source=source, site_id__in=deleted.values("site_id"))
         ids = deleted.exclude(site_id__in=reused.values("site_id")).values("site_id")
-        _erase_history(Q(source=source, site_id__in=ids), cases, Q(source=source, author=author))
+        _erase_history(Q(source=source, site_id__in=ids), cases)
+        _erase_exemptions(author, source)
         pks = list(deleted.values_list("pk", flat=True))
         deleted.delete()
         transaction.on_commit(partial(send_tasks, "api.tick", [[]]))
         return Erasure.objects.create(recipes=count, pks=pks)
 
 
-def _erase_history(of_recipes: Q, cases: list[int], of_author: Q) -> None:
-    """Decisions stay, with who took them and when, but lose all that they said of the author."""
-    rulings, exemptions = Ruling.objects.filter(of_recipes), Decision.objects.filter(of_author)
+def _erase_history(of_recipes: Q, cases: list[int]) -> None:
+    """Decisions stay, with who took them and when, but no longer name the recipes."""
+    rulings = Ruling.objects.filter(of_recipes)
     concerned = Decision.objects.filter(
-        of_author
-        | Q(pk__in=rulings.values("decision"))
+        Q(pk__in=rulings.values("decision"))
         | Q(case__in=rulings.values("case"))
         | Q(case__in=any_of(cases))
     ).values("pk")
     # A note may quote the recipe or name its author.
     Decision.objects.filter(Q(pk__in=concerned) | Q(undoes__in=concerned)).update(note="")
-    exemptions.update(source="", author="", undone=True)
     rulings.delete()
     VisibilityChange.objects.filter(of_recipes).delete()
     Case.objects.filter(keeper=None).update(dish="", language="", posted_at=None)
+
+
+def _erase_exemptions(author: str, source: str) -> None:
+    exemptions = Decision.objects.filter(source=source, author=author)
+    for decisions in (Decision.objects.filter(undoes__in=exemptions), exemptions):
+        Change.objects.filter(decision__in=decisions).delete()
+        decisions.delete()
 
 
 def erasures_finish() -> None:

@@ -76,7 +76,7 @@ class OptionsForm(forms.Form):
         )
         found = match_columns(columns, upload.mapping)
         for field, label in FIELD_LABELS.items():
-            automatic = AUTOMATIC
+            automatic: tuple[str, Any] = AUTOMATIC
             if field in found and field not in upload.mapping:
                 automatic = ("", _("Automatic: %(column)s") % {"column": ", ".join(found[field])})
             choices = [automatic, (CHOSEN, _("No column")), *((CHOSEN + c, c) for c in columns)]

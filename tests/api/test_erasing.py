@@ -126,15 +126,16 @@ def test_no_table_keeps_anything_of_an_erased_author(
 
 
 def test_the_history_pages_outlive_an_erasure(api, case, hide, moderator, moderator_client):
-    decisions = [hide(), {"id": author_exempt(source="default", author="u2", user=moderator).pk}]
+    decision = hide("c3")["id"]
+    author_exempt(source="default", author="u2", user=moderator)
     for author in ("u1", "u2", "u3"):
         erase(api, author)
-    pages = ["history/", f"cases/{case['id']}/", *(f"history/{each['id']}/" for each in decisions)]
+    pages = ["history/", f"cases/{case['id']}/", f"history/{decision}/", "authors/"]
     for page in pages:
         assert moderator_client.get(f"/moderation/{page}").status_code == 200
-    assert [each["recipes"] for each in api("GET /decisions")["items"]] == [[], []]
+    assert [each["recipes"] for each in api("GET /decisions")["items"]] == [[]]
     assert api(f"GET /cases/{case['id']}")["keeper"] is None
-    api(f"POST /decisions/{decisions[0]['id']}/undo", status=201)
+    api(f"POST /decisions/{decision}/undo", status=201)
 
 
 def test_an_author_whom_no_run_read_needs_no_run(api, case):

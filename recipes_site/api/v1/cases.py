@@ -4,7 +4,6 @@ from typing import Annotated, Any, Literal
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from django.utils.translation import get_language
 from django.utils.translation import gettext_noop as _
 from ninja import Query
 from ninja.errors import HttpError
@@ -100,19 +99,20 @@ class NewDecision(Note):
 @router.operation("GET /cases", Scope.READ, CasePage, _("List cases, the oldest first."))
 def list_cases(request: HttpRequest, query: Query[CaseQuery]) -> dict[str, Any]:
     wanted = CaseFilter(**query.model_dump(exclude={"cursor", "limit"}, exclude_none=True))
-    return page_by_key(cases_matching(wanted).select_related("keeper"), query, _described)
+    cases = cases_matching(wanted).select_related("keeper")
+    return page_by_key(cases, query, lambda shown: _described(shown, request.LANGUAGE_CODE))
 
 
 @router.operation("GET /cases/{id}", Scope.READ, Case, _("Get a case."))
 def get_case(request: HttpRequest, id: Number) -> dict[str, Any]:
-    return next(_described([get_object_or_404(models.Case, pk=id)]))
+    return next(_described([get_object_or_404(models.Case, pk=id)], request.LANGUAGE_CODE))
 
 
-def _described(cases: list[models.Case]) -> Iterator[dict[str, Any]]:
+def _described(cases: list[models.Case], language: str) -> Iterator[dict[str, Any]]:
     dictionary = site_dictionary()
     for case in cases:
         fields = {name: getattr(case, name) for name in Case.model_fields}
-        yield fields | {"reason": case_reason(case, dictionary, get_language()) or None}
+        yield fields | {"reason": case_reason(case, dictionary, language) or None}
 
 
 @router.operation(
@@ -130,7 +130,7 @@ def list_members(request: HttpRequest, id: Number, paging: Query[Paging]) -> dic
                 "state": member.state,
                 "relation": member.relation or None,
                 "score": member.score and round(member.score, 3),
-                "evidence": keeper and evidence_fields(next(evidence), get_language()),
+                "evidence": keeper and evidence_fields(next(evidence), request.LANGUAGE_CODE),
             }
 
     return page_by_key(case.members.select_related("recipe"), paging, describe, key="position")

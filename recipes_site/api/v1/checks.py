@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.http import HttpRequest
-from django.utils.translation import get_language
 from django.utils.translation import gettext_noop as _
 from pydantic import Field
 
@@ -61,4 +60,4 @@ def check_draft(
     request: HttpRequest, body: RecipeFields, source: Source = DEFAULT_SOURCE
 ) -> dict[str, Any]:
     (check,) = drafts_check([body.record()], source=source)
-    return check_fields(check, get_language())
+    return check_fields(check, request.LANGUAGE_CODE)
