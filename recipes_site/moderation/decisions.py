@@ -91,7 +91,7 @@ def members_decide(members: QuerySet[Member], action: Action, **fields: Any) -> 
         raise RefusedError(_("There is nothing here to decide."))
     seats = Member.objects.filter(case__in=among(set(chosen.values()))).order_by("case", "position")
     columns = ("recipe", "case", "kind", "relation", "score")
-    rows = [
+    rows: list[tuple[Any, ...]] = [
         (_ROLES[action] if pk in chosen else Role.WITNESS, *values)
         for pk, state, *values in seats.values_list(
             "pk", "state", *columns, *(f"recipe__{name}" for name in _RECIPE_FIELDS)

@@ -4,7 +4,7 @@ import csv
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
-from typing import Any
+from typing import Any, cast
 
 from django.db.models import QuerySet
 
@@ -62,7 +62,9 @@ def _case_lines(cases: list[Case]) -> Iterator[Line]:
             detected.Member(row, m.score or 0, Relation(m.relation), detected.Kind(m.kind))
             for row, m in others
         )
-        found[case] = detected.Case(keeper, case.kind, members, case.original_known)  # type: ignore[arg-type]
+        # Detection has no kind for a hidden recipe that was edited, and only passes it on.
+        kind = cast(detected.Kind, case.kind)
+        found[case] = detected.Case(keeper, kind, members, case.original_known)
     pairs = [(recipes[a], recipes[b]) for a, b in member_pairs(list(found.values()))]
     ids, evidence = [recipe.site_id for recipe in recipes], iter(evidence_for(pairs))
     dictionary = site_dictionary()
@@ -86,7 +88,7 @@ def decision_lines(decisions: QuerySet[Decision]) -> Iterator[Line]:
             .order_by("pk")
             .values_list("decision", "case", "recipe__author", "source", "site_id", "kind", "score")
         ):
-            ruling = dict(zip(_RULING_COLUMNS, values, strict=True))
+            ruling: Line = dict(zip(_RULING_COLUMNS, values, strict=True))
             named[pk].append(ruling | {"score": ruling["score"] and round(ruling["score"], 3)})
         for decision in batch:
             subject = decision.undoes or decision

@@ -55,7 +55,7 @@ def findings_with_run(run: Run) -> Findings:
     if run.options.equipment_cases:
         concepts = run_concepts(run)
         for row in np.flatnonzero(fresh & (found.equipment.lengths() > 0)):
-            needed = (concepts[term] for term in found.equipment.row(row))
+            needed = (concepts[term] for term in found.equipment.row(int(row)))
             flags[int(pks[row]), CaseKind.EQUIPMENT] = _keys(needed)
     return Findings(graph, flags)
 

@@ -1,7 +1,7 @@
+from itertools import compress
 from typing import Any
 from urllib.parse import urlencode
 
-import numpy as np
 from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
@@ -47,7 +47,8 @@ class FilterForm(forms.Form):
         named += (dictionary[term] for term in terms if term < len(dictionary))
         if not (keys := [concept.key for concept in named if concept.category == Category.DISH]):
             raise forms.ValidationError(_("The dictionary has no such dish."))
-        return tuple(dictionary[t].key for t in np.flatnonzero(dictionary.kinds_of(keys[:1])))
+        kinds = compress(dictionary.concepts, dictionary.kinds_of(keys[:1]))
+        return tuple(concept.key for concept in kinds)
 
     @property
     def wanted(self) -> CaseFilter:

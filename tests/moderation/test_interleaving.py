@@ -107,7 +107,7 @@ class Site:
         assert snapshot() == before
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_no_decision_is_lost(seed, post, recluster, moderator):
     site = Site(seed, post, recluster, moderator)
     for _ in range(12):

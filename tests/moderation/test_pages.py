@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from recipes_site.detection.verifier import shipped_verifier
+from recipes_site.detection.verifier import Verifier, shipped_verifier
 from recipes_site.moderation import decisions as d
 from recipes_site.moderation.models import Case, Decision, Fold, Refit
 from recipes_site.moderation.overview import decided_by_day, measured_precision
@@ -106,7 +106,7 @@ def test_a_refit_learns_from_decisions_and_is_adopted(call, recluster, admin_use
     assert refit.after["precision"] > refit.before["precision"]
     assert site_options().verifier == shipped_verifier()
     admin_client.post(url, {"action": f"adopt:{refit.pk}"})
-    assert site_options().verifier.to_json() == refit.verifier
+    assert site_options().verifier == Verifier.from_json(refit.verifier) != shipped_verifier()
     admin_client.post(url, {"action": "revert"})
     assert site_options().verifier == shipped_verifier()
 

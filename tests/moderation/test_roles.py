@@ -12,14 +12,17 @@ ROLES = ("anonymous", "visitor", "moderator", "admin")
 
 # The least role for a URL: that of the first pattern that matches its name.
 LEAST_ROLE = {
+    r"api:docs|api-v1:(openapi-.*|api-root)": "anonymous",
+    r"api-v1:.*": None,  # a token, never a login
+    r"admin:(autocomplete|accounts_user_delete|axes_.*_add)": None,  # of no use here
     r"accounts:password": "visitor",
     r"accounts:.*|search:.*|set_language|health": "anonymous",
     r"moderation:(verifier|trial)": "admin",
     r"moderation:.*|checks:.*": "moderator",
     r".*": "admin",
 }
-# Both send everyone on to the one login page, or out.
-DOORS = ("/admin/login/", "/admin/logout/", "/logout/")
+# The same for everyone: on to the one login page, out, or "no such operation".
+DOORS = ("/admin/login/", "/admin/logout/", "/logout/", "/api/v1/")
 
 
 def site_urls(patterns, prefix="/", namespace=""):
@@ -51,12 +54,14 @@ def test_each_role_reaches_only_its_own_urls(role, client, make_user, case, mode
         if url in DOORS:
             continue
         least = next(role for names, role in LEAST_ROLE.items() if re.fullmatch(names, name))
-        allowed = ROLES.index(role) >= ROLES.index(least)
+        allowed = least in ROLES[: ROLES.index(role) + 1]
         if user:
             client.force_login(user)
         # What a permitted POST does is for each page's own tests.
-        for method in ("get",) if allowed else ("get", "post"):
-            response = getattr(client, method)(url)
-            if is_refused(response) == allowed or response.status_code >= 500:
-                wrong.append((method, url, name, response.status_code))
-    assert wrong == []
+        methods = ["GET"] if allowed else ["GET", "POST", "PUT", "PATCH", "DELETE"]
+        responses = [client.generic(method, url) for method in methods]
+        statuses = [response.status_code for response in responses]
+        refusals = {is_refused(r) for r in responses if allowed or r.status_code != 405}
+        if refusals != {not allowed} or max(statuses) >= 500:
+            wrong.append(f"{name} {url} {statuses}")
+    assert not wrong, "\n".join(wrong)

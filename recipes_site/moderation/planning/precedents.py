@@ -75,7 +75,7 @@ class Precedents:
                 self.cleared_as.add((kind, recipe))
 
     def dismissals(self) -> Iterator[tuple[set[int], set[int]]]:
-        """Oldest first: the recipes cleared, and all those of the case that they were cleared in."""
+        """Oldest first: the recipes cleared, and all that their case then had."""
         return ((cleared, self._named[sitting]) for sitting, cleared in self._cleared.items())
 
     def dismissed_with(self, recipe: int, others: Iterable[int]) -> set[int]:

@@ -46,7 +46,7 @@ def at(mapping: Mapping[Any, Any], key: Any) -> Any:
 
 @register.filter
 def named(concept: Concept) -> str:
-    return concept.name(get_language())
+    return concept.name(get_language() or "en")
 
 
 @register.filter

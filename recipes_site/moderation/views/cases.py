@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from recipes_site.accounts.decorators import UserRequest, moderator_required
 from recipes_site.accounts.models import User
 from recipes_site.detection.evidence import Evidence
+from recipes_site.detection.links import Relation
 from recipes_site.detection.phrasing import describe
 from recipes_site.moderation import decisions
 from recipes_site.moderation.choices import Action, State
@@ -88,7 +89,7 @@ def _decide(case: Case, user: User, action: str, version: int, note: str) -> str
 
 
 def _show(request: UserRequest, case: Case, **extra: Any) -> HttpResponse:
-    language, run = get_language(), published_run()
+    language, run = get_language() or "en", published_run()
     page = page_of(request, range(case.size), MEMBERS_A_PAGE)
     places = [0, *(number + 1 for number in page)]
     seats = list(
@@ -118,6 +119,7 @@ def _show(request: UserRequest, case: Case, **extra: Any) -> HttpResponse:
     changes = case.changes.select_related("decision__user", "decision__undoes").order_by("-pk")
     present = Member.objects.filter(state__in=(State.KEEPER, State.PENDING, State.HIDDEN))
     elsewhere = present.filter(recipe__in=[seat.recipe_id for seat in seats]).exclude(case=case)
+    tweaks = case.members.filter(state=State.PENDING, relation=Relation.TWEAK)
     context = {
         "case": case,
         "subject": seats[0].recipe if seats else None,
@@ -125,6 +127,7 @@ def _show(request: UserRequest, case: Case, **extra: Any) -> HttpResponse:
         "comparisons": comparisons,
         "alone": [] if keeper else members,
         "page": page,
+        "doubtful": tweaks.filter(clear_cut=False).count(),
         "reason": case_reason(case, site_dictionary(), language),
         "placement": placement(seats[0].recipe) if seats else None,
         "related": Case.objects.filter(pk__in=elsewhere.values("case")).order_by("pk"),

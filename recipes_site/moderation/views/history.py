@@ -12,6 +12,7 @@ from recipes_site.moderation.decisions import decision_undo
 from recipes_site.moderation.exporting import decision_lines, decisions_csv
 from recipes_site.moderation.forms import HistoryForm, NoteForm
 from recipes_site.moderation.history import decisions_matching
+from recipes_site.moderation.models import Case
 from recipes_site.moderation.views import cleaned, page_of, refusal_shown
 
 
@@ -21,7 +22,9 @@ from recipes_site.moderation.views import cleaned, page_of, refusal_shown
 def history(request: UserRequest) -> HttpResponse:
     form = HistoryForm(request.GET)
     decisions = decisions_matching(**form.cleaned_data) if form.is_valid() else []
-    context = {"form": form, "page": page_of(request, decisions, 50)}
+    page = page_of(request, decisions, 50)
+    cases = Case.objects.filter(pk__in=[decision.case_id for decision in page])
+    context = {"form": form, "page": page, "titles": dict(cases.values_list("pk", "keeper__title"))}
     return render(request, "moderation/history.html", context)
 
 

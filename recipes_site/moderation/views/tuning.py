@@ -98,7 +98,7 @@ def trial(request: UserRequest, pk: int) -> HttpResponse:
 
     rows = [_Difference(each, _pending(each.old), _pending(each.new)) for each in page]
     named = (pk for row in rows for pk in (row.succession.new.keeper, *row.added, *row.removed))
-    titles = dict(Recipe.objects.filter(pk__in=set(named) - {None}).values_list("pk", "title"))
+    titles = dict(Recipe.objects.filter(pk__in=set(filter(None, named))).values_list("pk", "title"))
     context = {
         "run": run,
         "counts": {name: len(cases) for name, cases in preview.items()},

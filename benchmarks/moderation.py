@@ -1,0 +1,169 @@
+"""The moderators' pages on a small site and a large one, and publishing real cases.
+
+    python -m benchmarks.moderation
+
+It works in a temporary home, on SQLite. Times are medians of CPU time, through the whole stack
+of middleware, views and templates.
+"""
+
+import os
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime, timedelta
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from benchmarks.corpora import english_recipes
+from benchmarks.measuring import print_table
+
+REPEATS = 21
+# (cases of two recipes, members of the one large case)
+SMALL, LARGE = (99, 10), (99_999, 5_000)
+
+
+def add_cases(sizes: list[int], recipes: list[dict[str, Any]]) -> None:
+    """A case of exact reposts for each size. They are linked directly, which spares a run."""
+    from food_db.analyzer import analyze
+    from recipes_site.db import insert_rows, reserve_pks
+    from recipes_site.moderation.models import Pair
+    from recipes_site.moderation.settling import cases_settle
+    from recipes_site.recipes.dictionary import site_dictionary
+    from recipes_site.recipes.models import Recipe, StoredAnalysis
+    from recipes_site.recipes.record import Record
+    from recipes_site.recipes.services import recipes_lock
+
+    texts = ("title", "ingredients", "directions")
+    records = [Record(**{name: recipe[name] for name in texts}) for recipe in recipes]
+    dictionary, start = site_dictionary(), datetime(2024, 1, 1, tzinfo=UTC)
+    blobs = analyze(records, dictionary).pack()
+    with recipes_lock():
+        pks = iter(reserve_pks(Recipe, sum(sizes) + len(sizes)))
+        cases = [[next(pks) for _ in range(size + 1)] for size in sizes]
+        posts = [(pk, number % len(records)) for number, case in enumerate(cases) for pk in case]
+
+        def rows() -> Iterator[tuple[Any, ...]]:
+            for pk, row in posts:
+                at, text = start + timedelta(seconds=pk), [recipes[row][name] for name in texts]
+                yield pk, str(pk), f"u{row}", str(row), at, at, at, *text, *fixed.values()
+
+        fixed = {"source": "default", "status": "published", "url": "", "description": ""}
+        fixed["comments"] = []
+        times = ("posted_at", "content_at", "updated_at")
+        insert_rows(
+            Recipe, ("id", "site_id", "author", "content_hash", *times, *texts, *fixed), rows()
+        )
+        analyses = ((pk, dictionary.version, blobs[row]) for pk, row in posts)
+        insert_rows(StoredAnalysis, ("recipe", "dictionary_version", "packed"), analyses)
+        links = ((case[0], pk, 0.99, True) for case in cases for pk in case[1:])
+        insert_rows(Pair, ("first", "second", "score", "is_copy"), links)
+        cases_settle(None)
+
+
+def measure(request: Callable[[], Any], reset: Callable[[], Any]) -> tuple[float, int]:
+    """Milliseconds and SQL queries."""
+    from django.db import connection
+
+    def counted(execute: Callable[..., Any], *arguments: Any) -> Any:
+        queries.append(None)
+        return execute(*arguments)
+
+    times: list[float] = []
+    while len(times) < REPEATS and (sum(times) < 1 or len(times) < 3):
+        queries: list[None] = []
+        with connection.execute_wrapper(counted):
+            start = time.process_time()
+            response = request()
+            times.append(time.process_time() - start)
+        assert response.status_code in (200, 302)
+        reset()
+    return 1000 * statistics.median(times), len(queries)
+
+
+def measure_pages() -> dict[str, tuple[float, int]]:
+    from django.test import Client
+
+    from recipes_site.accounts.models import User
+    from recipes_site.moderation.decisions import decision_undo
+    from recipes_site.moderation.models import Case, Decision
+
+    user = User.objects.get_or_create(username="moderator", role="moderator")[0]
+    client = Client(headers={"host": "localhost"})
+    client.force_login(user)
+
+    def show(url: str) -> tuple[float, int]:
+        return measure(lambda: client.get(url), lambda: None)
+
+    def decide(case: Case, action: str) -> tuple[float, int]:
+        def undo() -> None:
+            decision_undo(decision=Decision.objects.latest("pk"), user=user)
+            case.refresh_from_db()
+
+        url = case.get_absolute_url()
+        return measure(lambda: client.post(url, {"action": action, "version": case.version}), undo)
+
+    pair, largest = Case.objects.filter(size=1).earliest("pk"), Case.objects.latest("size")
+    return {
+        "the queue": show("/moderation/"),
+        "a case of two recipes": show(pair.get_absolute_url()),
+        "the largest case": show(largest.get_absolute_url()),
+        "hide, and take the next case": decide(pair, "hide"),
+        "not spam, and take the next case": decide(pair, "dismiss"),
+        "hide all of the largest case": decide(largest, "hide"),
+    }
+
+
+def compare_sites(recipes: list[dict[str, Any]]) -> None:
+    add_cases([SMALL[1]] + [1] * SMALL[0], recipes)
+    small = measure_pages()
+    add_cases([LARGE[1]] + [1] * (LARGE[0] - SMALL[0] - 1), recipes)
+    large = measure_pages()
+    print_table(
+        "100 open cases, the largest of 10 members, against 100,000 and 5,000",
+        ["request", "small, ms", "large, ms", "ratio", "queries, small", "queries, large"],
+        [
+            [name, f"{a:.1f}", f"{b:.1f}", f"{b / a:.2f}", few, many]
+            for (name, (a, few)), (b, many) in zip(small.items(), large.values(), strict=True)
+        ],
+    )
+
+
+def time_publishing(recipes: list[dict[str, Any]]) -> None:
+    from django.db import transaction
+
+    from recipes_site.moderation.findings import findings_publish
+    from recipes_site.moderation.models import Case
+    from recipes_site.recipes.record import Record
+    from recipes_site.recipes.services import recipes_save
+    from recipes_site.runs.services import run_start
+    from recipes_site.runs.waiting import run_wait
+
+    names = ("id", "title", "ingredients", "directions", "author")
+    recipes_save(records=(Record(**{n: r[n] for n in names if r.get(n)}) for r in recipes))
+    run, rows = run_wait(run_start(trial=True)), []
+    for name in ("first time", "again"):
+        start = time.process_time()
+        with transaction.atomic():
+            findings_publish(run=run)
+        rows.append([name, Case.objects.count(), time.process_time() - start])
+    print_table("Publishing the English corpora's cases", ["", "cases", "seconds"], rows)
+
+
+def main() -> None:
+    recipes = english_recipes()
+    with TemporaryDirectory() as home:
+        for name in ("DATABASE_URL", "CELERY_BROKER_URL", "NIBAN_URL"):
+            os.environ.pop(name, None)
+        os.environ |= {"NIBAN_HOME": home, "DJANGO_SETTINGS_MODULE": "recipes_site.settings"}
+        import django
+        from django.core.management import call_command
+
+        django.setup()
+        call_command("migrate", verbosity=0)
+        compare_sites(recipes[:100])
+        call_command("flush", interactive=False, verbosity=0)
+        time_publishing(recipes)
+
+
+if __name__ == "__main__":
+    main()
