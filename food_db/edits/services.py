@@ -21,7 +21,7 @@ def edits_save(*, edits: Mapping[int, Edit], revert: Collection[str] = ()) -> in
     new = revise(old, edits, revert)
     changed = sum(old.edits.get(key) != new.edits.get(key) for key in old.edits | new.edits)
     if changed:
-        PastEdits.objects.update_or_create(version=old.version, defaults={"edits": stored.edits})
+        PastEdits.objects.get_or_create(version=old.version, defaults={"edits": stored.edits})
         stored.stamp, stored.edits = uuid4(), msgspec.to_builtins(list(new.edits.values()))
         stored.save()
         dictionary_changed.send(SiteEdits)
