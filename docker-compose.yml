@@ -8,6 +8,9 @@ x-niban: &niban
     NIBAN_SECRET_KEY: ${NIBAN_SECRET_KEY:?set it in .env to a long random string}
     NIBAN_URL: ${NIBAN_URL:-http://127.0.0.1:8000}
     NIBAN_TIME_ZONE: ${NIBAN_TIME_ZONE:-UTC}
+    NIBAN_METRICS_TOKEN: ${NIBAN_METRICS_TOKEN:-}
+    NIBAN_LOG_LEVEL: ${NIBAN_LOG_LEVEL:-info}
+    NIBAN_SEARCH_ACCESS: ${NIBAN_SEARCH_ACCESS:-public}
     DATABASE_URL: postgresql://niban@postgres/niban
     # Apart from the URL, so that any character may be in it.
     PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env to a long random string}
@@ -33,7 +36,7 @@ services:
         - CMD
         - python
         - -c
-        - from urllib.request import urlopen; urlopen("http://127.0.0.1:8000/healthz", timeout=5)
+        - from urllib.request import urlopen; urlopen("http://127.0.0.1:8000/readyz", timeout=5)
       interval: 15s
       start_period: 3m
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import django
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from recipes_site import home
@@ -52,8 +52,11 @@ def _migration_lock() -> Iterator[None]:
 
 @contextmanager
 def database_errors_explained() -> Iterator[None]:
-    """An unreachable, locked or full database is for the operator to fix, not a bug."""
+    """An unreachable, locked, full or damaged database is for the operator to fix, not a bug."""
     try:
         yield
-    except OperationalError as error:
+    except DatabaseError as error:
+        # SQLite reports a damaged file with the base class.
+        if type(error) not in (DatabaseError, OperationalError):
+            raise
         raise UserError(f"cannot use the database: {error}") from error

@@ -2,20 +2,39 @@
 
 import logging
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import cast
 
 from celery import Celery
 from celery.beat import EmbeddedService
+from celery.signals import setup_logging
 from django.conf import settings
+from kombu import Connection
 from kombu.exceptions import OperationalError
 
 logger = logging.getLogger(__name__)
 
+_BROKER_SECONDS = 2
+
 app = Celery("niban")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
+
+
+@setup_logging.connect
+def _keep_logging(**_: object) -> None:
+    """With a receiver here, Celery leaves logging as the settings have it."""
+
+
+@contextmanager
+def broker_connection() -> Iterator[Connection]:
+    """A new connection. It raises OperationalError soon if the broker is down or hangs."""
+    timeouts = {"socket_connect_timeout": _BROKER_SECONDS, "socket_timeout": _BROKER_SECONDS}
+    with app.connection_for_write(transport_options=timeouts) as broker:
+        broker.ensure_connection(max_retries=0)
+        yield broker
 
 
 def send_tasks(name: str, calls: Iterable[list[int]], queue: str = "celery") -> None:
@@ -24,8 +43,7 @@ def send_tasks(name: str, calls: Iterable[list[int]], queue: str = "celery") -> 
     The work must be recorded in the database, where a periodic task finds what was not sent.
     """
     try:
-        with app.connection_for_write() as broker:
-            broker.ensure_connection(max_retries=0)
+        with broker_connection() as broker:
             for arguments in calls:
                 app.send_task(name, arguments, queue=queue, connection=broker, retry=False)
     except OperationalError as error:

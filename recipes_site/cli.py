@@ -90,7 +90,8 @@ def _run_command(name: str, arguments: list[str]) -> int | None:
     if not command.database:
         return module.run(args)
     with bootstrap.database_errors_explained():
-        bootstrap.migrate()
+        if command.migrate:
+            bootstrap.migrate()
         return module.run(args)
 
 

@@ -8,6 +8,7 @@ from filelock import FileLock
 from platformdirs import user_data_path
 
 SECRET_KEY_FILE = "secret-key"
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def home_path() -> Path:

@@ -43,6 +43,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "recipes_site.operations.requests.observe_requests",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -66,6 +67,7 @@ if DATABASE_URL.startswith(("postgres://", "postgresql://")):
         )
     except ValueError as error:
         raise UserError(f"DATABASE_URL: {error}") from error
+    _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 elif DATABASE_URL:
     raise UserError("DATABASE_URL must start with postgresql://. Unset it to use SQLite.")
 else:
@@ -196,13 +198,24 @@ try:
 except (KeyError, ValueError, OSError) as error:
     raise UserError(f"NIBAN_TIME_ZONE: {TIME_ZONE!r} is not a zone like Asia/Tokyo.") from error
 
+# Monitoring
+
+METRICS_TOKEN = os.environ.get("NIBAN_METRICS_TOKEN", "")
+
+_log_level = (os.environ.get("NIBAN_LOG_LEVEL") or "warning").upper()
+if _log_level not in ("INFO", "WARNING", "ERROR"):
+    raise UserError("NIBAN_LOG_LEVEL must be info, warning or error.")
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"safe": {"()": "recipes_site.operations.logs.Formatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "safe"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        "recipes_site": {"level": _log_level},
+        # It says when a worker is ready.
+        "celery.apps.worker": {"level": "INFO"},
         "django": {"handlers": [], "level": "WARNING"},
         # It warns of every 404.
         "django.request": {"level": "ERROR"},

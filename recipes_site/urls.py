@@ -2,7 +2,6 @@ from django.contrib import admin
 from django.urls import include, path
 
 from recipes_site.accounts.views import admin_login
-from recipes_site.health import health
 from recipes_site.runs.urls import run_urls
 from recipes_site.search.matching import query_matches
 
@@ -18,5 +17,5 @@ urlpatterns = [
     path("admin/login/", admin_login),
     path("admin/", admin.site.urls),
     path("i18n/", include("django.conf.urls.i18n")),
-    path("healthz", health, name="health"),
+    path("", include("recipes_site.operations.urls")),
 ]

@@ -7,6 +7,8 @@ from recipes_site.search.results import recipes_search
 
 _SEARCH, _HITS = "-なす", 200
 
+warming_up = threading.Event()
+
 
 def warm_up() -> None:
     recipes_search(_SEARCH, language="en", limit=_HITS)
@@ -15,4 +17,11 @@ def warm_up() -> None:
 
 
 def warm_up_in_background() -> None:
-    threading.Thread(target=warm_up, name="warm-up", daemon=True).start()
+    def work() -> None:
+        try:
+            warm_up()
+        finally:
+            warming_up.clear()
+
+    warming_up.set()
+    threading.Thread(target=work, name="warm-up", daemon=True).start()

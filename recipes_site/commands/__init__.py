@@ -10,8 +10,10 @@ from typing import NamedTuple
 class Command(NamedTuple):
     module: str
     help: str
-    # Whether Django is loaded before the module is imported, and the database migrated.
+    # Whether Django is loaded before the module is imported.
     database: bool = True
+    # Whether the database is then migrated before the command runs.
+    migrate: bool = True
 
 
 COMMANDS = {
@@ -23,6 +25,7 @@ COMMANDS = {
     "search": Command("search", "search the recipes, grouped by dish"),
     "analyze": Command("analyze", "show the concepts found in a text", database=False),
     "evaluate": Command("evaluate", "score detection against labelled pairs", database=False),
+    "cluster": Command("cluster", "run an engine mode on any documents", database=False),
     "knowledge": Command("knowledge", "build a knowledge base for snippet mode", database=False),
     "demo": Command("demo", "load the demo recipes and serve them"),
     "adduser": Command("adduser", "make a login"),
@@ -30,4 +33,7 @@ COMMANDS = {
     "serve": Command("serve", "serve the site"),
     "worker": Command("worker", "run a Celery worker on the configured broker"),
     "beat": Command("beat", "queue scheduled jobs on the configured broker"),
+    "doctor": Command("doctor", "say what is wrong with this installation", migrate=False),
+    "backup": Command("backup", "write the whole database to one file"),
+    "restore": Command("restore", "fill a new installation from a backup"),
 }

@@ -17,4 +17,4 @@ def run(args: Namespace) -> None:
         raise UserError("CELERY_BROKER_URL is not set, so there is nowhere to queue jobs.")
     schedule = settings.NIBAN_HOME / "beat-schedule"
     schedule.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    app.start(["--quiet", "beat", f"--schedule={schedule}", "--loglevel=INFO"])
+    app.start(["--quiet", "beat", f"--schedule={schedule}"])

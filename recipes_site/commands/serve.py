@@ -11,9 +11,9 @@ from waitress.server import create_server
 from recipes_site.accounts.models import User
 from recipes_site.celery import ensure_beat, ensure_worker
 from recipes_site.errors import UserError
+from recipes_site.home import LOOPBACK
 from recipes_site.warming import warm_up_in_background
 
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 THREADS = 8
 
 

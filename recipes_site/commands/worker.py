@@ -24,4 +24,4 @@ def run(args: Namespace) -> None:
         raise UserError("--concurrency must be at least 1.")
     # The worker forks, and a connection must not be shared with its children.
     connections.close_all()
-    app.worker_main(["--quiet", "worker", f"--concurrency={args.concurrency}", "--loglevel=INFO"])
+    app.worker_main(["--quiet", "worker", f"--concurrency={args.concurrency}"])

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db import transaction
 
-from recipes_site.celery import app
+from recipes_site.celery import app, send_tasks
 from recipes_site.dictionary.reanalysis import reanalysis_restart, reanalysis_step
 
 
@@ -12,9 +12,13 @@ from recipes_site.dictionary.reanalysis import reanalysis_restart, reanalysis_st
 def reanalyze() -> None:
     # One batch to a message, so that other jobs get their turn.
     if reanalysis_step():
-        reanalyze.delay()
+        _send()
 
 
 def start_reanalysis(**_: Any) -> None:
     reanalysis_restart()
-    transaction.on_commit(reanalyze.delay, robust=True)
+    transaction.on_commit(_send)
+
+
+def _send() -> None:
+    send_tasks(reanalyze.name, [[]])

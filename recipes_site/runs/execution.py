@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from datetime import timedelta
@@ -29,10 +30,15 @@ def shard_execute(*, shard_id: int) -> None:
     )
     if not claimed or not (shard := mine.select_related("run").first()):
         return
+    start = time.monotonic()
     try:
         _finish(shard, stages.work(shard.run, shard.number))
     except Exception as error:
         _give_back(shard, error)
+    else:
+        fields = {"run": shard.run_id, "stage": shard.run.stage, "shard": shard.number}
+        seconds = round(time.monotonic() - start, 3)
+        logger.info("shard done", extra={"fields": fields | {"seconds": seconds}})
 
 
 def _finish(shard: Shard, outcome: stages.Outcome) -> None:

@@ -2,7 +2,9 @@
 
 import sys
 import time
+from contextlib import suppress
 
+from django.db import OperationalError, connection
 from tqdm import tqdm
 
 from recipes_site.celery import ensure_worker
@@ -13,13 +15,14 @@ from recipes_site.runs.services import run_cancel
 from recipes_site.runs.supervision import runs_supervise
 
 _POLL_SECONDS = 0.1
+_OUTAGE_SECONDS = 120
 
 
 def run_wait(run: Run) -> Run:
     """Show progress until the run has ended well, or raise. Ctrl-C cancels it."""
     try:
         ensure_worker()
-        _follow(run)
+        _follow_through_outages(run)
     except KeyboardInterrupt:
         if run_cancel(run=run):
             print(f"{run} was cancelled.", file=sys.stderr)
@@ -29,6 +32,25 @@ def run_wait(run: Run) -> Run:
     if run.state == State.CANCELLED:
         raise UserError(f"run {run.pk} was cancelled.")
     return run
+
+
+def _follow_through_outages(run: Run) -> None:
+    """The run outlives a restart of the database, so waiting for it should too."""
+    while True:
+        try:
+            return _follow(run)
+        except OperationalError:
+            print("Waiting for the database…", file=sys.stderr)
+            _reconnect()
+
+
+def _reconnect() -> None:
+    for _ in range(_OUTAGE_SECONDS):
+        connection.close()
+        time.sleep(1)
+        with suppress(OperationalError):
+            return connection.ensure_connection()
+    connection.ensure_connection()
 
 
 def _follow(run: Run) -> None:

@@ -16,7 +16,7 @@ LEAST_ROLE = {
     r"api-v1:.*": None,  # a token, never a login
     r"admin:(autocomplete|accounts_user_delete|axes_.*_add)": None,  # of no use here
     r"accounts:password": "visitor",
-    r"accounts:.*|search:.*|set_language|health": "anonymous",
+    r"accounts:.*|search:.*|set_language|health|readiness": "anonymous",
     r"moderation:(verifier|trial)": "admin",
     r"moderation:.*|checks:.*": "moderator",
     r".*": "admin",

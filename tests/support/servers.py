@@ -5,7 +5,7 @@ import secrets
 import shutil
 import subprocess
 import tempfile
-from dataclasses import dataclass
+from contextlib import contextmanager
 from pathlib import Path
 
 import dj_database_url
@@ -16,49 +16,68 @@ from django.db import connection
 from tests.support.programs import free_port, is_listening, require_program, running
 
 
-@dataclass
 class Postgres:
-    port: int
-    password: str
+    def __init__(self, folder, settings):
+        self.folder, self.port, self.password = folder, free_port(), secrets.token_hex(16)
+        self.options = f"-h 127.0.0.1 -p {self.port} -k '' {settings}"
+        # PostgreSQL refuses to run as root.
+        self.user = "nobody" if os.geteuid() == 0 else None
+        Path(folder, "password").write_text(self.password)
+        if self.user:
+            shutil.chown(folder, self.user)
+            shutil.chown(Path(folder, "password"), self.user)
+        login = ("-Uniban", "--pwfile=password", "--auth=password")
+        self._run("initdb", *login, "-EUTF8", "--no-locale", "-N")
+
+    def _run(self, name, *arguments):
+        # Debian keeps the server's programs off PATH.
+        debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+        command = [require_program(name, also_in=debian), "--pgdata=data", *arguments]
+        done = subprocess.run(command, cwd=self.folder, user=self.user, capture_output=True)
+        assert done.returncode == 0, done.stderr
+
+    def start(self):
+        self._run("pg_ctl", "start", "--wait", "--log=log", f"--options={self.options}")
+
+    def stop(self):
+        """As abruptly as a crash."""
+        if Path(self.folder, "data", "postmaster.pid").exists():
+            self._run("pg_ctl", "stop", "--mode=immediate")
 
     def url(self, database):
         return f"postgresql://niban:{self.password}@127.0.0.1:{self.port}/{database}"
 
-    def create_database(self):
-        name = f"niban_{secrets.token_hex(4)}"
+    def create_database(self, name=None):
+        name = name or f"niban_{secrets.token_hex(4)}"
         with psycopg.connect(self.url("postgres"), autocommit=True) as admin:
             admin.execute(f"CREATE DATABASE {name}")
         return self.url(name)
 
 
-@pytest.fixture(scope="session")
-def postgres():
-    # Debian keeps the server's programs off PATH.
-    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
-    initdb, pg_ctl = (require_program(name, also_in=debian) for name in ("initdb", "pg_ctl"))
-    server = Postgres(free_port(), secrets.token_hex(16))
+@contextmanager
+def postgres_server(settings="-c fsync=off"):
     with tempfile.TemporaryDirectory(prefix="niban-postgres-") as folder:
-        Path(folder, "password").write_text(server.password)
-        # PostgreSQL refuses to run as root.
-        user = "nobody" if os.geteuid() == 0 else None
-        if user:
-            shutil.chown(folder, user)
-            shutil.chown(Path(folder, "password"), user)
-
-        def run(program, *arguments):
-            command = [program, "--pgdata=data", *arguments]
-            done = subprocess.run(command, cwd=folder, user=user, capture_output=True, text=True)
-            assert done.returncode == 0, done.stderr
-
-        run(
-            initdb, "-Uniban", "--pwfile=password", "--auth=password", "-EUTF8", "--no-locale", "-N"
-        )
-        options = f"-h 127.0.0.1 -p {server.port} -k '' -c fsync=off"
-        run(pg_ctl, "start", "--wait", "--log=log", f"--options={options}")
+        server = Postgres(folder, settings)
+        server.start()
         try:
             yield server
         finally:
-            run(pg_ctl, "stop", "--mode=immediate")
+            server.stop()
+
+
+@contextmanager
+def redis_server(folder, port):
+    """Gives its CELERY_BROKER_URL. It starts empty, and saves nothing."""
+    command = [require_program("redis-server"), "--bind", "127.0.0.1", "--port", str(port)]
+    log = folder / "redis.log"
+    with running([*command, "--save", ""], log=log, ready=lambda: is_listening(port), cwd=folder):
+        yield f"redis://127.0.0.1:{port}/0"
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with postgres_server() as server:
+        yield server
 
 
 @pytest.fixture
@@ -79,8 +98,5 @@ def django_db_modify_db_settings(request):
 @pytest.fixture
 def redis_url(tmp_path):
     """A CELERY_BROKER_URL for a new, empty Redis."""
-    port = free_port()
-    command = [require_program("redis-server"), "--bind", "127.0.0.1", "--port", str(port)]
-    log = tmp_path / "redis.log"
-    with running([*command, "--save", ""], log=log, ready=lambda: is_listening(port), cwd=tmp_path):
-        yield f"redis://127.0.0.1:{port}/0"
+    with redis_server(tmp_path, free_port()) as url:
+        yield url

@@ -1,0 +1,1 @@
+"""Running an installation: probes, metrics, logs, diagnosis, backup and restore."""

@@ -1,0 +1,111 @@
+"""Every table of the site, read and written alike on SQLite and PostgreSQL."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.apps.registry import Apps
+from django.core.management.color import no_style
+from django.db import connection, transaction
+from django.db.models import Field, Model
+
+from recipes_site.db import BATCH_SIZE, batched, insert_rows
+from recipes_site.operations.archive import Rows
+from recipes_site.search.fulltext import documents_insert
+
+# The one table without a model.
+DOCUMENTS = "search_document"
+# A backup should not be a way to log in as someone.
+_SESSIONS = "django_session"
+# MessagePack has no type for these, so they come back as text.
+_AS_TEXT = {"DateField", "DecimalField", "DurationField", "TimeField", "UUIDField"}
+
+Tables = dict[str, type[Model]]
+
+
+def model_tables(apps: Apps) -> Tables:
+    models = apps.get_models(include_auto_created=True)
+    return {m._meta.db_table: m for m in models if m._meta.managed and not m._meta.proxy}
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Reads inside it see one moment, and hold up no writer."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with transaction.atomic():
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+                yield
+            return
+        # `atomic` would take the write lock.
+        cursor.execute("BEGIN DEFERRED")
+        try:
+            yield
+        finally:
+            connection.connection.rollback()
+
+
+def tables_read(tables: Tables) -> Iterator[Rows]:
+    for table, model in tables.items():
+        if table != _SESSIONS:
+            columns = [field.attname for field in model._meta.local_concrete_fields]
+            rows = model._base_manager.order_by("pk").values_list(*columns)
+            # The tables whose rows are megabytes long have few of them.
+            size = min(1 + rows.count() // 200, BATCH_SIZE)
+            yield from (Rows(table, columns, each) for each in batched(rows.iterator(size), size))
+    yield from _documents()
+
+
+def _documents() -> Iterator[Rows]:
+    on_postgresql = connection.vendor == "postgresql"
+    tokens = "array_to_string(tsvector_to_array(tokens), ' ')" if on_postgresql else "tokens"
+    with connection.chunked_cursor() as cursor:
+        cursor.execute(f"SELECT rowid, {tokens} FROM {DOCUMENTS} ORDER BY rowid")
+        while batch := cursor.fetchmany(BATCH_SIZE):
+            yield Rows(DOCUMENTS, ["rowid", "tokens"], batch)
+
+
+def tables_empty(tables: Tables) -> None:
+    connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), [*tables, DOCUMENTS]))
+
+
+def rows_write(tables: Tables, rows: Rows) -> None:
+    if rows.table == DOCUMENTS:
+        documents_insert(*zip(*rows.values, strict=True))
+        return
+    model = tables[rows.table]
+    for field in model._meta.local_concrete_fields:
+        if _kind(field) in _AS_TEXT:
+            at = rows.columns.index(field.attname)
+            for row in rows.values:
+                row[at] = field.get_db_prep_save(field.to_python(row[at]), connection)
+    insert_rows(model, rows.columns, rows.values)
+
+
+def _kind(field: Field) -> str:
+    return getattr(field, "target_field", field).get_internal_type()
+
+
+def sequences_read(tables: Tables) -> dict[str, int]:
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute(
+                "SELECT name, pg_sequence_last_value(pg_get_serial_sequence(name, key)::regclass)"
+                " FROM unnest(%s::text[], %s::text[]) AS tables(name, key)",
+                [list(tables), [model._meta.pk.column for model in tables.values()]],
+            )
+        else:
+            cursor.execute("SELECT name, seq FROM sqlite_sequence")
+        return {table: last for table, last in cursor.fetchall() if last and table in tables}
+
+
+def sequences_write(tables: Tables, sequences: dict[str, int]) -> None:
+    with connection.cursor() as cursor:
+        for table, last in sequences.items():
+            if connection.vendor == "postgresql":
+                key = tables[table]._meta.pk.column
+                cursor.execute(
+                    "SELECT setval(pg_get_serial_sequence(%s, %s), %s)", [table, key, last]
+                )
+            else:
+                cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
+                cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, last])
