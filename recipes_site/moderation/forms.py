@@ -1,9 +1,11 @@
+from datetime import date
 from itertools import compress
 from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
 from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils.translation import gettext_lazy as _
 
 from food_db.analyzer import analyze_titles
@@ -18,7 +20,10 @@ _LARGEST_KEY = 2**62
 
 
 def _day(label: Any) -> forms.DateField:
-    return forms.DateField(label=label, required=False, widget=forms.DateInput({"type": "date"}))
+    # A day at either end of the calendar cannot be moved to another time zone.
+    limits = [MinValueValidator(date(1900, 1, 1)), MaxValueValidator(date(2999, 12, 31))]
+    widget = forms.DateInput({"type": "date"})
+    return forms.DateField(label=label, required=False, widget=widget, validators=limits)
 
 
 def _number(**options: Any) -> forms.IntegerField:
@@ -65,7 +70,8 @@ class FilterForm(forms.Form):
 
 
 class NoteForm(forms.Form):
-    note = forms.CharField(label=_("Note"), max_length=2000, required=False)
+    # The pages allow 2,000 characters, but a browser sends each line break as two.
+    note = forms.CharField(label=_("Note"), max_length=4000, required=False)
 
 
 class DecisionForm(NoteForm):

@@ -1,4 +1,8 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
 import pytest
+from django.db import connection
 
 from recipes_site.moderation import decisions as d
 from recipes_site.moderation.bulk import bulk_decide, bulk_preview
@@ -61,6 +65,24 @@ def test_an_outdated_decision_is_refused_with_what_changed(case, moderator, coll
         d.case_hide(case=case, version=seen, user=moderator)
     assert [change.decision for change in refusal.value.changes] == [dismissal]
     assert not hidden_ids()
+
+
+def test_of_two_decisions_at_once_exactly_one_is_taken(transactional_db, case, moderator):
+    start = Barrier(2, timeout=10)
+
+    def act(action):
+        try:
+            mine = case_of(case.keeper_id)
+            start.wait()
+            return action(case=mine, version=case.version, user=moderator).action
+        except d.OutdatedError:
+            return None
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(2) as threads:
+        outcome = list(threads.map(act, [d.case_hide, d.case_dismiss])), hidden_ids()
+    assert outcome in [(["hide", None], {"b", "c"}), ([None, "dismiss"], set())]
 
 
 def test_an_undo_leaves_a_later_verdict_standing(case, stews, moderator):

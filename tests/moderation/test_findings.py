@@ -122,7 +122,11 @@ def test_copies_inherit_links_and_tweaks_do_not():
     assert set(graph) == {(1, 4, 0.7, True)}
 
 
-def test_decisions_export(case, moderator, call):
+def test_cases_and_decisions_export(case, moderator, call):
+    _, *rows = call("export", "--cases", "--format", "csv").out.splitlines()
+    assert [row.split(",")[:7] for row in rows] == [
+        ["a", "repost", "True", "", "", id, "copy"] for id in "bc"
+    ]
     decide(d.case_hide, case, moderator, note="=HYPERLINK(1)")
     [line] = map(json.loads, call("export", "--decisions").out.splitlines())
     assert (line["user"], [recipe["id"] for recipe in line["recipes"]]) == ("momo", ["b", "c"])

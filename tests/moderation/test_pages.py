@@ -35,6 +35,7 @@ def test_the_queue_is_ordered_and_filtered(mixed, moderator_client):
         "since=2024-05-10&until=2024-05-10": ["t"],
         "status=confirmed": [],
         "since=soon": [],
+        "since=0001-01-01": [],
         "page=x": ["a", "n1", "t"],
     }
     assert {query: keepers(query) for query in expected} == expected
