@@ -5,25 +5,26 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from clustering.snippet import LANGUAGES, AnchorTexts, CategoryRanks, Tokenizer
+from clustering.snippet import LANGUAGES, AnchorTexts, CategoryRanks
 from clustering.snippet.urls import is_web_url
-from food_db.concepts import Category
 from food_db.dictionary import Dictionary, load_dictionary
-from food_db.text.japanese import unmarked
-from food_db.text.lexicon import NO_TERM, Field
-from food_db.text.mentions import find_mentions, prepare
+from food_db.tokenizer import japanese_tokenizer
 from recipes_site.errors import UserError
 from recipes_site.home import home_path
 from recipes_site.recipes.readers import ReadOptions, UnreadableFileError, read
-
-FIRST_KANJI = "\u3400"
+from recipes_site.topics import knowledge_path
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     kinds = parser.add_subparsers(dest="kind", required=True)
 
     categories = kinds.add_parser("categories", help="rank terms by the categories they mark")
-    categories.add_argument("file", type=Path, help="a table of texts: CSV, Excel, JSON Lines...")
+    categories.add_argument(
+        "file",
+        type=Path,
+        nargs="?",
+        help="a table of texts: CSV, Excel, JSON Lines... (default: the site's titles, by dish)",
+    )
     for column in ("category", "text"):
         categories.add_argument(
             f"--{column}",
@@ -51,7 +52,7 @@ def run(args: Namespace) -> None:
     if args.output and (args.output.is_dir() or not args.output.parent.is_dir()):
         raise UserError(f"--output must name a file in a folder that exists, not {args.output}")
     knowledge, summary = args.build(args)
-    path = args.output or home_path() / "knowledge" / f"{args.kind}.json"
+    path = args.output or knowledge_path(args.kind)
     if not args.output:
         home_path().mkdir(mode=0o700, parents=True, exist_ok=True)
         path.parent.mkdir(exist_ok=True)
@@ -60,17 +61,36 @@ def run(args: Namespace) -> None:
 
 
 def _categories(args: Namespace) -> tuple[CategoryRanks, str]:
-    if args.output and args.output.resolve() == args.file.resolve():
+    if args.file and args.output and args.output.resolve() == args.file.resolve():
         raise UserError(f"--output would overwrite {args.file}")
-    texts = list(_categorised_texts(args))
+    if args.file:
+        texts, dictionary = list(_categorised_texts(args)), load_dictionary()
+        too_few = f"{args.file} has fewer than two categories; {_columns_advice(args)}"
+    else:
+        texts, dictionary = _site_texts()
+        too_few = "the site has fewer than two dishes; import recipes, or name a table of texts"
     n_categories = len({category for category, _ in texts})
     if n_categories < 2:
-        raise UserError(f"{args.file} has fewer than two categories; {_columns_advice(args)}")
-    tokenizer = japanese_tokenizer(load_dictionary())
+        raise UserError(too_few)
+    tokenizer = japanese_tokenizer(dictionary)
     knowledge = CategoryRanks.build(texts, language=args.language, tokenizer=tokenizer)
     if not knowledge.ranks:
-        raise UserError(f"no two texts of {args.file} share a word")
+        raise UserError(f"no two texts of {args.file or 'the site'} share a word")
     return knowledge, f"{len(knowledge.ranks):,} terms and pairs of {n_categories:,} categories"
+
+
+def _site_texts() -> tuple[list[tuple[str, str]], Dictionary]:
+    """The one part of this command that needs the database."""
+    from recipes_site import bootstrap
+
+    bootstrap.load_django()
+    from recipes_site.lab.selectors import titles_by_dish
+    from recipes_site.recipes.dictionary import site_dictionary
+
+    with bootstrap.database_errors_explained():
+        bootstrap.migrate()
+        dictionary = site_dictionary()
+        return list(titles_by_dish(dictionary)), dictionary
 
 
 def _categorised_texts(args: Namespace) -> Iterator[tuple[str, str]]:
@@ -104,23 +124,3 @@ def _anchors(args: Namespace) -> tuple[AnchorTexts, str]:
             "relative links need --base-url"
         )
     return knowledge, f"the link texts of {len(knowledge.texts):,} pages"
-
-
-def japanese_tokenizer(dictionary: Dictionary) -> Tokenizer:
-    """Terms are dictionary concepts, so 茄子 and なす are one, and the nouns it lacks."""
-
-    def tokenize(sentence: str) -> Iterator[tuple[str, str]]:
-        prepared = prepare(sentence, Field.TITLE)
-        for mention in find_mentions([sentence], Field.TITLE, dictionary.lexicon).values:
-            word = unmarked(prepared[mention["start"] : mention["end"]])
-            if mention["concept"] != NO_TERM:
-                concept = dictionary[mention["concept"]]
-                is_filler = concept.category in (Category.SIZZLE, Category.DESCRIPTOR)
-                yield word, "" if is_filler else concept.en.lower()
-            else:
-                is_noun = mention["noun"] or word.isascii()
-                is_short = len(word) == 1 and word < FIRST_KANJI
-                is_term = is_noun and not (is_short or mention["measure"] or mention["cue"])
-                yield word, word.lower() if is_term else ""
-
-    return tokenize

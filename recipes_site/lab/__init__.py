@@ -1,0 +1,1 @@
+"""Any engine mode on any documents: the page, and the code that `niban cluster` shares."""

@@ -1,0 +1,1 @@
+"""Documents in, labelled clusters out. Plain functions: no ORM, no Celery."""

@@ -1,0 +1,95 @@
+"""Running one mode on a corpus."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy import sparse
+
+import clustering
+from clustering.ccc import Components, LinkRule, ccc
+from clustering.streaming import stream_clusters
+from food_db.dictionary import Dictionary
+from food_db.kinship import kinship
+from recipes_site.errors import UserError
+from recipes_site.lab.engine.corpus import Corpus
+from recipes_site.lab.engine.describing import Cluster, Result, describe
+from recipes_site.lab.engine.parameters import Values
+from recipes_site.topics import find_topics
+
+if TYPE_CHECKING:
+    from clustering.snippet import Topic
+
+MAX_SNIPPETS = 20_000
+
+
+def run_mode(mode: str, corpus: Corpus, values: Values, dictionary: Dictionary) -> Result:
+    """`values` has all the mode's parameters."""
+    if not corpus.ids:
+        return Result([])
+    match mode:
+        case "bisection":
+            return _bisection(corpus, **values)
+        case "ccc":
+            found = ccc(corpus.rows(), link_rule(values), seed=values["seed"])
+            return describe_components(corpus, found)
+        case "streaming":
+            streamed = stream_clusters(corpus.chunks(), **values)
+            result = describe(corpus, streamed.labels, least_size=2)
+            result.comparisons = int(sum(streamed.comparisons))
+            return result
+        case "snippet":
+            return _snippet(corpus, values, dictionary)
+        case _:
+            return _partition(corpus, dictionary, **values)
+
+
+def link_rule(values: Values) -> LinkRule:
+    return LinkRule(**{name: value for name, value in values.items() if name != "seed"})
+
+
+def describe_components(corpus: Corpus, found: Components) -> Result:
+    result = describe(corpus, found.labels, least_size=2)
+    result.comparisons = found.links.comparisons
+    return result
+
+
+def _bisection(corpus: Corpus, *, tree: bool, **values: int) -> Result:
+    found = clustering.repeated_bisection(corpus.rows().to_csr(), **values)  # type: ignore[arg-type]
+    return describe(corpus, found.labels, found.tree if tree else None)
+
+
+def _partition(
+    corpus: Corpus, dictionary: Dictionary, *, terms: str, tree: bool, seed: int, **values: object
+) -> Result:
+    matrix, query = corpus.rows().to_csr(), np.zeros((1, len(corpus.names)))
+    query[0, corpus.query_columns] = 1
+    related = kinship(corpus.names, dictionary) if terms == "dictionary" else None
+    if values["direction"] == "vertical":
+        named = corpus.named_columns()
+        if not len(named):
+            return Result([])
+        matrix, query, corpus = matrix[:, named], query[:, named], corpus.transposed()
+    model = clustering.SimilarityPartitioning(**values, term_similarity=related, random_state=seed)  # type: ignore[arg-type]
+    model.fit(matrix)
+    routed = int(model.predict(sparse.csr_array(query))[0]) if query.any() else -1
+    return describe(corpus, model.labels_, model.tree_ if tree else None, routed=routed)
+
+
+def _snippet(corpus: Corpus, values: Values, dictionary: Dictionary) -> Result:
+    from clustering.snippet import Snippet
+
+    if corpus.kind == "matrix":
+        raise UserError("snippet mode needs text, and this is a matrix")
+    if len(corpus.ids) > MAX_SNIPPETS:
+        raise UserError(
+            f"snippet mode takes up to {MAX_SNIPPETS:,} documents, and here are {len(corpus.ids):,}"
+        )
+    snippets = [
+        Snippet(id, each.title, each.excerpt, each.url)
+        for id, each in zip(corpus.ids, corpus.documents(), strict=True)
+    ]
+    return Result(list(map(_cluster, find_topics(snippets, corpus.query, dictionary, **values))))
+
+
+def _cluster(topic: "Topic") -> Cluster:
+    return Cluster(topic.label, list(topic.ids), list(map(_cluster, topic.children)))
