@@ -21,7 +21,7 @@ from recipes_site.celery import send_tasks
 from recipes_site.db import any_of, insert_rows
 from recipes_site.moderation.models import Case, Change, Decision, Member, Ruling, VisibilityChange
 from recipes_site.recipes.models import Recipe
-from recipes_site.recipes.services import author_erase, recipes_lock
+from recipes_site.recipes.services import author_erase
 from recipes_site.runs import blobs
 from recipes_site.runs.models import ACTIVE, Run, State
 from recipes_site.runs.publishing import publishing_lock
@@ -50,7 +50,7 @@ def _digest(source: str, author: str) -> str:
 
 def erasure_start(*, author: str, source: str) -> Erasure:
     """Also covers the author's recipes that were deleted before."""
-    with recipes_lock():
+    with publishing_lock():
         uploads_purge()
         seats = Member.objects.filter(recipe__source=source, recipe__author=author)
         cases = list(seats.values_list("case", flat=True))
@@ -105,9 +105,9 @@ def _clear_runs(erasure: Erasure) -> bool:
     """Whether no run holds anything of the erased recipes any more."""
     if not erasure.pks:
         return True
-    earlier = Run.objects.filter(started_at__lte=erasure.requested_at)
-    is_clear = not earlier.filter(state=State.RUNNING).exists()
-    for run in earlier.filter(has_results=True):
+    reading = Run.objects.filter(state=State.RUNNING, started_at__lte=erasure.requested_at)
+    is_clear = not reading.exists()
+    for run in Run.objects.filter(has_results=True):
         if not np.isin(erasure.pks, run_findings(run).pks).any():
             continue
         if run.is_whole and run.state == State.PUBLISHED:

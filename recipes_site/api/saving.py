@@ -11,6 +11,7 @@ from recipes_site.recipes.readers.errors import BadRecordError
 from recipes_site.recipes.record import Record
 from recipes_site.recipes.revisions import Outcome
 from recipes_site.recipes.services import recipes_save
+from recipes_site.uploads.reports import without_advice
 
 
 class FieldError(UserError):
@@ -28,7 +29,7 @@ def record_of(fields: Mapping[str, Any]) -> Record:
     try:
         record = _convert(fields)
     except BadRecordError as error:
-        raise next(_field_errors(fields), FieldError(None, _cause(error))) from error
+        raise next(_field_errors(fields), FieldError(None, without_advice(str(error)))) from error
     if fields.get("id") is not None and record.id is None:
         raise FieldError("id", "it is blank")
     return record
@@ -44,13 +45,7 @@ def _field_errors(fields: Mapping[str, Any]) -> Iterator[FieldError]:
         try:
             _convert({"title": "-", name: value})
         except BadRecordError as error:
-            yield FieldError(name, _cause(error))
-
-
-def _cause(error: BadRecordError) -> str:
-    """Without the advice about command-line options that may follow it."""
-    cause, _, advice = str(error).rpartition("; ")
-    return cause if cause and "--" in advice else str(error)
+            yield FieldError(name, without_advice(str(error)))
 
 
 def records_save(

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from recipes_site.recipes.models import DEFAULT_SOURCE
-from recipes_site.recipes.readers.columns import match_columns
+from recipes_site.recipes.readers.columns import fold, match_columns
 from recipes_site.recipes.readers.limits import NAME_CHARACTERS
 from recipes_site.uploads.models import Upload
 from recipes_site.uploads.reports import report_of
@@ -25,8 +25,7 @@ FIELD_LABELS = {
 }
 ENCODINGS = ("utf-8", "utf-16", "cp932", "euc_jp", "iso2022_jp", "cp1252", "cp437", "mac_roman")
 AUTOMATIC = ("", _("Automatic"))
-# Starts a choice of column, so that "no column" differs from "automatic".
-CHOSEN = "="
+NO_COLUMN = "-"
 
 
 class FileForm(forms.Form):
@@ -69,25 +68,25 @@ class OptionsForm(forms.Form):
     )
 
     def __init__(self, data: Any, upload: Upload) -> None:
-        mapped = {field: CHOSEN + column for field, column in upload.mapping.items()}
+        mapped = {field: column or NO_COLUMN for field, column in upload.mapping.items()}
         super().__init__(data, initial=vars(upload) | dict.fromkeys(FIELD_LABELS, "") | mapped)
-        columns = list(
-            dict.fromkeys([*report_of(upload).columns, *filter(None, upload.mapping.values())])
-        )
-        found = match_columns(columns, upload.mapping)
+        found = match_columns(report_of(upload).columns, upload.mapping)
         for field, label in FIELD_LABELS.items():
-            automatic: tuple[str, Any] = AUTOMATIC
-            if field in found and field not in upload.mapping:
-                automatic = ("", _("Automatic: %(column)s") % {"column": ", ".join(found[field])})
-            choices = [automatic, (CHOSEN, _("No column")), *((CHOSEN + c, c) for c in columns)]
-            self.fields[field] = forms.ChoiceField(label=label, choices=choices, required=False)
+            automatic = "" if field in mapped else ", ".join(found.get(field, ()))
+            hint = _("Automatic: %(column)s") % {"column": automatic} if automatic else ""
+            self.fields[field] = forms.CharField(
+                label=label,
+                max_length=NAME_CHARACTERS,
+                required=False,
+                widget=forms.TextInput(attrs={"list": "columns", "placeholder": hint}),
+            )
         self.order_fields(list(FIELD_LABELS))
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
-        chosen = {field: data.pop(field, "") for field in FIELD_LABELS}
-        mapping = {field: choice.removeprefix(CHOSEN) for field, choice in chosen.items() if choice}
-        columns = list(filter(None, mapping.values()))
+        named = {field: column for field in FIELD_LABELS if (column := data.pop(field, ""))}
+        mapping = {field: "" if name == NO_COLUMN else name for field, name in named.items()}
+        columns = [fold(column) for column in mapping.values() if column]
         if len(set(columns)) < len(columns):
             raise forms.ValidationError(_("A column can fill only one field."))
         return data | {"mapping": mapping}

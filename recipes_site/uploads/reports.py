@@ -1,7 +1,5 @@
 """What a file would change, or did: counts, and a few examples of each."""
 
-from collections.abc import Iterable
-
 import msgspec
 
 from recipes_site.recipes.importing import Replacement
@@ -13,8 +11,7 @@ from recipes_site.uploads.models import Upload
 
 EXAMPLES = 3
 REJECTIONS = 100
-COLUMNS = 200
-_CHARACTERS = 200
+_CHARACTERS = 100
 
 
 class Example(msgspec.Struct):
@@ -39,14 +36,10 @@ class Report(msgspec.Struct, omit_defaults=True):
     def has_changes(self) -> bool:
         return bool(self.counts.get(Outcome.ADDED) or self.counts.get(Outcome.UPDATED))
 
-    def add_columns(self, names: Iterable[str]) -> None:
-        known = (name for name in names if name.isprintable() and 0 < len(name) <= _CHARACTERS)
-        self.columns = list(dict.fromkeys([*self.columns, *known]))[:COLUMNS]
-
     def add_rejection(self, rejection: Rejection) -> None:
         if len(self.rejections) < REJECTIONS:
             self.rejections.append(
-                Rejection(printable(rejection.place), printable(rejection.cause))
+                Rejection(printable(rejection.place), printable(without_advice(rejection.cause)))
             )
 
     def add_examples(self, batch: Batch, rejected: set[str]) -> None:
@@ -63,6 +56,12 @@ class Report(msgspec.Struct, omit_defaults=True):
 
 def report_of(upload: Upload) -> Report:
     return msgspec.convert(upload.report, Report)
+
+
+def without_advice(cause: str) -> str:
+    """A reader's message, less the hint about command-line options that may end it."""
+    start, _, advice = cause.rpartition("; ")
+    return start if start and "--" in advice else cause
 
 
 def printable(message: str) -> str:

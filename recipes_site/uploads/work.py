@@ -17,8 +17,9 @@ from django.utils.translation import gettext_noop
 from recipes_site.recipes.importing import ImportPlan, import_plan
 from recipes_site.recipes.readers import Batch, Rejection, read
 from recipes_site.recipes.revisions import Outcome
+from recipes_site.uploads.columns import file_columns
 from recipes_site.uploads.models import WORKING, State, Upload
-from recipes_site.uploads.reports import EXAMPLES, Report, printable, report_of
+from recipes_site.uploads.reports import EXAMPLES, Report, printable, report_of, without_advice
 
 logger = logging.getLogger(__name__)
 
@@ -60,7 +61,7 @@ def _work(upload: Upload) -> None:
     with import_plan(source=upload.source or None) as plan:
         report = _plan(upload, plan)
         if plan.unreadable:
-            cause = printable(str(plan.unreadable[0]))
+            cause = printable(without_advice(str(plan.unreadable[0])))
             _finish(upload, State.PREVIEWED, Report(columns=report.columns), cause)
         elif upload.state == State.READING or (report.replacements and not upload.replace):
             _finish(upload, State.PREVIEWED, report)
@@ -91,6 +92,7 @@ def _plan(upload: Upload, plan: ImportPlan) -> Report:
     _update(upload, progress=0)
     with _local_copy(upload) as path:
         plan.add_file(batches(path), reject)
+        report.columns = file_columns(path, upload.name, options)
     report.counts = _counts(plan, plan.changes.outcomes)
     if plan.changes.replaces_many:
         report.replacements = plan.changes.replacements[:EXAMPLES]

@@ -44,6 +44,10 @@ def test_a_recipe_is_stored_as_an_import_would_store_it(api, call, write_jsonl):
 def test_half_an_emoji_is_mended(api):
     api("PUT /recipes/r1", {"title": "Soup \ud83d"})
     assert api("GET /recipes/r1")["title"] == "Soup \ufffd"
+    half = {"id": "\udc80", "title": "Soup"}
+    assert outcomes(api("POST /recipes", {"recipes": [half, {"\ud83d": 1}]})) == ["rejected"] * 2
+    api("POST /erasures", {"author": "\ud83d"}, status=422)
+    api("POST /checks", half | {"\ud83d": 1}, status=422)
 
 
 @pytest.mark.parametrize("site_id", ["2024/05/soup", "レシピ 1", "a?b#c%d"])

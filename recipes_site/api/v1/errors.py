@@ -87,7 +87,7 @@ def _respond(request: HttpRequest, error: Any) -> JsonResponse:
         case OperationalError():
             logger.error("The database failed", exc_info=error)
             return refusal(HTTPStatus.SERVICE_UNAVAILABLE, "The database is busy or down.")
-    logger.error("%s %r failed", request.method, request.path, exc_info=error)
+    logger.error("An API request failed", exc_info=error)
     return refusal(HTTPStatus.INTERNAL_SERVER_ERROR, "Something went wrong. It is in the log.")
 
 
