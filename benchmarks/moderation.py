@@ -14,8 +14,11 @@ from datetime import UTC, datetime, timedelta
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from django.core.management import call_command
+
 from benchmarks.corpora import english_recipes
 from benchmarks.measuring import print_table
+from recipes_site import bootstrap
 
 REPEATS = 21
 # (cases of two recipes, members of the one large case)
@@ -154,12 +157,9 @@ def main() -> None:
     with TemporaryDirectory() as home:
         for name in ("DATABASE_URL", "CELERY_BROKER_URL", "NIBAN_URL"):
             os.environ.pop(name, None)
-        os.environ |= {"NIBAN_HOME": home, "DJANGO_SETTINGS_MODULE": "recipes_site.settings"}
-        import django
-        from django.core.management import call_command
-
-        django.setup()
-        call_command("migrate", verbosity=0)
+        os.environ["NIBAN_HOME"] = home
+        bootstrap.load_django()
+        bootstrap.migrate()
         compare_sites(recipes[:100])
         call_command("flush", interactive=False, verbosity=0)
         time_publishing(recipes)
