@@ -1,7 +1,9 @@
 """Notices dead workers and lost messages, so that no run hangs."""
 
+from contextlib import suppress
 from datetime import timedelta
 
+from django.db import OperationalError
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_noop
@@ -26,7 +28,8 @@ def runs_supervise() -> None:
     """Anyone may call this at any time. It only reads while all is well."""
     if not (_abandoned_shards().exists() or _idle_runs().exists()):
         return
-    with lifecycle.runs_lock():
+    # On SQLite a long publication holds up its own heartbeat, and this too until it times out.
+    with suppress(OperationalError), lifecycle.runs_lock():
         while shard := _abandoned_shards().first():
             shard_release(shard=shard, cause=WORKER_DIED)
         for run in _idle_runs():
