@@ -1,17 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+FRESH_KERNELS := .venv/.kernels
 
 .PHONY: demo test test-postgres lint messages install
 
-demo: $(INSTALLED)
+demo: $(FRESH_KERNELS)
 	NIBAN_HOME=.demo DATABASE_URL= CELERY_BROKER_URL= NIBAN_URL= $(BIN)/niban demo $(ARGS)
 
-test: $(INSTALLED)
+test: $(FRESH_KERNELS)
 	$(BIN)/pytest $(ARGS)
 
 # The tests that use a database, again, on a throwaway PostgreSQL.
-test-postgres: $(INSTALLED)
+test-postgres: $(FRESH_KERNELS)
 	$(BIN)/pytest --ds tests.support.postgres_settings -m database $(ARGS)
 
 lint: $(INSTALLED)
@@ -24,7 +25,12 @@ lint: $(INSTALLED)
 messages: $(INSTALLED)
 	$(BIN)/python tools/messages.py $(APP)
 
-install: $(INSTALLED)
+install: $(FRESH_KERNELS)
+
+# Numba's cache does not notice when a kernel's helper in another file changes.
+$(FRESH_KERNELS): $(shell grep -rl --include='*.py' -e numba -e clustering.jit clustering food_db recipes_site) $(INSTALLED)
+	find clustering food_db recipes_site -name '*.nb[ci]' -delete
+	touch $@
 
 $(INSTALLED): pyproject.toml requirements-dev.txt
 	@$(PYTHON) -c 'import sys; sys.exit("niban needs Python 3.11 or later: try make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'

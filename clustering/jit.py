@@ -1,13 +1,32 @@
 """The one way that this project compiles a hot loop."""
 
+import logging
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import event
 
 P = ParamSpec("P")
 R = TypeVar("R")
+
+
+class _CompileNotice(event.Listener):
+    """Logs the first compilation in a process, so that a program can explain the wait."""
+
+    said = False
+
+    def on_start(self, event: event.Event) -> None:
+        if not self.said:
+            self.said = True
+            logging.getLogger(__name__).info("Compiling kernels, once for this installation…")
+
+    def on_end(self, event: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:

@@ -3,6 +3,7 @@
 import argparse
 import gc
 import io
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -24,6 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # A batch of recipes is thousands of lists without a cycle. At Python's default threshold,
     # searching them for one takes a fifth of an import.
     gc.set_threshold(100_000)
+    _announce_compilation()
     try:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
@@ -37,6 +39,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"niban: {_describe(error)}", file=sys.stderr)
         return 1
     return status or 0
+
+
+def _announce_compilation() -> None:
+    logger = logging.getLogger("clustering.jit")
+    logger.handlers, logger.propagate = [logging.StreamHandler()], False
+    logger.setLevel(logging.INFO)
 
 
 def _describe(error: Exception) -> str:
