@@ -11,7 +11,7 @@ from django.utils.translation import gettext_noop as _
 from ninja import Router, Status
 from ninja.errors import HttpError
 from ninja.security import HttpBearer
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from recipes_site.api.models import Scope, Token
 from recipes_site.api.tokens import token_for, token_spend
@@ -26,6 +26,7 @@ Name = Annotated[Text, StringConstraints(min_length=1, max_length=NAME_CHARACTER
 Number = Annotated[int, Field(ge=0, lt=2**53)]
 Source = Annotated[Name, Field(description=_("The site that the ids belong to."))]
 
+MOST_KEYS = 100
 _REFUSALS = frozenset([400, 401, 403, 404, 409, 413, 422, 429])
 
 
@@ -33,6 +34,13 @@ class Input(BaseModel):
     """A misspelt key is refused, and an id may be given as a number."""
 
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_few_keys(cls, given: Any) -> Any:
+        if isinstance(given, dict) and len(given) > MOST_KEYS:
+            raise ValueError(f"an object has more than {MOST_KEYS} keys")
+        return given
 
 
 class Output(BaseModel):

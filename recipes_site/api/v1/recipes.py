@@ -1,7 +1,7 @@
 from collections import Counter
 from datetime import datetime
 from http import HTTPStatus
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
@@ -24,13 +24,16 @@ MAX_BATCH = 500
 
 router = Topic(_("Recipes"))
 
+# Reporting every bad item of a long list would take seconds.
+Lines = Annotated[list[str], Field(fail_fast=True)]
+
 
 class RecipeFields(Input):
     id: str | None = Field(None, description=_("The recipe's id on its own site."))
     title: str = Field(examples=["麻婆茄子"])
-    ingredients: list[str] | None = Field(None, examples=[["なす 2本", "豚ひき肉 150g"]])
-    directions: list[str] | None = Field(None, examples=[["なすを切る。", "肉と炒めて煮る。"]])
-    comments: list[str] | None = None
+    ingredients: Lines | None = Field(None, examples=[["なす 2本", "豚ひき肉 150g"]])
+    directions: Lines | None = Field(None, examples=[["なすを切る。", "肉と炒めて煮る。"]])
+    comments: Lines | None = None
     description: str | None = None
     url: str | None = None
     author: str | None = Field(None, examples=["u7"])
