@@ -52,7 +52,15 @@ class Recipe(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["source", "site_id"], name="recipe_identity"),
         ]
-        indexes = [models.Index(fields=["author", "source"], name="recipe_author")]
+        indexes = [
+            models.Index(fields=["author", "source"], name="recipe_author"),
+            # Search checks its hits against this, which spares it the recipes' long rows.
+            models.Index(
+                fields=["id"],
+                condition=models.Q(hidden=True) | ~models.Q(status=Status.PUBLISHED),
+                name="recipe_invisible",
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.title

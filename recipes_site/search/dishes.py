@@ -1,7 +1,7 @@
 """The dish that each hit is listed under."""
 
-from collections import Counter
 from collections.abc import Collection
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,33 +56,42 @@ def _rolled_up(
     dishes: Dishes, is_japanese: NDArray[np.bool_], asked: Collection[int], dictionary: Dictionary
 ) -> Dishes:
     """A narrow dish with few hits joins the broader one. Each language is counted by itself."""
-    counts = {
-        language: Counter(dishes[rows].tolist())
-        for language, rows in (("ja", is_japanese), ("en", ~is_japanese))
-    }
-    roots = {language: count.total() ** 0.5 for language, count in counts.items()}
-    present = {t for dish in np.unique(dishes[dishes != NO_TERM]) for t in dictionary.lineage(dish)}
-
-    def stands_alone(dish: int, broader: int, language: str) -> bool:
-        is_compound = dictionary[broader].name(language) in dictionary[dish].name(language)
-        need = _COMPOUND_NEED if is_compound else _PROPER_NEED[language]
-        return counts[language][dish] > need * roots[language]
-
-    # The extra, last entry keeps NO_TERM as it is.
-    target = np.append(np.arange(len(dictionary), dtype=np.int32), np.int32(NO_TERM))
-    for dish in sorted(present, key=lambda dish: -len(dictionary.lineage(dish))):
-        broader = int(dictionary.traits["broader"][dish])
-        if broader == NO_TERM or dish in asked:
-            continue
-        if not any(stands_alone(dish, broader, language) for language in counts):
-            target[target == dish] = broader
-            for count in counts.values():
-                count[broader] += count[dish]
+    size, broader = len(dictionary), dictionary.traits["broader"]
+    # The extra, last entry of each array stands for NO_TERM.
+    counts = np.stack(
+        [
+            np.bincount(dishes[rows] % (size + 1), minlength=size + 1)
+            for rows in (~is_japanese, is_japanese)
+        ]
+    )
+    needs = _needs(dictionary) * np.sqrt(counts.sum(axis=1, keepdims=True))
+    target = np.append(np.arange(size, dtype=np.int32), np.int32(NO_TERM))
+    depths = dictionary.lineages.lengths()
+    for depth in range(depths.max(), 1, -1):
+        joins = (depths == depth) & (counts[:, :-1] <= needs).all(axis=0)
+        joins[[term for term in asked if term < size]] = False
+        np.add.at(counts.T, broader[joins], counts.T[:-1][joins])
+        target[:-1] = np.where(joins[target[:-1]], broader[target[:-1]], target[:-1])
     # A dish that would be alone in the broader group is better off under its own name.
-    named = np.unique(dishes)
+    named = np.flatnonzero(np.bincount(dishes + 1)) - 1
     alone = named[np.bincount(target[named] + 1)[target[named] + 1] == 1]
     target[alone] = alone
     return target[dishes]
+
+
+@lru_cache(maxsize=1)
+def _needs(dictionary: Dictionary) -> NDArray[np.float64]:
+    """Shape (2, n_concepts): what each dish needs to keep its group, in English and Japanese."""
+    broader = [dictionary[term] for term in dictionary.traits["broader"].tolist()]
+    return np.array(
+        [
+            [
+                _COMPOUND_NEED if wider.name(language) in dish.name(language) else need
+                for dish, wider in zip(dictionary.concepts, broader, strict=True)
+            ]
+            for language, need in _PROPER_NEED.items()
+        ]
+    )
 
 
 def _by_steps(digests: Digests, vocabulary: Vocabulary) -> Dishes:

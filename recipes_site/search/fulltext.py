@@ -71,13 +71,15 @@ def has_visible(expression: Expression) -> bool:
 
 def _select(expression: Expression, columns: str, ending: str) -> list[tuple]:
     condition, parameters = _condition(expression)
-    # CROSS JOIN keeps SQLite to this order of tables, in which it can stop at the limit.
+    # The hint keeps SQLite from reading the recipes' long rows, which would double the time, and
+    # CROSS JOIN keeps it to the order of tables in which it can stop at a limit.
+    hint = "INDEXED BY recipe_invisible" if connection.vendor == "sqlite" else ""
     sql = f"""
-        SELECT {columns}
-        FROM search_document AS document
-        CROSS JOIN recipes_recipe AS recipe CROSS JOIN search_entry AS entry
-        WHERE {condition} AND recipe.id = document.rowid AND entry.recipe_id = document.rowid
-            AND recipe.status = 'published' AND NOT recipe.hidden
+        SELECT {columns} FROM search_document AS document CROSS JOIN search_entry AS entry
+        WHERE {condition} AND entry.recipe_id = document.rowid AND NOT EXISTS (
+            SELECT 1 FROM recipes_recipe {hint}
+            WHERE id = document.rowid AND (hidden OR NOT (status = 'published'))
+        )
         {ending}
     """
     with connection.cursor() as cursor:

@@ -1,5 +1,6 @@
 """The recipes that match a query."""
 
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -43,7 +44,7 @@ def hits_for(pks: list[int], dictionary: Dictionary) -> Hits:
 
 
 def _hits(rows: list[tuple], dictionary: Dictionary) -> Hits:
-    pks, is_japanese, *blobs = ([row[at] for row in rows] for at in range(len(_FIELDS)))
+    pks, is_japanese, *blobs = (list(map(itemgetter(at), rows)) for at in range(len(_FIELDS)))
     digests = Digests.from_columns(blobs).within(dictionary)
     return Hits(np.array(pks, np.int64), np.array(is_japanese, bool), digests)
 

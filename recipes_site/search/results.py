@@ -43,7 +43,7 @@ def _search(
 
     copies = fold_copies(everything.pks)
     is_folded = np.isin(everything.pks, [pk for folded in copies.values() for pk in folded])
-    hits = everything.take(np.flatnonzero(~is_folded))
+    hits = everything.take(np.flatnonzero(~is_folded)) if copies else everything
     totals = np.ones(len(hits.pks), np.int64)
     totals[np.searchsorted(-hits.pks, [-pk for pk in copies])] += np.fromiter(
         map(len, copies.values()), np.int64

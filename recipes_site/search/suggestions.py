@@ -19,13 +19,15 @@ from recipes_site.search.caching import remembered
 from recipes_site.search.fulltext import EVERYTHING, Expression, has_visible
 from recipes_site.search.matching import find_hits
 from recipes_site.search.query import MAX_QUERY_LENGTH, parse_query
-from recipes_site.search.vocabulary import SEARCHABLE, Vocabulary, site_vocabulary
+from recipes_site.search.vocabulary import FOODS, SEARCHABLE, Vocabulary, site_vocabulary
 
 _SUGGESTIONS = 8
 # Each try is one look into the index.
 _TRIES = 24
 _MOST_TYPOS = 3
 _SAMPLE = 4000
+# A mention in a title, against one in a list; and a name that continues the word before.
+_TITLE_WEIGHT, _TWO_WORD_WEIGHT = 10, 50
 _KANA = re.compile("[ぁ-ヺー]+")
 _WORD = re.compile(r"\w+")
 
@@ -49,15 +51,15 @@ def completions(text: str) -> list[str]:
     popularity = _popularity(vocabulary, earlier or EVERYTHING)
 
     def rank(start: int, entry: Spelling) -> tuple[bool | int, ...]:
-        is_longer_name = start < starts[-1] and not entry.is_synonym
-        count = int(popularity[entry.term])
-        return not is_longer_name, not count, entry.is_synonym, -count
+        count = int(popularity[entry.term]) * (_TWO_WORD_WEIGHT if start < starts[-1] else 1)
+        return not count, entry.is_synonym, -count
 
     fitting = [
         (start, entry)
         for start, typed in ((start, _fold(text[start:])) for start in starts)
         for entry in _spellings(vocabulary)
-        if entry.folded.startswith(typed) and entry.completion not in text[:start]
+        if entry.folded.startswith(typed)
+        and entry.folded.split()[0] not in _fold(text[:start]).split()
     ]
     candidates: dict[int, str] = {}
     for start, entry in sorted(fitting, key=lambda found: rank(*found)):
@@ -79,7 +81,7 @@ def corrected_query(text: str) -> str | None:
 
 
 def popular(category: Category, count: int, language: str) -> list[Concept]:
-    """The dishes or ingredients that the latest titles name most, in `language` if it has any."""
+    """The dishes or ingredients that the latest recipes use most, in `language` if it has any."""
     vocabulary = site_vocabulary()
     popularity = _popularity(vocabulary, EVERYTHING, language)
     offered = vocabulary.categories == category
@@ -112,12 +114,16 @@ def _finds(text: str, vocabulary: Vocabulary) -> bool:
 def _popularity(
     vocabulary: Vocabulary, among: Expression, language: str | None = None
 ) -> NDArray[np.int64]:
-    """How many titles of the latest hits name each concept, or a kind of it."""
+    """How much the latest hits mention each concept, or a kind of it."""
     hits = find_hits(among, vocabulary.dictionary, _SAMPLE)
     if language and hits.in_language(language).any():
         hits = hits.take(np.flatnonzero(hits.in_language(language)))
     terms = vocabulary.with_broader(hits.digests.title).values
-    return np.bincount(terms, minlength=len(vocabulary.dictionary))
+    titled, listed = (
+        np.bincount(values, minlength=len(vocabulary.dictionary))
+        for values in (terms, hits.digests.concepts.values)
+    )
+    return _TITLE_WEIGHT * titled + listed * np.isin(vocabulary.categories, FOODS)
 
 
 @lru_cache(maxsize=1)

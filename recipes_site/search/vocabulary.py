@@ -26,6 +26,7 @@ class Vocabulary:
     def __init__(self, dictionary: Dictionary) -> None:
         self.dictionary = dictionary
         self.categories: NDArray[np.uint8] = dictionary.traits["category"]
+        self._kinds: dict[tuple[str, tuple[str, ...]], NDArray[np.bool_]] = {}
 
     @cached_property
     def senses(self) -> dict[int, list[int]]:
@@ -106,8 +107,10 @@ class Vocabulary:
         return [term for term in found if term is not None]
 
     def kinds_of(self, namespace: str, *names: str) -> NDArray[np.bool_]:
-        terms = self.terms(namespace, *names)
-        return self.dictionary.kinds_of(self.dictionary[term].key for term in terms)
+        if (namespace, names) not in self._kinds:
+            keys = (self.dictionary[term].key for term in self.terms(namespace, *names))
+            self._kinds[namespace, names] = self.dictionary.kinds_of(keys)
+        return self._kinds[namespace, names].copy()
 
     def with_broader(self, terms: Ragged) -> Ragged:
         """Each row's concepts, each followed by its broader ones."""

@@ -1,4 +1,5 @@
 import json
+from urllib.parse import urljoin
 
 import pytest
 from bs4 import BeautifulSoup
@@ -12,7 +13,7 @@ from recipes_site.search.results import recipes_search
 @pytest.fixture
 def get(client, db):
     def get(address, status=200, **parameters):
-        response = client.get(address, parameters or None)
+        response = client.get(urljoin("/search/", address), parameters or None)
         assert response.status_code == status
         return BeautifulSoup(response.content, "lxml")
 
@@ -32,7 +33,7 @@ def walk(get, address):
         else:
             found += [link["href"] for link in section.select(".hit a[href^='/recipes/']")]
     following = page.select_one("a[rel=next]")
-    return found + (walk(get, f"/search/{following['href']}") if following else [])
+    return found + (walk(get, following["href"]) if following else [])
 
 
 @pytest.mark.parametrize("view", ["dishes", "dishes&unfold=1", "list"])

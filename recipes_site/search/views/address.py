@@ -5,7 +5,6 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.http import QueryDict
-from django.urls import reverse
 
 from recipes_site.search.filters import NAMESPACES, Filters
 from recipes_site.search.results import NO_FILTERS
@@ -15,7 +14,7 @@ from recipes_site.search.results import NO_FILTERS
 class Address:
     q: str
     filters: Filters = NO_FILTERS
-    view: str = ""  # "dishes" or "list"; by default, a search for a dish opens that dish
+    view: str = ""  # "dishes", "topics" or "list"; by default, a search for a dish opens it
     group: str = ""
     version: str = ""
     unfold: bool = False
@@ -33,9 +32,10 @@ class Address:
 
     @property
     def url(self) -> str:
+        """Relative to the results page."""
         state = {**vars(self), **vars(self.filters), "filters": None, "unfold": int(self.unfold)}
         query = urlencode({key: value for key, value in state.items() if value}, doseq=True)
-        return f"{reverse('search:results')}?{query}"
+        return f"?{query}"
 
     def but(self, **changes: Any) -> "Address":
         return replace(self, **changes)

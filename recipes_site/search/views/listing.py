@@ -1,4 +1,4 @@
-"""The part of some results that one page lists: dishes, one dish's versions, or plain hits."""
+"""The part of some results that one page lists: dishes, one dish's versions, topics or hits."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from recipes_site.search.cards import Card, load_cards
 from recipes_site.search.groups import Group, Results, Version
+from recipes_site.search.topics import Topic, topics_search
 from recipes_site.search.views.address import Address
 
 _SECTIONS_A_PAGE, _HITS_A_PAGE = 8, 24
@@ -39,7 +40,7 @@ class Listing:
     page: Page[Any]
     sections: list[Section]
     outline: list[Link] = field(default_factory=list)
-    # The open dish, then its open version.
+    # The open dish or topic, then its open version or subtopic.
     trail: list[Link] = field(default_factory=list)
 
     @property
@@ -60,6 +61,10 @@ def build_listing(results: Results, address: Address, page: str | None, language
         group = results.groups[0]
     if address.view == "list":
         listing = lister.hits("list", results.ranked.tolist())
+    elif address.view == "topics":
+        listing = lister.topics(
+            topics_search(address.q, language=language, filters=address.filters)
+        )
     else:
         listing = lister.versions(group) if group else lister.dishes()
 
@@ -114,6 +119,25 @@ class _Lister:
             listing.trail.append(self._version_link(group, chosen))
         return listing
 
+    def topics(self, topics: list[Topic]) -> Listing:
+        """`group` names the open topic, and `version` one of its subtopics."""
+        chosen = next((each for each in topics if each.key == self.address.group), None)
+        if chosen:
+            part = next((c for c in chosen.children if c.key == self.address.version), None)
+            listing = self.hits("topics", (part or chosen).pks)
+            listing.trail = [self._topic_link(chosen)]
+            listing.trail += [self._topic_link(chosen, part)] if part else []
+            listing.sections[0].versions = self._subtopic_links(chosen, part)
+        else:
+            page = Paginator(topics, _SECTIONS_A_PAGE).get_page(self.number)
+            listing = Listing("topics", page, [])
+            for topic in page:
+                section = self._section(self._topic_link(topic), topic.pks, _HITS_A_DISH)
+                section.versions = self._subtopic_links(topic)
+                listing.sections.append(section)
+        listing.outline = [self._topic_link(t)._replace(is_current=t is chosen) for t in topics]
+        return listing
+
     def hits(self, view: str, pks: Sequence[int]) -> Listing:
         page = Paginator(self._shown(list(pks)), _HITS_A_PAGE).get_page(self.number)
         return Listing(view, page, [Section(None, list(page))])
@@ -135,6 +159,17 @@ class _Lister:
     def _group_link(self, group: Group) -> Link:
         url = self.address.opening(group=group.key).url
         return Link(group.label or _("Other dishes"), url, group.total)
+
+    def _topic_link(self, topic: Topic, part: Topic | None = None) -> Link:
+        address = self.address.opening(
+            view="topics", group=topic.key, version=part.key if part else ""
+        )
+        return Link((part or topic).label or _("Other topics"), address.url, (part or topic).total)
+
+    def _subtopic_links(self, topic: Topic, current: Topic | None = None) -> list[Link]:
+        return [
+            self._topic_link(topic, c)._replace(is_current=c is current) for c in topic.children
+        ]
 
     def _version_link(self, group: Group, version: Version) -> Link:
         url = self.address.opening(group=group.key, version=version.key).url

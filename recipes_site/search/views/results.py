@@ -42,7 +42,7 @@ def results(request: HttpRequest) -> HttpResponse:
         context["correction"] = Address(correction) if correction else None
         return render(request, "search/nothing.html", context)
 
-    views = {"dishes": _("By dish"), "list": _("All recipes")}
+    views = {"dishes": _("By dish"), "topics": _("By topic"), "list": _("All recipes")}
     context |= {
         "results": found,
         "listing": build_listing(found, address, request.GET.get("page"), language),
