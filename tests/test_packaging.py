@@ -1,16 +1,12 @@
 """The wheel and the compose file."""
 
-import os
-import subprocess
-from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
-from tests.support.programs import require_program
+from tests.support.compose import ROOT, compose_config
 
-ROOT = Path(__file__).parents[1]
 SECRETS = {"NIBAN_SECRET_KEY": "key", "POSTGRES_PASSWORD": "password"}
 
 
@@ -27,12 +23,6 @@ def test_the_wheel_holds_every_file_that_the_site_reads(tmp_path):
         files = {f"{prefix}{path.relative_to(ROOT)}" for path in (ROOT / folder).rglob(pattern)}
         assert files
         assert files <= packed
-
-
-def compose_config(variables):
-    command = [require_program("docker-compose"), "config"]
-    environment = {"PATH": os.environ["PATH"], **variables}
-    return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
 
 
 def test_the_compose_file_is_valid():

@@ -5,16 +5,18 @@ another site, costs nothing. The records to save wait in a temporary file. Apply
 transaction for each batch, so the site stays usable and an interrupted import can be run again.
 """
 
+import errno
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
 from typing import IO, NamedTuple
 
 import msgspec
 
 from recipes_site.db import BATCH_SIZE
+from recipes_site.errors import UserError
 from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe
 from recipes_site.recipes.readers import Batch, Rejection, UnreadableFileError
 from recipes_site.recipes.record import Record, assign_ids
@@ -158,5 +160,13 @@ class ImportPlan:
 @contextmanager
 def import_plan(*, source: str | None = None) -> Iterator[ImportPlan]:
     """An empty plan. `source` overrides the one that the records of an export name."""
-    with TemporaryFile() as spool:
-        yield ImportPlan(spool, source)
+    try:
+        with TemporaryFile() as spool:
+            yield ImportPlan(spool, source)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise UserError(
+            f"cannot write a temporary file in {gettempdir()}: {error.strerror}. "
+            "Make room there, or set TMPDIR to another folder."
+        ) from error

@@ -49,7 +49,8 @@ def _reconnect() -> None:
         connection.close()
         time.sleep(1)
         with suppress(OperationalError):
-            return connection.ensure_connection()
+            connection.ensure_connection()
+            return
     connection.ensure_connection()
 
 

@@ -1,0 +1,170 @@
+"""Import, runs, search and concurrent clients on PostgreSQL, Redis and two workers.
+
+    python -m benchmarks.scale --recipes 212000 2120000
+
+Each size gets a throwaway site under TMPDIR, with generated recipes and the real corpora mixed in.
+It needs Linux and the `dev` extra. docs/deploying.md describes each measurement.
+"""
+
+import gzip
+import time
+from argparse import ArgumentParser
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from itertools import islice
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import httpx
+import msgspec
+
+from benchmarks.clients import CLIENTS, Work, load
+from benchmarks.corpora import ENGLISH, data_path
+from benchmarks.generator import COPY_KINDS, generate
+from benchmarks.measuring import print_table
+from benchmarks.stack import Stack, Usage, measured, throwaway_stack
+
+REAL = (*ENGLISH, "ja-rakuten.jsonl.gz")
+PARALLEL_STAGES = ("analysis", "clusters", "verification")
+# The numbers of hits of the paper's two searches. The query that comes nearest stands for each.
+PAPER_HITS = (5_284, 28_525)
+QUERIES = [
+    *("onion", "garlic", "chicken", "tomato", "lemon", "potato", "carrot", "bacon", "spinach"),
+    *("shrimp", "salmon", "eggplant", "tofu", "pumpkin", "leek", "lamb", "curry", "okra", "fig"),
+    *("豚肉 玉ねぎ", "にんじん", "キャベツ", "大根", "ごぼう", "肉じゃが", "麻婆豆腐", "親子丼"),
+]
+_FIELDS = ("id", "title", "ingredients", "directions", "author", "posted_at")
+_DRAFTS = 500
+
+Figures = dict[str, float]
+
+
+def write_corpus(path: Path, size: int) -> tuple[dict[str, str], list[dict[str, Any]]]:
+    """At most half of it is real. Returns each planted copy's original, and drafts to check."""
+    real = [
+        line for name in REAL for line in gzip.decompress(data_path(name).read_bytes()).splitlines()
+    ]
+    n_real, generated, planted = min(len(real), size // 2), generate(), {}
+    with path.open("wb") as file:
+        for row in range(size):
+            if (taken := row * n_real // size) < (row + 1) * n_real // size:
+                file.write(real[taken * len(real) // n_real] + b"\n")
+                continue
+            record, original, kind = next(generated)
+            file.write(msgspec.json.encode({key: getattr(record, key) for key in _FIELDS}) + b"\n")
+            if kind in COPY_KINDS:
+                planted[str(record.id)] = original
+    later = (each.record for each in islice(generated, _DRAFTS))
+    return planted, [{key: getattr(record, key) for key in _FIELDS[1:4]} for record in later]
+
+
+def recall(stack: Stack, planted: dict[str, str]) -> float:
+    """The percentage of planted copies that are in one case with their original."""
+    keepers = {}
+    for case in map(msgspec.json.decode, stack.niban("export", "--cases").split("\n")[:-1]):
+        for member in case["members"]:
+            keepers[member["id"]] = keepers[case["keeper"]] = case["keeper"]
+    found = (keepers.get(copy, copy) == keepers.get(first) for copy, first in planted.items())
+    return 100 * sum(found) / len(planted)
+
+
+def recluster(stack: Stack, *options: str) -> Figures:
+    """The seconds of each stage."""
+    stack.niban("recluster", *options)
+    [(timings,)] = stack.sql("SELECT timings FROM runs_run ORDER BY id DESC LIMIT 1")
+    return timings
+
+
+def search_figures(client: httpx.Client) -> Figures:
+    def hits(query: str) -> int:
+        found = client.get("/api/v1/search", params={"q": query, "limit": 1})
+        return found.raise_for_status().json()["total"]
+
+    def milliseconds(query: str) -> float:
+        start = time.perf_counter()
+        client.get("/search/", params={"q": query}).raise_for_status()
+        return 1000 * (time.perf_counter() - start)
+
+    totals, figures = {query: hits(query) for query in QUERIES}, {}
+    for wanted in PAPER_HITS:
+        query = min(totals, key=lambda query: abs(totals[query] - wanted))
+        figures[f"search near {wanted:,} hits: hits"] = totals[query]
+        # Punctuation changes no hit, but makes a query that the cache has not seen.
+        times = [milliseconds(query + " !" * number) for number in range(1, 6)]
+        figures[f"search near {wanted:,} hits: ms"] = median(times)
+    return figures
+
+
+def clients_during_run(stack: Stack, client: httpx.Client, drafts: list[dict[str, Any]]) -> None:
+    cases = stack.sql("SELECT id FROM moderation_case WHERE status = 'open' LIMIT 5000")
+    work = Work(QUERIES, drafts, [pk for (pk,) in cases])
+    with ThreadPoolExecutor() as pool:
+        run = pool.submit(recluster, stack)
+        rows = load(client, work, goes_on=lambda: not run.done())
+        run.result()
+    header = ["action", "requests", "errors", "p50, ms", "p99, ms"]
+    print_table(f"{CLIENTS} clients during a run", header, rows)
+
+
+def _usage(name: str, usage: Usage) -> Figures:
+    return {
+        f"{name}: s": usage.seconds,
+        f"{name}: niban's CPU s": usage.cpu_seconds,
+        f"{name}: peak GiB": usage.peak_bytes / 2**30,
+    }
+
+
+def measure(size: int, folder: Path) -> Figures:
+    planted, drafts = write_corpus(corpus := folder / "recipes.jsonl", size)
+    with throwaway_stack(folder) as stack, ExitStack() as processes:
+        stack.niban("adduser", "moderator", "--role=moderator")
+        scopes = ("--scope", "search", "check", "read", "decide")
+        token = stack.niban("token", "create", "load", "--user=moderator", "--rate=99999", *scopes)
+        with measured() as importing:
+            stack.niban("import", corpus)
+        processes.enter_context(stack.worker(0))
+        with stack.worker(1), stack.background("beat", "beat"), stack.site(token.strip()) as client:
+            with measured() as running:
+                stages = recluster(stack)
+            figures = _usage("import", importing) | _usage("run", running)
+            figures |= {f"run, {stage}: s": seconds for stage, seconds in stages.items()}
+            figures["recall of planted copies: %"] = recall(stack, planted)
+            [(stored,)] = stack.sql("SELECT pg_database_size(current_database())")
+            figures |= {"database: GiB": stored / 2**30} | search_figures(client)
+            print_table(f"{size:,} recipes, so far", ["figure", "value"], figures.items())
+            two = recluster(stack, "--trial")
+            with measured() as loaded:
+                clients_during_run(stack, client, drafts)
+        one = recluster(stack, "--trial")
+    alone, paired = (sum(run[stage] for stage in PARALLEL_STAGES) for run in (one, two))
+    return (
+        figures
+        | _usage("run with clients", loaded)
+        | {
+            "parallel stages, one worker: s": alone,
+            "parallel stages, two workers: s": paired,
+            "two workers against one": alone / paired,
+            "serial stages of a trial, one worker: s": sum(one.values()) - alone,
+        }
+    )
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--recipes", type=int, nargs="+", default=[30_000], metavar="N")
+    sizes, results = parser.parse_args().recipes, []
+    for size in sizes:
+        with TemporaryDirectory(prefix="niban-scale-") as folder:
+            results.append(measure(size, Path(folder)))
+    header = ["figure", *(f"{size:,}" for size in sizes), "last / first"]
+    rows = [
+        [name, *(figures[name] for figures in results), results[-1][name] / first]
+        for name, first in results[0].items()
+    ]
+    print_table("Recipes", header, rows)
+
+
+if __name__ == "__main__":
+    main()
