@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "recipes_site.checks",
     "recipes_site.search",
     "recipes_site.uploads",
+    "recipes_site.lab",
     "recipes_site.api",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -91,6 +92,9 @@ HAS_BROKER = bool(os.environ.get("CELERY_BROKER_URL"))
 CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "memory://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS = {} if HAS_BROKER else {"polling_interval": 0.05}
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# It concerns late acknowledgement, which no task uses. Left unset, it is warned about.
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 # Workers take from the queues in turn, so a run's many shards do not hold up other jobs.
@@ -102,6 +106,7 @@ CELERY_BEAT_SCHEDULE = {
         "dictionary.reanalyze": 15,
         "checks.pending": 5,
         "uploads.tick": 15,
+        "lab.tick": 15,
         "api.tick": 5,
     }.items()
 }

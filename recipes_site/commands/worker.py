@@ -24,4 +24,5 @@ def run(args: Namespace) -> None:
         raise UserError("--concurrency must be at least 1.")
     # The worker forks, and a connection must not be shared with its children.
     connections.close_all()
-    app.worker_main(["--quiet", "worker", f"--concurrency={args.concurrency}"])
+    options = [f"--concurrency={args.concurrency}", "--without-gossip", "--without-mingle"]
+    app.worker_main(["--quiet", "worker", *options])

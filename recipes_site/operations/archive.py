@@ -11,6 +11,7 @@ from recipes_site.errors import UserError
 
 _MAGIC = b"niban backup 1\n"
 _LENGTH_BYTES = 4
+_DAMAGE: Any = (BadGzipFile, EOFError, UnicodeError, isal_zlib.error, msgspec.DecodeError)
 
 
 class Header(msgspec.Struct, tag=True):
@@ -65,7 +66,7 @@ def _frames(file: IO[bytes]) -> Iterator[Any]:
             while isinstance(frame := read(Rows | End), Rows):
                 yield frame
             stream.read(1)  # The checksum comes last.
-    except (BadGzipFile, EOFError, UnicodeError, isal_zlib.error, msgspec.DecodeError) as error:
+    except _DAMAGE as error:
         raise UserError(
             "nothing was restored: the file is cut short, damaged, or not from `niban backup`."
         ) from error

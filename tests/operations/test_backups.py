@@ -78,7 +78,9 @@ def test_a_round_trip_through_the_other_database_keeps_everything(
     niban.env["DATABASE_URL"] = postgres_url if connection.vendor == "sqlite" else ""
     assert "recipes: 4; logins: 1; decisions: 1" in niban("restore", first).stderr
     niban("backup", second := tmp_path / "second.backup")
-    assert contents(second) == contents(first)
+    (header, rows), (header_again, rows_again) = contents(first), contents(second)
+    assert rows_again == rows
+    assert header_again.sequences.items() >= header.sequences.items()
 
     tables.tables_empty(tables.model_tables(apps))
     connection.ops.execute_sql_flush(

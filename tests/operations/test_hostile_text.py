@@ -108,7 +108,8 @@ def test_hostile_text_stays_text(admin_client, admin_user, post, recluster, call
         if response["Content-Type"].startswith("text/csv"):
             assert_inert_table(response.getvalue().decode("utf-8-sig"))
         elif response["Content-Type"].startswith("text/html"):
-            if "<pwned>" in assert_inert_page(response).text_content():
+            page = assert_inert_page(response)
+            if "<pwned>" in page.text_content():
                 showing.add(route)
     assert showing >= MUST_SHOW_IT
 
