@@ -2,9 +2,10 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import fields, replace
-from math import inf
 
-from recipes_site.detection.options import Options, Sensitivity
+from recipes_site.detection.options import Options, SecondStage, Sensitivity
+
+_LARGEST_WEIGHT = 1000
 
 
 def add_detection_arguments(parser: ArgumentParser) -> None:
@@ -16,7 +17,22 @@ def add_detection_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--beta", type=_weight, help="S-RF-IIF weight elsewhere (default: 0.5)")
     group.add_argument("--n-groups", type=_count, metavar="N", help="fix the number of dish groups")
     group.add_argument(
-        "--min-gain", type=_weight, metavar="GAIN", help="more gives larger close clusters"
+        "--second-stage",
+        type=SecondStage,
+        choices=list(SecondStage),
+        help="the mode that makes the close clusters (default: bisection)",
+    )
+    group.add_argument(
+        "--min-gain", type=_weight, metavar="GAIN", help="bisection: more gives larger clusters"
+    )
+    group.add_argument(
+        "--min-similarity",
+        type=_similarity,
+        metavar="X",
+        help="ccc and streaming: more gives smaller clusters (default: 0.5)",
+    )
+    group.add_argument(
+        "--max-size", type=_count, metavar="N", help="partition: the largest cluster (default: 20)"
     )
     group.add_argument(
         "--equipment",
@@ -38,8 +54,14 @@ def options_from(args: Namespace, defaults: Options) -> Options:
 
 
 def _weight(text: str) -> float:
-    if not 0 <= (value := float(text)) < inf:
-        raise ArgumentTypeError(f"expected a number from 0 up, not {text}")
+    if not 0 <= (value := float(text)) <= _LARGEST_WEIGHT:
+        raise ArgumentTypeError(f"expected a number from 0 to {_LARGEST_WEIGHT}, not {text}")
+    return value
+
+
+def _similarity(text: str) -> float:
+    if not 0 < (value := float(text)) <= 1:
+        raise ArgumentTypeError(f"expected a number above 0 and at most 1, not {text}")
     return value
 
 

@@ -9,13 +9,14 @@ from scipy import sparse
 
 from clustering.ragged import Ragged
 from clustering.srfiif import srfiif
-from clustering.two_stage import CloseClusters, find_close_clusters, find_groups
+from clustering.two_stage import CloseClusters, find_groups
 from food_db.analysis import Analysis
 from food_db.concepts import Category
 from food_db.dictionary import Dictionary
 from food_db.text.lexicon import NO_TERM
 from food_db.text.mentions import FIRST_WORD
 from recipes_site.detection.options import Options
+from recipes_site.detection.second_stage import divide_groups
 
 _METHOD_WEIGHT = 0.5
 # Unknown words share this many columns, after the dictionary's own.
@@ -41,7 +42,7 @@ def cluster_recipes(
     analysis: Analysis, dictionary: Dictionary, options: Options, exclude: Collection[int] = ()
 ) -> Clustering:
     dishes, _, groups, weights = group_recipes(analysis, dictionary, options, exclude)
-    return Clustering(dishes, find_close_clusters(weights, groups, min_gain=options.min_gain))
+    return Clustering(dishes, divide_groups(weights, groups, options))
 
 
 def group_recipes(

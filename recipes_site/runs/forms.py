@@ -7,7 +7,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from food_db.concepts import Category
-from recipes_site.detection.options import Sensitivity
+from recipes_site.detection.options import SecondStage, Sensitivity
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.runs.models import SiteSettings
 
@@ -15,6 +15,12 @@ SENSITIVITIES = {
     Sensitivity.STRICT: _("Strict: only the surest cases"),
     Sensitivity.BALANCED: _("Balanced"),
     Sensitivity.BROAD: _("Broad: more cases, and more false ones"),
+}
+SECOND_STAGES = {
+    SecondStage.BISECTION: _("Repeated bisection"),
+    SecondStage.CCC: _("Connected components (CCC)"),
+    SecondStage.STREAMING: _("Streaming"),
+    SecondStage.PARTITION: _("Similarity partitioning"),
 }
 
 
@@ -45,10 +51,25 @@ class OptionsForm(forms.Form):
         min_value=0,
         max_value=100,
     )
+    second_stage = forms.TypedChoiceField(
+        label=_("Mode for close clusters"), choices=SECOND_STAGES, coerce=SecondStage
+    )
     min_gain = forms.FloatField(
         label=_("Least gain of a split"),
-        help_text=_("More gives larger close clusters."),
+        help_text=_("For bisection. More gives larger close clusters."),
         min_value=0,
+    )
+    min_similarity = forms.FloatField(
+        label=_("Least similarity"),
+        help_text=_("For CCC and streaming. More gives smaller close clusters."),
+        min_value=0.001,
+        max_value=1,
+    )
+    max_size = forms.IntegerField(
+        label=_("Largest close cluster"),
+        help_text=_("For partitioning."),
+        min_value=1,
+        max_value=1_000_000,
     )
     n_groups = forms.IntegerField(
         label=_("Number of dish groups"),

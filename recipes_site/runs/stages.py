@@ -13,7 +13,6 @@ from scipy import sparse
 from clustering.centres import members_by_label
 from clustering.ragged import offsets_of
 from clustering.threads import map_threads
-from clustering.two_stage import find_close_clusters
 from food_db.dictionary import Dictionary
 from recipes_site.detection.candidates import alike_neighbours, shortlist
 from recipes_site.detection.clusters import Grouping, group_recipes
@@ -21,6 +20,7 @@ from recipes_site.detection.equipment import equipment_needed
 from recipes_site.detection.keys import FOOD_KEYS, N_KEYS
 from recipes_site.detection.pipeline import verify
 from recipes_site.detection.profiles import build_profiles
+from recipes_site.detection.second_stage import divide_groups
 from recipes_site.detection.thin import Thin, find_thin
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe, Status
@@ -147,7 +147,7 @@ def _cluster(run: Run, number: int) -> Outcome:
     weights = sparse.csr_array(
         (batch["data"], batch["indices"], batch["indptr"]), shape=tuple(batch["shape"])
     )
-    close = find_close_clusters(weights, batch["groups"], min_gain=run.options.min_gain)
+    close = divide_groups(weights, batch["groups"], run.options)
     terms = cluster_terms(close, len(results.run_concepts(run)))
     groups = np.empty(len(terms), np.int32)
     groups[close.clusters] = close.groups

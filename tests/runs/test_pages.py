@@ -14,7 +14,9 @@ from tests.support.browser import PHONE, assert_accessible
 from tests.support.runs import execute_waiting_shards
 
 OPTIONS = {"sensitivity": "strict", "alpha": "2", "beta": "0.25", "min_gain": "1", "n_groups": ""}
+OPTIONS |= {"second_stage": "streaming", "min_similarity": "0.7", "max_size": "9"}
 CHOSEN = {"sensitivity": Sensitivity.STRICT, "alpha": 2.0, "beta": 0.25, "min_gain": 1.0}
+CHOSEN |= {"second_stage": "streaming", "min_similarity": 0.7, "max_size": 9}
 
 
 def url(name, *arguments):

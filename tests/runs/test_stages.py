@@ -3,7 +3,7 @@ import pytest
 
 from food_db.analyzer import analyze
 from food_db.dictionary import Dictionary, load_dictionary
-from recipes_site.detection.options import Options, Sensitivity
+from recipes_site.detection.options import Options, SecondStage, Sensitivity
 from recipes_site.detection.pipeline import detect
 from recipes_site.detection.posts import posts_of
 from recipes_site.detection.thin import Thin
@@ -23,6 +23,9 @@ from recipes_site.runs.snapshot import held_corpus
         (25_000, {}),
         (150, {}),
         (100, {"n_groups": 2, "alpha": 3.0, "min_gain": 0.5, "sensitivity": Sensitivity.BROAD}),
+        (150, {"second_stage": SecondStage.CCC}),
+        (150, {"second_stage": SecondStage.STREAMING, "min_similarity": 0.3}),
+        (100, {"second_stage": SecondStage.PARTITION, "max_size": 4, "n_groups": 2}),
     ],
 )
 def test_a_run_finds_what_a_scan_finds(

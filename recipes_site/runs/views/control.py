@@ -15,7 +15,7 @@ from recipes_site.accounts.decorators import UserRequest, admin_required
 from recipes_site.detection.verifier import shipped_verifier
 from recipes_site.errors import UserError
 from recipes_site.runs import publishing, services
-from recipes_site.runs.forms import SENSITIVITIES, StartForm, equipment_names
+from recipes_site.runs.forms import SECOND_STAGES, SENSITIVITIES, StartForm, equipment_names
 from recipes_site.runs.models import Run, State
 from recipes_site.runs.progress import run_progress
 from recipes_site.runs.selectors import published_run, site_options, site_settings
@@ -44,6 +44,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         "run": run,
         "options": options,
         "sensitivity": SENSITIVITIES[options.sensitivity],
+        "second_stage": SECOND_STAGES[options.second_stage],
         "shipped_verifier": options.verifier == shipped_verifier(),
         "equipment": [names.get(name, name) for name in options.equipment],
         "stages": run_progress(run),
