@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from food_db.text.characters import language_of
 from recipes_site.db import any_of
 from recipes_site.recipes.models import Recipe
 from recipes_site.search.caching import remembered
@@ -30,7 +31,7 @@ class Topic(NamedTuple):
 
 
 def topics_search(text: str, *, language: str, filters: Filters) -> list[Topic]:
-    """A hit may be in several topics, and each is in at least one."""
+    """A hit may be in several topics, and each is in one. The reader's language comes first."""
     return _topics(text, language, filters, site_vocabulary(), built_knowledge())
 
 
@@ -46,13 +47,14 @@ def _topics(
     best = ranked[:MAX_TITLES]
     titles = dict(Recipe.objects.filter(pk__in=any_of(best)).values_list("pk", "title"))
     snippets = [Snippet(str(pk), titles.get(pk, "")) for pk in best]
+    readable = {pk for pk, title in titles.items() if language_of(title) == language}
 
     def topic(label: str | None, pks: list[int], children: list[Topic]) -> Topic:
         return Topic(label, pks, len(results.unfolded(pks)), children)
 
     def named(found: "Sequence[snippet.Topic]") -> list[Topic]:
         made = (topic(t.label, list(map(int, t.ids)), named(t.children)) for t in found if t.label)
-        return sorted(made, key=lambda each: -each.total)
+        return sorted(made, key=lambda each: (-len(readable.intersection(each.pks)), -each.total))
 
     topics = named(find_topics(snippets, text, vocabulary.dictionary))
     placed = {pk for each in topics for pk in each.pks}

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from recipes_site.errors import UserError
 from recipes_site.search.groups import Results
@@ -42,7 +43,11 @@ def results(request: HttpRequest) -> HttpResponse:
         context["correction"] = Address(correction) if correction else None
         return render(request, "search/nothing.html", context)
 
-    views = {"dishes": _("By dish"), "topics": _("By topic"), "list": _("All recipes")}
+    views = {
+        "dishes": _("By dish"),
+        "topics": _("By topic"),
+        "list": pgettext("view", "All recipes"),
+    }
     context |= {
         "results": found,
         "listing": build_listing(found, address, request.GET.get("page"), language),
