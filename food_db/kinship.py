@@ -18,7 +18,7 @@ def kinship(words: Sequence[str], dictionary: Dictionary) -> sparse.csr_array:
     """
     terms = analyze_titles(words, dictionary)
     lineages = sparse.dok_array((len(words), len(dictionary)), dtype=np.float32)
-    for row in np.flatnonzero(terms.lengths() == 1):
+    for row in np.flatnonzero(terms.lengths() == 1).tolist():
         if (term := int(terms.row(row)[0])) < FIRST_WORD:
             lineage = dictionary.lineage(term)
             kin = lineage[: lineage.index(dictionary.traits["family"][term]) + 1]

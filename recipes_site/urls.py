@@ -13,6 +13,7 @@ urlpatterns = [
     path("runs/", include(run_urls(query_matches))),
     path("dictionary/", include("recipes_site.dictionary.urls")),
     path("uploads/", include("recipes_site.uploads.urls")),
+    path("lab/", include("recipes_site.lab.urls")),
     path("api/", include("recipes_site.api.urls")),
     path("admin/login/", admin_login),
     path("admin/", admin.site.urls),

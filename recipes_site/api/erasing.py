@@ -19,6 +19,7 @@ from django.utils import timezone
 from recipes_site.api.models import Erasure, Tombstone
 from recipes_site.celery import send_tasks
 from recipes_site.db import any_of, insert_rows
+from recipes_site.lab.services import experiments_purge
 from recipes_site.moderation.models import Case, Change, Decision, Member, Ruling, VisibilityChange
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import author_erase
@@ -52,6 +53,7 @@ def erasure_start(*, author: str, source: str) -> Erasure:
     """Also covers the author's recipes that were deleted before."""
     with publishing_lock():
         uploads_purge()
+        experiments_purge()
         seats = Member.objects.filter(recipe__source=source, recipe__author=author)
         cases = list(seats.values_list("case", flat=True))
         count = author_erase(author=author, source=source)

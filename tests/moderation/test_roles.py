@@ -18,7 +18,7 @@ LEAST_ROLE = {
     r"accounts:password": "visitor",
     r"accounts:.*|search:.*|set_language|health|readiness": "anonymous",
     r"moderation:(verifier|trial)": "admin",
-    r"moderation:.*|checks:.*": "moderator",
+    r"moderation:.*|checks:.*|lab:.*": "moderator",
     r".*": "admin",
 }
 # The same for everyone: on to the one login page, out, or "no such operation".

@@ -123,10 +123,12 @@ class CorpusBuilder:
         dictionary: Dictionary,
         query: str = "",
         *,
+        language: str = "",
         spool: Spool | None = None,
         limit: int | None = None,
     ) -> None:
         self._dictionary, self._query, self._limit = dictionary, query, limit
+        self._language = language
         self._parts: Spool | list[bytes] = spool or []
         self._kind, self._names, self._query_columns = "texts", list[str](), list[int]()
         self._ids, self._taken, self._holders = list[str](), _Ids(), np.zeros(0, np.int64)
@@ -138,7 +140,8 @@ class CorpusBuilder:
             return
         counter: TermCounter
         if any(record.ingredients for record in sample):
-            self._kind, counter = "recipes", ConceptCounter(sample, self._dictionary)
+            self._kind = "recipes"
+            counter = ConceptCounter(sample, self._dictionary, self._language)
         else:
             counter = WordCounter(sample, self._dictionary)
         for batch in chain([sample], batches):

@@ -7,7 +7,7 @@ import sys
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -65,7 +65,8 @@ def _rereadable(path: Path, copy: Path) -> Path:
     """A pipe gives its bytes only once, and guessing the format takes the first of them."""
     if str(path) != "-" and (path.is_file() or path.is_dir()):
         return path
-    with sys.stdin.buffer if str(path) == "-" else path.open("rb") as pipe, copy.open("wb") as file:
+    with ExitStack() as stack, copy.open("wb") as file:
+        pipe = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
         shutil.copyfileobj(pipe, file)
     return copy
 

@@ -38,12 +38,12 @@ class TermCounter:
 
 
 class ConceptCounter(TermCounter):
-    """Recipes: the concepts in the title and the ingredients, named in the sample's language."""
+    """Recipes: the concepts in title and ingredients, named in `language` or else the sample's."""
 
-    def __init__(self, sample: Sequence[Record], dictionary: Dictionary) -> None:
+    def __init__(self, sample: Sequence[Record], dictionary: Dictionary, language: str) -> None:
         super().__init__()
         n_japanese = sum(language_of(record.title) == "ja" for record in sample)
-        self._language = "ja" if 2 * n_japanese > len(sample) else "en"
+        self._language = language or ("ja" if 2 * n_japanese > len(sample) else "en")
         self._dictionary = dictionary
 
     def count(self, records: Sequence[Record]) -> sparse.csr_array:
