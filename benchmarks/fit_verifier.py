@@ -23,13 +23,13 @@ from recipes_site.detection.verifier import BIAS, SHIPPED, Verifier
 
 ROUTES = {
     "by_wording": (
-        *("list kept", "few replaced", "list words", "same author"),
+        *("list kept", "few replaced", "unscaled", "list words", "same author"),
         *("words", "words kept", "many own phrases", "not stock phrases"),
     ),
     "by_cooking": (
         *("amounts kept", "amounts close", "rare amounts", "few changes", "same varieties"),
         *("list order", "title", "flow", "settings", "no other settings"),
-        *("same length", "many own phrases", "not stock phrases"),
+        *("rare foods", "few replaced", "same length", "many own phrases", "not stock phrases"),
     ),
     "by_list": (
         *("list kept", "few changes", "few replaced", "same varieties", "rare foods"),
@@ -44,7 +44,7 @@ BLANK = Verifier(**{route: dict.fromkeys((*names, BIAS), 0.0) for route, names i
 PULL = 0.3
 
 # The borderline pairs were drawn where the verifier is least sure, which would skew its threshold.
-_WEIGHTS = {"pairs": 1.0, "borderline": 0.75, "disguised": 3.0, "japanese": 2.5, "demo": 1.0}
+_WEIGHTS = {"pairs": 2.0, "borderline": 0.5, "disguised": 3.0, "japanese": 2.5, "demo": 1.0}
 _UNMEASURED_WEIGHT = 0.05
 _LIST_SAMPLE = 30_000
 

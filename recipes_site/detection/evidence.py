@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from food_db.analysis import Analysis
 from food_db.analyzer import RecipeText
 from food_db.dictionary import Dictionary
-from recipes_site.detection.alignment import LinePair, ListedFoods, align_lines
+from recipes_site.detection.alignment import LinePair, ListedFoods, align_lines, listed_foods
 from recipes_site.detection.comparing import compare
 from recipes_site.detection.comparing.directions import compare_actions
 from recipes_site.detection.posts import NO_AUTHOR, Posts
@@ -54,13 +54,8 @@ def gather_evidence(
 
     @cache
     def listed(row: int) -> ListedFoods:
-        foods = reversed(analysis.foods.row(row).tolist())
-        by_line = {
-            line: families[term] if term < len(families) else term
-            for term, _, line, _, is_head in foods
-            if is_head
-        }
-        return ListedFoods(recipes[row].ingredients, by_line, profiles.portions.row(row))
+        lines, foods = recipes[row].ingredients, analysis.foods.row(row)
+        return listed_foods(lines, foods, profiles.portions.row(row), families)
 
     evidence = []
     for (first, second), values, (in_order, most) in zip(
@@ -85,7 +80,7 @@ def gather_evidence(
                 shared_settings=int(found["shared_settings"]),
                 same_author=None if NO_AUTHOR in authors else found["same_author"],
                 days_later=None if isnan(days) else round(days),
-                lines=align_lines(listed(first), listed(second)),
+                lines=align_lines(listed(first), listed(second), dictionary),
             )
         )
     return evidence

@@ -46,6 +46,7 @@ def _list_features(found: Features) -> Features:
         "few measured changes": -np.log1p(found["unshared_measured"] + found["rival_varieties"]),
         "no rare changes": -np.log1p(found["unshared_rarity"]),
         "size": np.log1p(np.minimum(shared, _ENOUGH_FOODS)),
+        "unscaled": (found["scale"] == 1).astype(np.float64),
         "amounts close": -found["amount_distance"] / (measured + 1),
         "rare amounts": np.log1p(found["amount_rarity"]),
         "rare foods": np.log1p(found["food_rarity"]),

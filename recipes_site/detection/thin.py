@@ -88,23 +88,22 @@ def find_thin(
     must_cook = _count(foods, kinds("food", _NEVER_RAW)) > 0
     must_cook &= _count(analysis.titles, kinds("dish", _FROM_COOKED_FOODS)) == 0
     others_named = _count(events, categories == Category.INGREDIENT) - used
+    # A rub or a marinade is mostly seasonings, and its steps rightly name what it goes on.
+    is_dish = (listed >= 3) & (2 * _count(foods, categories == Category.SEASONING) <= listed)
 
     excused = from_stepless_source(words == 0) if excused is None else excused
+    idle = (actions + settings == 0) & ~heats
     vague = (actions <= 2) & (used == 0) & (settings == 0)
+    ignores_list = (used == 0) & ~uses_all
+    short = words <= np.where(heats, _CURT_WORDING, _SHORT_WORDING)
+    about_others = others_named * _WORDS_A_FOOD >= np.maximum(words, 2 * _WORDS_A_FOOD)
     reasons = {
         Thin.NO_STEPS: (words == 0) & ~excused,
         Thin.NO: words == 0,
-        Thin.EVASIVE: evades & (actions <= 2) & (3 * used < listed + (listed == 0)),
-        Thin.NO_COOKING: (actions + settings == 0)
-        & ~heats
-        & (must_cook | (listed == 1) | ((used == 0) & ~uses_all)),
-        Thin.LEFT_RAW: vague
-        & must_cook
-        & (words <= np.where(heats, _CURT_WORDING, _SHORT_WORDING)),
-        Thin.UNRELATED_STEPS: (used == 0)
-        & ~uses_all
-        & (listed >= 3)
-        & (others_named * _WORDS_A_FOOD >= np.maximum(words, 2 * _WORDS_A_FOOD)),
+        Thin.EVASIVE: evades & (actions <= 2) & (3 * used < np.maximum(listed, 1)),
+        Thin.NO_COOKING: idle & (must_cook | ignores_list | (listed == 1)),
+        Thin.LEFT_RAW: vague & must_cook & short,
+        Thin.UNRELATED_STEPS: ignores_list & is_dish & about_others,
     }
     return np.select(list(reasons.values()), list(reasons), Thin.NO).astype(np.uint8)
 

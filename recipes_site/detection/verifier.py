@@ -16,6 +16,8 @@ BIAS = "bias"
 _LOWEST_COPY_SCORE, _COPY_MARGIN = 0.8, 0.5
 # Without directions, the least that a pair must share.
 _FEWEST_AMOUNTS, _FEWEST_OWN_NAMES, _FEWEST_NAMES, _SAME_TITLE = 3, 4, 8, 0.7
+# A list of one line, often a placeholder, tells nothing: the words must.
+_SAME_TEXT = 0.4
 
 # A feature's weight by its name, and BIAS.
 Weights = dict[str, float]
@@ -58,9 +60,9 @@ def _says_enough(comparisons: NDArray[np.void]) -> NDArray[np.bool_]:
         shared >= _FEWEST_OWN_NAMES,
         identical & (shared >= _FEWEST_NAMES),
     )
-    return (
-        has_directions(comparisons) | (comparisons["agreeing"] > _FEWEST_AMOUNTS - 0.5) | by_names
-    )
+    by_list = (comparisons["agreeing"] > _FEWEST_AMOUNTS - 0.5) | by_names
+    by_text = (shared > 1) | (comparisons["words"] >= _SAME_TEXT)
+    return np.where(has_directions(comparisons), by_text, by_list)
 
 
 def weigh(weights: Weights, features: Features) -> NDArray[np.float64]:

@@ -83,6 +83,15 @@ def test_three_common_names_without_steps_prove_nothing(author):
     assert Detected([recipe, recipe]).cases == []
 
 
+def test_a_placeholder_for_a_list_links_only_the_same_text():
+    article = later(CRUMBLE, days=0, ingredients=["1 Text Only"])
+    other = later(
+        article, title="Beans", directions=["Soak, drain and bake at 375 F for 35 minutes."]
+    )
+    links = Detected([article, other, later(article)]).found.links
+    assert links[["first", "second"]].tolist() == [(0, 2)]
+
+
 def test_a_list_with_amounts_is_enough_without_steps():
     bare = later(CRUMBLE, days=0, directions=[])
     assert Detected([bare, later(bare, ingredients=DOUBLED)]).summary() == [
@@ -134,9 +143,8 @@ def test_nothing_to_compare(records):
     assert Detected(records).cases == []
 
 
-def test_evidence_in_words_and_aligned_lines():
-    copy = later(CRUMBLE, ingredients=["1 lb pears", *reversed(DOUBLED[1:])])
-    detected = Detected([CRUMBLE, copy])
+def evidence_of(*pair):
+    detected = Detected(pair)
     [evidence] = gather_evidence(
         detected.records,
         detected.analysis,
@@ -145,6 +153,12 @@ def test_evidence_in_words_and_aligned_lines():
         [(0, 1)],
         detected.dictionary,
     )
+    return evidence
+
+
+def test_evidence_in_words_and_aligned_lines():
+    copy = later(CRUMBLE, ingredients=["1 lb pears", *reversed(DOUBLED[1:])])
+    evidence = evidence_of(CRUMBLE, copy)
     assert describe(evidence)[:2] == [
         "the same 6 of 7 ingredients, all doubled",
         "the same wording",
@@ -156,6 +170,15 @@ def test_evidence_in_words_and_aligned_lines():
         *((line, 7 - line, "same") for line in range(1, 7)),
         (None, 0, "added"),
     ]
+
+
+def test_another_variety_is_a_swap_and_a_narrower_name_is_not():
+    lists = (
+        ["1 cup feta cheese", "2 tbsp butter"],
+        ["1 cup goat cheese", "2 tbsp unsalted butter"],
+    )
+    evidence = evidence_of(*(later(CRUMBLE, ingredients=lines) for lines in lists))
+    assert evidence.lines == [(0, 0, "swapped"), (1, 1, "same")]
 
 
 def test_the_demo_is_sorted_out_as_its_answers_say():

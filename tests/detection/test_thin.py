@@ -27,6 +27,7 @@ STEW = ["豚肉 200g", "じゃがいも 2個", "玉ねぎ 1個", "醤油 大さ�
         (CAKE, ["Mix everything and bake at 350 F for 30 minutes."], Thin.NO),
         (STEW, ["材料を鍋に入れて20分煮る。"], Thin.NO),
         (["豆腐 1丁", "ねぎ 少々", "醤油 少々"], ["豆腐にねぎをのせ、醤油をかける。"], Thin.NO),
+        (["1 tsp salt", "1 tsp paprika", "1 tsp cumin"], ["Rub on chicken or pork."], Thin.NO),
         (["2 tbsp honey", "2 tbsp mustard"], ["Whisk together."], Thin.NO),
         (
             ["8 oz pasta", "2 tbsp pesto"],
