@@ -1,4 +1,4 @@
-"""`niban scan` against MinHash libraries, each as a whole process from the same files to pairs.
+"""`niban scan` and `import` against MinHash libraries, as whole processes on the same files.
 
 python -m benchmarks.scan [--peers rensa datasketch]
 """
@@ -20,7 +20,7 @@ from benchmarks.minhash_peers import PEERS
 NIBAN = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 
 
-def run(command: list[str], repeats: int) -> tuple[float, float]:
+def run(command: list[str], repeats: int = 1) -> tuple[float, float]:
     """The shortest wall time in seconds, and the peak memory of that run in GiB."""
     results = []
     for _ in range(repeats):
@@ -38,11 +38,21 @@ def print_corpora(peers: list[str], output: Path) -> None:
     files = [str(data_path(name)) for name in ENGLISH]
     ours, memory = run([*NIBAN, "scan", *files, "--output", str(output)], 3)
     rows: list[list[object]] = [["niban scan", ours, memory, 1.0]]
+    # The first import also compiles the kernels that only it uses.
+    imports = []
+    for home in ("first", "second"):
+        os.environ["NIBAN_HOME"] = str(output.with_name(home))
+        imports.append(run([*NIBAN, "import", *files]))
+    for name, (seconds, memory) in {
+        "niban import": min(imports),
+        "niban recluster": run([*NIBAN, "recluster"], 2),
+    }.items():
+        rows.append([name, seconds, memory, seconds / ours])
     for peer in peers:
         command = [sys.executable, "-m", "benchmarks.minhash_peers", peer, *files]
         seconds, memory = run(command, 1 if peer == "datasketch" else 3)
         rows.append([peer, seconds, memory, seconds / ours])
-    print_table("The three English corpora", ["program", "seconds", "GiB", "time / ours"], rows)
+    print_table("The three English corpora", ["program", "seconds", "GiB", "time / scan"], rows)
 
 
 def print_reposts(folder: Path, output: Path) -> None:
@@ -61,6 +71,8 @@ def print_reposts(folder: Path, output: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=list(PEERS))
+    for name in ("DATABASE_URL", "CELERY_BROKER_URL"):
+        os.environ.pop(name, None)
     with tempfile.TemporaryDirectory() as folder:
         print_corpora(parser.parse_args().peers, Path(folder, "cases.jsonl"))
         print_reposts(Path(folder), Path(folder, "cases.jsonl"))
