@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from clustering.ragged import Ragged, offsets_of
 
-JAPANESE_RUN = re.compile("[々ぁ-ゖァ-ヺー㐀-鿿]+")
+# Bounded, because MeCab gives up on a very long text.
+JAPANESE_RUN = re.compile("[々ぁ-ゖァ-ヺー㐀-鿿]{1,250}")
 NOUN_MARK, WORD_MARK = "\x01", "\x02"
 
 # NFKC alone would turn 1½ into 11⁄2, ① into a number, ™ into letters and 350ºF into 350oF.

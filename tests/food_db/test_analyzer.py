@@ -105,6 +105,11 @@ def test_titles_give_the_main_dish_first_and_no_sizzle(title, concepts):
     assert seen(title, Field.TITLE) == concepts
 
 
+def test_a_very_long_japanese_title():
+    analysis = analyze([Record(title="なす炒め" * 190_000)], load_dictionary())
+    assert load_dictionary()[analysis.dishes(load_dictionary())[0]].en == "stir-fry"
+
+
 def test_the_dictionary_outranks_mecab():
     assert {"eggplant", "miso"} <= set(seen("ひき肉となすのみそあん", Field.TITLE))
 
