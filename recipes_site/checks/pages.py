@@ -7,14 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.ragged import offsets_of
-from recipes_site.detection.candidates import MOST_TIES, WINDOW
+from recipes_site.detection.candidates import MOST_TIES
 
+# Neighbours on each side. Fewer than in a run, since a check must fetch every one's sketch.
+REACH = 48
 # A key, and its recipe's place on the shelf. Entries with one key stand in order of arrival.
 ENTRY = np.dtype([("key", "<i8"), ("place", "<u2")])
 
 # Listed entries to a page, on average. A page has at least three quarters of this, so that half a
 # page fills a window, and under twice this, so that neither database stores it out of line.
-_PAGE_SIZE = 3 * WINDOW
+_PAGE_SIZE = 3 * REACH
 # Of the recipes with one key a lookup sees the first few, as a run does, and the latest two:
 # a recipe that was just saved, and the one before it.
 _LATEST_TIES = 2
@@ -31,8 +33,8 @@ def are_listed(keys: NDArray[np.int64]) -> NDArray[np.bool_]:
 def windows(keys: NDArray[np.int64], around: NDArray[np.int64]) -> NDArray[np.int64]:
     """The positions in the sorted `keys` that a lookup of each of `around` meets."""
     listed = np.flatnonzero(are_listed(keys))
-    starts = np.searchsorted(keys[listed], around) - WINDOW
-    stops = np.searchsorted(keys[listed], around, side="right") + WINDOW
+    starts = np.searchsorted(keys[listed], around) - REACH
+    stops = np.searchsorted(keys[listed], around, side="right") + REACH
     return np.concatenate([listed[max(a, 0) : b] for a, b in zip(starts, stops, strict=True)])
 
 

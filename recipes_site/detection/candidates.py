@@ -20,7 +20,7 @@ from recipes_site.detection.profiles import Profiles
 from recipes_site.detection.sketches import SKETCH_WORDS, likeness, resemblances
 
 # A recipe meets this many others on each side of it, and takes the few that look most alike.
-WINDOW, MOST_TAKEN = 48, 5
+WINDOW, MOST_TAKEN = 96, 5
 # Of the recipes with one key only the first few take up room in a window, so that a flood of
 # reposts hides nothing. The rest still meet those, and the one just before them.
 MOST_TIES = 6

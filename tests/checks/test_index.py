@@ -7,7 +7,8 @@ import pytest
 
 from recipes_site.checks.index import SHELF_SIZE, index_neighbours, index_replace
 from recipes_site.checks.models import Page
-from recipes_site.detection.candidates import MOST_TIES, WINDOW
+from recipes_site.checks.pages import REACH
+from recipes_site.detection.candidates import MOST_TIES
 from recipes_site.detection.keys import N_KEYS, NO_KEY
 
 pytestmark = pytest.mark.django_db
@@ -20,9 +21,9 @@ def exact_neighbours(stored, keys):
     listed = [entry for tie in ties for entry in tie[:MOST_TIES] + tie[MOST_TIES:][-2:]]
     found = set()
     for key in set(keys.tolist()) - {NO_KEY}:
-        found.update([pk for other, pk in listed if other < key][-WINDOW:])
+        found.update([pk for other, pk in listed if other < key][-REACH:])
         found.update(pk for other, pk in listed if other == key)
-        found.update([pk for other, pk in listed if other > key][:WINDOW])
+        found.update([pk for other, pk in listed if other > key][:REACH])
     return sorted(found)
 
 
