@@ -46,7 +46,7 @@ def rows(collection: labelled.Collection, origin: str) -> Iterator[list[object]]
         sizes = np.bincount(close.clusters)
         together = np.equal(*close.clusters[pairs.T])
         links = verify(profiles, posts, find_candidates(profiles, posts, close.clusters), options)
-        found = in_one_case(build_cases(links, posts), len(collection.records), pairs)
+        found = in_one_case(build_cases(links, posts), pairs)
         yield [
             mode,
             f"{len(sizes):,}",

@@ -13,7 +13,7 @@ from django.urls import reverse
 from recipes_site.db import any_of, batched
 from recipes_site.errors import UserError
 from recipes_site.lab.engine.corpus import Corpus, CorpusBuilder
-from recipes_site.lab.engine.files import read_file
+from recipes_site.lab.engine.files import IGNORED_FIELDS, read_file
 from recipes_site.lab.models import Experiment, Source
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe
@@ -43,7 +43,7 @@ def read_documents(experiment: Experiment, file: bytes) -> Corpus:
             read_file(
                 builder,
                 path,
-                ReadOptions(),
+                ReadOptions(IGNORED_FIELDS),
                 lambda rejection: _note(experiment, rejection.place, rejection.cause),
                 name=experiment.file_name,
                 form=experiment.file_format,

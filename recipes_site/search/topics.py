@@ -1,10 +1,12 @@
 """The hits of a search by topic: snippet mode on their titles."""
 
+import logging
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from food_db.text.characters import language_of
 from recipes_site.db import any_of
+from recipes_site.errors import UserError
 from recipes_site.recipes.models import Recipe
 from recipes_site.search.caching import remembered
 from recipes_site.search.filters import Filters
@@ -14,6 +16,8 @@ from recipes_site.topics import built_knowledge, find_topics
 
 if TYPE_CHECKING:
     from clustering import snippet
+
+logger = logging.getLogger(__name__)
 
 # Only the best hits are sorted into topics. The rest join those that are in none.
 MAX_TITLES = 4000
@@ -56,7 +60,11 @@ def _topics(
         made = (topic(t.label, list(map(int, t.ids)), named(t.children)) for t in found if t.label)
         return sorted(made, key=lambda each: (-len(readable.intersection(each.pks)), -each.total))
 
-    topics = named(find_topics(snippets, text, vocabulary.dictionary))
+    try:
+        topics = named(find_topics(snippets, text, vocabulary.dictionary))
+    except UserError as error:  # a damaged knowledge base, which a cook cannot repair
+        logger.warning("%s", error)
+        topics = named(find_topics(snippets, text, vocabulary.dictionary, knowledge=False))
     placed = {pk for each in topics for pk in each.pks}
     rest = [pk for pk in ranked if pk not in placed]
     return [*topics, topic(None, rest, [])] if rest else topics

@@ -156,15 +156,16 @@ def test_repeated_ids_stay_apart_and_bad_records_are_named(cluster):
     ("content", "arguments", "message"),
     [
         (BAYON, "snippet", "needs text"),
+        (BAYON.replace("\t", ","), "ccc --format recipes", "A matrix needs tabs"),
         (BAYON + "e\tegg\tlots\n", "ccc", "input, line 5: a weight is not a number"),
         (BAYON, "ccc --n-clusters 2", "--n-clusters is not for --mode ccc"),
         (BAYON, "partition --terms dictionary", "soft or combined"),
         (gzip.compress(BAYON.encode(), mtime=0)[:-12], "ccc", "cut short"),
-        (LINES, "snippet", "up to 3 documents"),
+        (LINES, "snippet", "up to 30 characters"),
     ],
 )
 def test_what_cannot_be_done_is_explained(content, arguments, message, cluster, monkeypatch):
-    monkeypatch.setattr(modes, "MAX_SNIPPETS", 3)
+    monkeypatch.setattr(modes, "MAX_SNIPPET_TEXT", 30)
     printed = cluster(content, *arguments.split(), status=1)
     assert message in printed.err
     assert not printed.out

@@ -74,6 +74,12 @@ def test_a_mode_that_fails_leaves_the_others_alone(upload, work, monkeypatch):
     ]
 
 
+def test_an_ambiguous_date_costs_no_document(upload, work):
+    upload(b"title\tingredients\tdate\nSoup\tleek\t01/02/2024\n")
+    work()
+    assert Experiment.objects.values_list("n_documents", "problems").get() == (1, [])
+
+
 def test_too_many_documents_are_refused(upload, work, monkeypatch):
     monkeypatch.setattr(reading, "MAX_DOCUMENTS", 99)
     upload()

@@ -31,6 +31,17 @@ def test_topics_in_the_readers_language_come_first(listing, client):
     assert listing().outline[0].label == "鶏肉の照り焼き"
 
 
+def test_a_damaged_knowledge_base_is_logged_and_done_without(
+    listing, tmp_path, monkeypatch, caplog
+):
+    before = listing().outline
+    monkeypatch.setenv("NIBAN_HOME", str(tmp_path))
+    (tmp_path / "knowledge").mkdir()
+    (tmp_path / "knowledge" / "anchors.json").write_text("{")
+    assert listing().outline == before
+    assert "niban knowledge anchors" in caplog.text
+
+
 def test_a_topic_that_is_gone_gives_way_to_all(listing):
     assert listing("?q=chicken&view=topics&group=gone").sections == listing().sections
 

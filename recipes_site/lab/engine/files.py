@@ -7,7 +7,7 @@ import sys
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,14 +19,17 @@ from recipes_site.recipes.readers import ReadOptions, Rejection, UnreadableFileE
 from recipes_site.recipes.readers.columns import fold, match_columns
 from recipes_site.recipes.readers.containers import Walk
 from recipes_site.recipes.readers.converter import Converter
-from recipes_site.recipes.readers.errors import BadRecordError
+from recipes_site.recipes.readers.errors import BadRecordError, UnknownFormatError
 from recipes_site.recipes.readers.files import Allowance, File
 from recipes_site.recipes.readers.formats import BY_SUFFIX, delimited, table
 from recipes_site.recipes.readers.text import storable
 from recipes_site.recipes.record import Record, assign_ids
 
 FORMATS = ("recipes", "snippets", "lines", "matrix")
+# Clustering has no use for these fields, so a date that cannot be read need not cost a document.
+IGNORED_FIELDS = {"status": "", "posted_at": ""}
 
+_OTHER_FORMATS = "A matrix needs tabs and no quotes, and plain text needs --format lines."
 _PACKED = (b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0")
 _STRUCTURED = re.compile(
     r'\s*(\[\s*[{\]]|\{\s*"|<)|.*?^(MMMMM|-----).{0,80}Meal-Master', re.S | re.M
@@ -58,15 +61,19 @@ def read_file(
             builder.add_matrix(_chunks(matrix, name), matrix.columns)
         else:
             reader = {"recipes": _recipes, "snippets": _snippets, "lines": _lines}[form]
-            builder.add_records(_accepted(reader(path, name, options), reject))
+            try:
+                builder.add_records(_accepted(reader(path, name, options), reject))
+            except UnknownFormatError as error:
+                raise UserError(f"{error}. {_OTHER_FORMATS}") from error
 
 
 def _rereadable(path: Path, copy: Path) -> Path:
     """A pipe gives its bytes only once, and guessing the format takes the first of them."""
-    if str(path) != "-" and (path.is_file() or path.is_dir()):
+    is_stdin = str(path) == "-"
+    if not is_stdin and (path.is_file() or path.is_dir()):
         return path
-    with ExitStack() as stack, copy.open("wb") as file:
-        pipe = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
+    source = sys.stdin.fileno() if is_stdin else path
+    with open(source, "rb", closefd=not is_stdin) as pipe, copy.open("wb") as file:
         shutil.copyfileobj(pipe, file)
     return copy
 
@@ -76,8 +83,11 @@ def _opened(path: Path, name: str, options: ReadOptions) -> Iterator[File]:
     try:
         with path.open("rb") as stream:
             file = File(name, stream, options, Allowance(name, path.stat().st_size))
-            is_gzip = file.head.startswith(b"\x1f\x8b")
-            yield file.inner(name, gzip.open(file.stream)) if is_gzip else file  # type: ignore[arg-type]
+            if file.head.startswith(b"\x1f\x8b"):
+                with gzip.open(file.stream) as unpacked:
+                    yield file.inner(name, unpacked)  # type: ignore[arg-type]
+            else:
+                yield file
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise UnreadableFileError(name, f"the file is damaged or cut short ({error})") from error
     except UnicodeError as error:
@@ -116,7 +126,7 @@ def _recipes(path: Path, name: str, options: ReadOptions) -> Found:
 
 def _snippets(path: Path, name: str, options: ReadOptions) -> Found:
     """As recipes, except that an excerpt needs no title, and dates and states mean nothing."""
-    mapping = {"description": "snippet", "status": "", "posted_at": "", **options.mapping}
+    mapping = {"description": "snippet", **IGNORED_FIELDS, **options.mapping}
     options = replace(options, mapping=mapping)
     converter = Converter(options)
     for place, row in Walk(path, name, options).rows():

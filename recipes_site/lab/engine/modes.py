@@ -19,7 +19,8 @@ from recipes_site.topics import find_topics
 if TYPE_CHECKING:
     from clustering.snippet import Topic
 
-MAX_SNIPPETS = 20_000
+# Characters: about 150,000 titles, or 25,000 web snippets.
+MAX_SNIPPET_TEXT = 5_000_000
 
 
 def run_mode(mode: str, corpus: Corpus, values: Values, dictionary: Dictionary) -> Result:
@@ -80,10 +81,8 @@ def _snippet(corpus: Corpus, values: Values, dictionary: Dictionary) -> Result:
 
     if corpus.kind == "matrix":
         raise UserError("snippet mode needs text, and this is a matrix")
-    if len(corpus.ids) > MAX_SNIPPETS:
-        raise UserError(
-            f"snippet mode takes up to {MAX_SNIPPETS:,} documents, and here are {len(corpus.ids):,}"
-        )
+    if sum(len(each.title + each.excerpt) for each in corpus.documents()) > MAX_SNIPPET_TEXT:
+        raise UserError(f"snippet mode takes up to {MAX_SNIPPET_TEXT:,} characters of text")
     snippets = [
         Snippet(id, each.title, each.excerpt, each.url)
         for id, each in zip(corpus.ids, corpus.documents(), strict=True)
