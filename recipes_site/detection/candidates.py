@@ -112,14 +112,15 @@ def _in_parts(
 
 
 def _distinct(parts: Sequence[NDArray[np.int64]]) -> NDArray[np.int64]:
-    # Several times quicker than np.unique, which hashes.
-    codes = np.sort(np.concatenate(parts))
-    return codes[np.diff(codes, prepend=-1) != 0]
+    # Quicker than np.unique, in half the memory.
+    codes = np.concatenate(parts)
+    codes.sort()
+    return codes[np.append(codes[1:] != codes[:-1], True)[: len(codes)]]
 
 
 def _unpacked(codes: NDArray[np.int64]) -> NDArray[np.int32]:
     pairs = np.empty((len(codes), 2), np.int32)
-    pairs[:, 0], pairs[:, 1] = codes >> 32, codes & 0xFFFF_FFFF
+    np.divmod(codes, 1 << 32, out=(pairs[:, 0], pairs[:, 1]), casting="unsafe")
     return pairs
 
 
@@ -151,7 +152,7 @@ def _alike_neighbours(
                 best = max(best, values[place])
             if best < _SOMEWHAT_ALIKE * _GRADES * _PLACES:
                 break
-            place = best % _PLACES
+            place = int(best % _PLACES)
             codes[count], count, values[place] = _packed(recipe, visible[place]), count + 1, 0
         if tied < MOST_TIES:
             visible[n_seen % WINDOW] = recipe
