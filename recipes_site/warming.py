@@ -11,7 +11,9 @@ warming_up = threading.Event()
 
 
 def warm_up() -> None:
-    recipes_search(_SEARCH, language="en", limit=_HITS)
+    results = recipes_search(_SEARCH, language="en", limit=_HITS)
+    for group in results.groups[:1]:
+        results.versions(group)
     # This comes last because it closes the connection.
     checks.warm_up()
 

@@ -88,7 +88,7 @@ def _print_groups(results: Results, language: str, *, everything: bool) -> None:
     for group, versions in shown:
         print(f"\n{group.label or 'Other'} ({group.total:,})")
         for version in versions:
-            if len(group.rows) > 1:
+            if len(versions) > 1:
                 print(f"  {version.label(language) or 'other versions'} ({version.total:,})")
             for pk in version.pks[:n_hits]:
                 folded = (

@@ -10,7 +10,7 @@ from recipes_site.search.models import IndexStamp
 P = ParamSpec("P")
 R = TypeVar("R")
 
-_ANSWERS = 64
+_ANSWERS = 32
 
 
 def remembered(function: Callable[P, R]) -> Callable[P, R]:

@@ -14,11 +14,9 @@ from food_db.concepts import Category
 from food_db.dictionary import Dictionary
 from food_db.text.lexicon import NO_TERM, Cue, Field, Measure
 from food_db.text.mentions import FIRST_WORD, find_mentions
-from recipes_site.search.rows import from_blobs, is_within, joined, to_blobs, union
+from recipes_site.search.rows import is_within, joined, union
 from recipes_site.search.sources import source_foods
 from recipes_site.search.vocabulary import FOODS, Vocabulary, find_denied
-
-_DTYPES = ("<i4", "<i4", "<i2")
 
 
 class Digests(NamedTuple):
@@ -37,13 +35,6 @@ class Digests(NamedTuple):
         if not any(marks.any() for marks in gone):
             return self
         return Digests(*(part.where(~marks) for part, marks in zip(self, gone, strict=True)))
-
-    def to_columns(self) -> list[list[bytes]]:
-        return list(map(to_blobs, self, _DTYPES))
-
-    @staticmethod
-    def from_columns(columns: Sequence[Sequence[bytes]]) -> "Digests":
-        return Digests(*map(from_blobs, columns, _DTYPES))
 
 
 def digest(recipes: Sequence[RecipeText], analysis: Analysis, vocabulary: Vocabulary) -> Digests:

@@ -15,7 +15,6 @@ from recipes_site.search.titles import (
     ACCOMPANIMENTS,
     Dishes,
     method_dishes,
-    named_dishes,
     names_flesh,
     refined,
 )
@@ -34,7 +33,7 @@ _PROPER_NEED = {"en": 0.12, "ja": 0.05}
 def assign_dishes(hits: Hits, asked: Collection[int], vocabulary: Vocabulary) -> Dishes:
     """Each hit's dish, or NO_TERM. `asked` holds the query's terms."""
     digests, dictionary = hits.digests, vocabulary.dictionary
-    dishes = refined(named_dishes(digests, vocabulary), digests, vocabulary)
+    dishes = hits.facts["dish"].astype(np.int32)
     [unnamed] = np.nonzero(dishes == NO_TERM)
     rest = digests.take(unnamed)
     examples = _rolled_up(dishes, hits.is_japanese, asked, dictionary)

@@ -59,8 +59,9 @@ def recipes_matching(expression: Expression) -> QuerySet[Recipe]:
     return Recipe.objects.filter(pk__in=matches)
 
 
-def select_visible(expression: Expression, columns: str, limit: int | None) -> list[tuple]:
-    """Columns of the Entry of each visible match, the last imported first."""
+def select_visible(expression: Expression, limit: int | None) -> list[tuple]:
+    """Each visible match's primary key, fold (or 0) and packed Entry, the last imported first."""
+    columns = 'entry.recipe_id, coalesce(fold."group", 0), entry.packed'
     ending = "" if limit is None else f"LIMIT {limit:d}"
     return _select(expression, columns, f"ORDER BY document.rowid DESC {ending}")
 
@@ -76,6 +77,7 @@ def _select(expression: Expression, columns: str, ending: str) -> list[tuple]:
     hint = "INDEXED BY recipe_invisible" if connection.vendor == "sqlite" else ""
     sql = f"""
         SELECT {columns} FROM search_document AS document CROSS JOIN search_entry AS entry
+        LEFT JOIN moderation_fold AS fold ON fold.recipe_id = entry.recipe_id
         WHERE {condition} AND entry.recipe_id = document.rowid AND NOT EXISTS (
             SELECT 1 FROM recipes_recipe {hint}
             WHERE id = document.rowid AND (hidden OR NOT (status = 'published'))

@@ -1,63 +1,28 @@
 """The shape of a search's answer: groups by dish, versions inside them, and folded copies."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from django.utils import translation
 from numpy.typing import NDArray
 
-from clustering.ragged import Ragged
 from food_db.concepts import Concept
-from food_db.dictionary import Dictionary
-from food_db.text.lexicon import NO_TERM
 from recipes_site.search.filters import Choice
+from recipes_site.search.versions import OTHER, Listed, Version, Versions, find_versions
 
-OTHER = "other"
-
-
-class Version(NamedTuple):
-    foods: list[Concept]  # what sets it apart; none for the rest of a group
-    pks: list[int]  # the best first, without folded copies
-    total: int  # with them
-    n_readable: int  # how many of `pks`, the first, are in the reader's language
-
-    @property
-    def key(self) -> str:
-        return ",".join(food.en for food in self.foods) or OTHER
-
-    def label(self, language: str) -> str | None:
-        names = [food.name(language) for food in self.foods]
-        if not names:
-            return None
-        with translation.override(language):
-            if len(names) == 1:
-                return translation.gettext("with %(food)s") % {"food": names[0]}
-            return translation.gettext("with %(food)s and %(other)s") % {
-                "food": names[0],
-                "other": names[1],
-            }
+# Versions are found for this many groups at once, which is a page of them.
+GROUPS_AT_ONCE = 8
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(NamedTuple):
+    term: int
     dish: Concept | None
     label: str | None  # None for the last group, of what is left
     total: int
-    rows: range  # of the Versions
 
     @property
     def key(self) -> str:
         return self.dish.en if self.dish else OTHER
-
-
-class Versions(NamedTuple):
-    """The versions of all groups. There may be thousands, of which a page reads a few."""
-
-    pks: Ragged
-    names: NDArray[np.int32]
-    totals: NDArray[np.int64]
-    readable: NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -70,24 +35,20 @@ class Results:
     choices: dict[str, list[Choice]]
     # Whether the query names the first group's dish, so that there is no dish to choose.
     is_for_dish: bool
-    all_versions: Versions
-    dictionary: Dictionary
+    listed: Listed
+    _versions: dict[int, Versions] = field(default_factory=dict)  # by the first group's place
 
     @property
     def n_folded(self) -> int:
         return self.total - len(self.ranked)
 
     def versions(self, group: Group, limit: int | None = None) -> list[Version]:
-        pks, names, totals, readable = self.all_versions
-        return [
-            Version(
-                [self.dictionary[term] for term in names[row].tolist() if term != NO_TERM],
-                pks.row(row).tolist(),
-                int(totals[row]),
-                int(readable[row]),
-            )
-            for row in group.rows[:limit]
-        ]
+        """They are worked out when first asked for, as most groups are never seen."""
+        start = self.groups.index(group) // GROUPS_AT_ONCE * GROUPS_AT_ONCE
+        if start not in self._versions:
+            dishes = [each.term for each in self.groups[start : start + GROUPS_AT_ONCE]]
+            self._versions[start] = find_versions(self.listed, dishes)
+        return self._versions[start].of_dish(group.term, limit)
 
     def unfolded(self, pks: list[int]) -> list[int]:
         """Each hit, followed by its copies."""

@@ -4,10 +4,10 @@ from typing import Any
 from uuid import uuid4
 
 from food_db.analysis import Analysis
-from food_db.text.characters import language_of
 from recipes_site.db import any_of, insert_rows
 from recipes_site.recipes.record import Record
-from recipes_site.search.digests import Digests, digest
+from recipes_site.search.digests import digest
+from recipes_site.search.entries import find_facts, pack
 from recipes_site.search.fulltext import documents_delete, documents_insert
 from recipes_site.search.models import Entry, IndexStamp
 from recipes_site.search.tokens import documents
@@ -17,10 +17,9 @@ from recipes_site.search.vocabulary import site_vocabulary
 def index_update(*, pks: list[int], records: list[Record], analysis: Analysis, **_: Any) -> None:
     vocabulary = site_vocabulary()
     digests = digest(records, analysis, vocabulary)
-    japanese = [language_of(" ".join([r.title, *r.ingredients[:1]])) == "ja" for r in records]
+    packed = pack(find_facts(records, analysis, digests, vocabulary), digests)
     index_remove(pks=pks)
-    rows = zip(pks, japanese, *digests.to_columns(), strict=True)
-    insert_rows(Entry, ["recipe", "is_japanese", *Digests._fields], rows)
+    insert_rows(Entry, ["recipe", "packed"], zip(pks, packed, strict=True))
     documents_insert(pks, documents(records, digests, vocabulary))
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recipes_site.search.arranging import arrange, fold_copies
+from recipes_site.search.arranging import arrange_groups, fold_copies
 from recipes_site.search.caching import remembered
 from recipes_site.search.dishes import assign_dishes
 from recipes_site.search.filters import Filters, filter_choices
@@ -10,7 +10,7 @@ from recipes_site.search.groups import Group, Results
 from recipes_site.search.matching import find_hits
 from recipes_site.search.query import Query, Word, parse_query
 from recipes_site.search.ranking import relevance
-from recipes_site.search.versions import find_versions
+from recipes_site.search.versions import Listed
 from recipes_site.search.vocabulary import FOODS, Vocabulary, site_vocabulary
 
 MAX_HITS = 40_000
@@ -41,7 +41,7 @@ def _search(
     if is_partial:
         everything = everything.take(np.arange(len(everything.pks) - 1))
 
-    copies = fold_copies(everything.pks)
+    copies = fold_copies(everything)
     is_folded = np.isin(everything.pks, [pk for folded in copies.values() for pk in folded])
     hits = everything.take(np.flatnonzero(~is_folded)) if copies else everything
     totals = np.ones(len(hits.pks), np.int64)
@@ -51,19 +51,28 @@ def _search(
 
     asked = [*query.terms, *filters.terms(vocabulary)["ingredient"]]
     dishes = assign_dishes(hits, asked, vocabulary)
-    versions, names = find_versions(hits.digests, dishes, [*asked, *vocabulary.staples], dictionary)
     is_readable = hits.in_language(language)
-    order = np.lexsort((-relevance(hits, query, vocabulary), ~is_readable))
-    groups, all_versions = arrange(
-        hits.pks[order],
-        dishes=dishes[order],
-        versions=versions[order],
-        names=names,
-        totals=totals[order],
-        is_readable=is_readable[order],
+    groups = arrange_groups(
+        dishes,
+        totals=totals,
+        is_readable=is_readable,
         asked=asked,
         dictionary=dictionary,
         language=language,
+    )
+    order = np.lexsort(
+        (-relevance(hits, query, vocabulary), ~hits.facts["has_steps"], ~is_readable)
+    )
+    listed = Listed(
+        pks=hits.pks,
+        dishes=dishes,
+        titles=hits.digests.title,
+        foods=hits.digests.foods,
+        ranks=np.argsort(order),
+        totals=totals,
+        is_readable=is_readable,
+        untelling=[*asked, *vocabulary.staples],
+        dictionary=dictionary,
     )
     return Results(
         total=len(everything.pks),
@@ -73,8 +82,7 @@ def _search(
         copies=copies,
         choices=filter_choices(everything, vocabulary),
         is_for_dish=_is_for_dish(query, groups, vocabulary),
-        all_versions=all_versions,
-        dictionary=dictionary,
+        listed=listed,
     )
 
 
@@ -82,11 +90,8 @@ def _is_for_dish(query: Query, groups: list[Group], vocabulary: Vocabulary) -> b
     """Rice is an ingredient too, so it is taken for the dish only when most hits are that dish."""
     if not groups or not groups[0].dish:
         return False
-    dish = vocabulary.dictionary.terms[groups[0].dish.key]
-    is_kind = vocabulary.dictionary.kinds_of([groups[0].dish.key])
-    n_kind = sum(
-        g.total for g in groups if g.dish and is_kind[vocabulary.dictionary.terms[g.dish.key]]
-    )
+    dish, lineage = groups[0].term, vocabulary.dictionary.lineage
+    n_kind = sum(group.total for group in groups if group.dish and dish in lineage(group.term))
     is_most = 2 * n_kind > sum(group.total for group in groups)
 
     def names_a_food(word: Word) -> bool:

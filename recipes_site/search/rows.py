@@ -1,10 +1,7 @@
 """Set operations on the rows of Ragged arrays."""
 
-from collections.abc import Sequence
-from itertools import pairwise
-
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from clustering.ragged import Ragged, gather, offsets_of
 
@@ -39,18 +36,6 @@ def first_per_row(terms: Ragged, missing: int) -> NDArray[np.int32]:
     filled = terms.lengths() > 0
     firsts[filled] = terms.values[terms.offsets[:-1][filled]]
     return firsts
-
-
-def to_blobs(terms: Ragged, dtype: DTypeLike) -> list[bytes]:
-    values = terms.values.astype(dtype)
-    blob = values.tobytes()
-    return [blob[start:end] for start, end in pairwise((terms.offsets * values.itemsize).tolist())]
-
-
-def from_blobs(blobs: Sequence[bytes], dtype: DTypeLike) -> Ragged:
-    values = np.frombuffer(bytearray().join(blobs), dtype)
-    sizes = np.fromiter(map(len, blobs), np.int64, len(blobs))
-    return Ragged(offsets_of(sizes) // values.itemsize, values)
 
 
 def _keys(terms: Ragged) -> NDArray[np.int64]:

@@ -1,55 +1,138 @@
 """The versions of each dish: its close clusters, named by what sets them apart."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
+from django.utils import translation
 from numpy.typing import NDArray
 
-from clustering.ragged import Ragged
-from clustering.two_stage import CloseClusters
+from clustering.ragged import Ragged, offsets_of
+from clustering.two_stage import CloseClusters, find_close_clusters
 from food_db.analysis import Analysis
-from food_db.concepts import Category
+from food_db.concepts import Category, Concept
 from food_db.dictionary import Dictionary
 from food_db.fields.ingredients import FOOD
 from food_db.text.lexicon import NO_TERM
-from recipes_site.detection.clusters import cluster_recipes
+from recipes_site.detection.clusters import group_recipes
 from recipes_site.detection.options import Options
-from recipes_site.search.digests import Digests
 from recipes_site.search.rows import joined
+
+OTHER = "other"
 
 _NAME_LENGTH, _CANDIDATES = 2, 4
 # A food names a version when this share of its recipes have it, and at least two.
 _FIRST_NAME_SHARE, _NEXT_NAME_SHARE = 0.5, 0.7
 
 
-def find_versions(
-    digests: Digests, dishes: NDArray[np.int32], exclude: Collection[int], dictionary: Dictionary
-) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
-    """Each recipe's version, and each version's name as terms padded with NO_TERM.
+class Listed(NamedTuple):
+    """The hits that are not folded, the last imported first, with all that dividing them reads."""
+
+    pks: NDArray[np.int64]
+    dishes: NDArray[np.int32]
+    titles: Ragged
+    foods: Ragged
+    ranks: NDArray[np.int64]
+    totals: NDArray[np.int64]  # each with its copies
+    is_readable: NDArray[np.bool_]
+    untelling: Collection[int]  # the terms that set no version apart
+    dictionary: Dictionary
+
+
+class Version(NamedTuple):
+    foods: list[Concept]  # what sets it apart; none for the rest of a group
+    pks: list[int]  # the best first, without folded copies
+    total: int  # with them
+    n_readable: int  # how many of `pks`, the first, are in the reader's language
+
+    @property
+    def key(self) -> str:
+        return ",".join(food.en for food in self.foods) or OTHER
+
+    def label(self, language: str) -> str | None:
+        names = [food.name(language) for food in self.foods]
+        if not names:
+            return None
+        with translation.override(language):
+            if len(names) == 1:
+                return translation.gettext("with %(food)s") % {"food": names[0]}
+            return translation.gettext("with %(food)s and %(other)s") % {
+                "food": names[0],
+                "other": names[1],
+            }
+
+
+class Versions(NamedTuple):
+    """The versions of some dishes. There may be hundreds, of which a page reads a few."""
+
+    dishes: NDArray[np.int32]
+    names: NDArray[np.int32]  # terms, padded with NO_TERM
+    pks: Ragged
+    totals: NDArray[np.int64]
+    n_readable: NDArray[np.int64]
+    order: NDArray[np.int64]
+    dictionary: Dictionary
+
+    def of_dish(self, dish: int, limit: int | None) -> list[Version]:
+        return [
+            Version(
+                [self.dictionary[term] for term in self.names[row].tolist() if term != NO_TERM],
+                self.pks.row(row).tolist(),
+                int(self.totals[row]),
+                int(self.n_readable[row]),
+            )
+            for row in self.order[self.dishes[self.order] == dish][:limit].tolist()
+        ]
+
+
+def find_versions(listed: Listed, wanted: list[int]) -> Versions:
+    """Those of the dishes `wanted`: by hits in the reader's language, then by all; the rest last.
 
     Close clusters of one dish that would get the same name, or none, are one version.
     """
-    close = cluster_recipes(
-        _analysis(digests, dishes, dictionary), dictionary, Options(), exclude
-    ).close
-    names = _names(close, len(dictionary))
-    dish_of = np.empty(len(names), np.int32)
-    dish_of[close.clusters] = dishes
+    rows, size = np.flatnonzero(np.isin(listed.dishes, wanted)), len(listed.dictionary)
+    close = _close_clusters(listed, rows)
+    names = _names(close, size)
+    dishes = np.empty(len(names), np.int32)
+    dishes[close.clusters] = listed.dishes[rows]
     identities = np.ravel_multi_index(
-        (dish_of + 1, *np.sort(names + 1).T), [len(dictionary) + 1] * (1 + _NAME_LENGTH)
+        (dishes + 1, *np.sort(names + 1).T), [size + 1] * (1 + _NAME_LENGTH)
     )
     _, firsts, version_of = np.unique(identities, return_index=True, return_inverse=True)
-    return version_of[close.clusters], names[firsts]
+    versions, names = version_of[close.clusters], names[firsts]
+
+    best_first = rows[np.lexsort((listed.ranks[rows], versions))]
+    pks = Ragged(offsets_of(np.bincount(versions)), listed.pks[best_first])
+    counts, is_readable = listed.totals[rows], listed.is_readable[rows]
+    totals, readable, n_readable = (
+        np.bincount(versions, each).astype(np.int64)
+        for each in (counts, counts * is_readable, is_readable)
+    )
+    order = np.lexsort((-totals, -readable, names[:, 0] == NO_TERM))
+    return Versions(dishes[firsts], names, pks, totals, n_readable, order, listed.dictionary)
 
 
-def _analysis(digests: Digests, dishes: NDArray[np.int32], dictionary: Dictionary) -> Analysis:
-    """As much of an analysis as clustering reads, with these dishes in place of the titles' own."""
+def _close_clusters(listed: Listed, rows: NDArray[np.int64]) -> CloseClusters:
+    """Both clustering stages. A dish is divided in the same way whichever others come with it."""
+    dictionary = listed.dictionary
+    dishes, _, groups, weights = group_recipes(
+        _analysis(listed, rows), dictionary, Options(), listed.untelling
+    )
+    # A group's number seeds its splits, so it is counted from the first group of its own dish.
+    firsts = np.full(len(dictionary) + 1, len(groups), np.int32)
+    np.minimum.at(firsts, dishes, groups)
+    return find_close_clusters(weights, (groups - firsts[dishes]) * len(firsts) + dishes + 1)
+
+
+def _analysis(listed: Listed, rows: NDArray[np.int64]) -> Analysis:
+    """As much of an analysis as clustering reads, with the listed dishes for the titles' own."""
+    dishes, titles, lists = listed.dishes[rows], listed.titles.take(rows), listed.foods.take(rows)
     main = Ragged(np.arange(len(dishes) + 1), dishes).where(dishes != NO_TERM)
-    others = digests.title.where(dictionary.categories(digests.title.values) != Category.DISH)
-    foods = np.zeros(len(digests.foods.values), FOOD)
-    foods["term"] = digests.foods.values
+    others = titles.where(listed.dictionary.categories(titles.values) != Category.DISH)
+    foods = np.zeros(len(lists.values), FOOD)
+    foods["term"] = lists.values
     nothing = Ragged(np.zeros_like(main.offsets), np.empty(0))
-    return Analysis(joined(main, others), Ragged(digests.foods.offsets, foods), *[nothing] * 3)
+    return Analysis(joined(main, others), Ragged(lists.offsets, foods), *[nothing] * 3)
 
 
 def _names(close: CloseClusters, n_concepts: int) -> NDArray[np.int32]:

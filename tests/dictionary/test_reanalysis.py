@@ -3,7 +3,6 @@ import random
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import recipes_site
@@ -22,7 +21,7 @@ from recipes_site.recipes.models import Recipe, StoredAnalysis
 from recipes_site.recipes.selectors import stale_analyses
 from recipes_site.recipes.services import recipes_reanalyze
 from recipes_site.recipes.signals import recipes_saved
-from recipes_site.search.matching import query_matches
+from recipes_site.search.matching import hits_for, query_matches
 from recipes_site.search.models import Entry
 
 FOOD = Category.INGREDIENT
@@ -44,7 +43,7 @@ def redone():
 
 def derived():
     analyses = StoredAnalysis.objects.order_by("pk").values_list("packed")
-    entries = Entry.objects.order_by("pk").values_list("title", "foods", "concepts")
+    entries = Entry.objects.order_by("pk").values_list("packed")
     return [list(map(bytes, row)) for row in [*analyses, *entries]]
 
 
@@ -77,7 +76,7 @@ def test_a_method_that_a_recipe_only_implies_is_followed(make_recipe, edit, catc
         Edit(Category.METHOD, "zapped", "ザップ"), Edit(Category.METHOD, "baked", broader="zapped")
     )
     catch_up()
-    concepts = np.frombuffer(Entry.objects.get(pk=gratin.pk).concepts, "<i2")
+    concepts = hits_for([gratin.pk], site_dictionary()).digests.concepts.values
     assert site_dictionary().terms["method:zapped"] in concepts
 
 

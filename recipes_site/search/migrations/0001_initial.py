@@ -3,6 +3,8 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
+import recipes_site.search.models
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -17,7 +19,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "recipe",
-                    models.OneToOneField(
+                    recipes_site.search.models.RowidField(
                         on_delete=django.db.models.deletion.CASCADE,
                         primary_key=True,
                         related_name="+",
@@ -25,10 +27,7 @@ class Migration(migrations.Migration):
                         to="recipes.recipe",
                     ),
                 ),
-                ("is_japanese", models.BooleanField()),
-                ("title", models.BinaryField()),
-                ("foods", models.BinaryField()),
-                ("concepts", models.BinaryField()),
+                ("packed", models.BinaryField()),
             ],
         ),
         migrations.CreateModel(

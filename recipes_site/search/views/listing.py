@@ -9,11 +9,12 @@ from django.core.paginator import Page, Paginator
 from django.utils.translation import gettext as _
 
 from recipes_site.search.cards import Card, load_cards
-from recipes_site.search.groups import Group, Results, Version
+from recipes_site.search.groups import GROUPS_AT_ONCE, Group, Results
 from recipes_site.search.topics import Topic, topics_search
+from recipes_site.search.versions import Version
 from recipes_site.search.views.address import Address
 
-_SECTIONS_A_PAGE, _HITS_A_PAGE = 8, 24
+_SECTIONS_A_PAGE, _HITS_A_PAGE = GROUPS_AT_ONCE, 24
 _HITS_A_DISH, _HITS_A_VERSION, _VERSIONS_A_DISH = 3, 6, 4
 _OUTLINE_LENGTH = 3 * _SECTIONS_A_PAGE
 
@@ -96,7 +97,7 @@ class _Lister:
             versions = self.results.versions(group, _VERSIONS_A_DISH)
             pks = list(islice(_in_turns(versions), _HITS_A_DISH))
             section = self._section(self._group_link(group), pks, _HITS_A_DISH)
-            if len(group.rows) > 1:
+            if len(versions) > 1:
                 section.versions = [self._version_link(group, v) for v in versions if v.foods]
             sections.append(section)
         return Listing("dishes", page, sections, self._outline(page.start_index() - 1))

@@ -1,0 +1,69 @@
+"""The bytes of an Entry: a head of fixed size, then the recipe's row of each digest.
+
+One value for each hit is what makes a fetch quick: the drivers build an object for every column.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clustering.ragged import Ragged, gather, offsets_of
+from food_db.analysis import Analysis
+from food_db.analyzer import RecipeText
+from food_db.concepts import Category
+from food_db.text.characters import language_of
+from recipes_site.search.digests import Digests
+from recipes_site.search.rows import count_per_row, joined
+from recipes_site.search.titles import named_dishes, refined
+from recipes_site.search.vocabulary import Vocabulary
+
+# What holds of a recipe whatever the query.
+FACTS = np.dtype(
+    [
+        ("dish", "<i2"),  # the one that its title names, or NO_TERM
+        ("is_japanese", "?"),
+        ("has_steps", "?"),  # that say what to do, unlike "see my blog"
+    ]
+)
+_DTYPES = [np.dtype(name) for name in ("<i4", "<i4", "<i2")]
+_HEAD = np.dtype([("facts", FACTS), ("sizes", "<u4", len(_DTYPES))])
+
+
+def find_facts(
+    recipes: Sequence[RecipeText], analysis: Analysis, digests: Digests, vocabulary: Vocabulary
+) -> NDArray[np.void]:
+    facts = np.empty(len(recipes), FACTS)
+    facts["dish"] = refined(named_dishes(digests, vocabulary), digests, vocabulary)
+    openings = (" ".join([recipe.title, *recipe.ingredients[:1]]) for recipe in recipes)
+    facts["is_japanese"] = [language_of(opening) == "ja" for opening in openings]
+    steps = analysis.flows.values["term"]
+    is_action = (steps >= 0) & (vocabulary.categories[steps] == Category.ACTION)
+    facts["has_steps"] = count_per_row(analysis.flows, is_action) > 0
+    return facts
+
+
+def pack(facts: NDArray[np.void], digests: Digests) -> list[bytes]:
+    parts = [
+        Ragged(part.offsets * dtype.itemsize, part.values.astype(dtype).view(np.uint8))
+        for part, dtype in zip(digests, _DTYPES, strict=True)
+    ]
+    heads = np.empty(len(facts), _HEAD)
+    heads["facts"], heads["sizes"] = facts, np.column_stack([part.lengths() for part in parts])
+    head = Ragged(np.arange(len(heads) + 1) * _HEAD.itemsize, heads.view(np.uint8))
+    offsets, values = joined(head, *parts)
+    blob = values.tobytes()
+    return [blob[start:end] for start, end in pairwise(offsets.tolist())]
+
+
+def unpack(blobs: Sequence[bytes]) -> tuple[NDArray[np.void], Digests]:
+    everything = np.frombuffer(bytearray().join(blobs), np.uint8)
+    starts = offsets_of(np.fromiter(map(len, blobs), np.int64, len(blobs)))[:-1]
+    heads = gather(everything, starts, np.full(len(blobs), _HEAD.itemsize)).values.view(_HEAD)
+    starts, parts = starts + _HEAD.itemsize, []
+    for sizes, dtype in zip(heads["sizes"].T.astype(np.int64), _DTYPES, strict=True):
+        offsets, values = gather(everything, starts, sizes)
+        parts.append(Ragged(offsets // dtype.itemsize, values.view(dtype)))
+        starts = starts + sizes
+    return heads["facts"].copy(), Digests(*parts)
