@@ -133,6 +133,8 @@ def measure(size: int, folder: Path) -> Figures:
             figures["recall of planted copies: %"] = recall(stack, planted)
             [(stored,)] = stack.sql("SELECT pg_database_size(current_database())")
             figures |= {"database: GiB": stored / 2**30} | search_figures(client)
+            shards = (each for each in stack.shards_done() if each["stage"] in PARALLEL_STAGES)
+            figures["longest parallel shard: s"] = max(each["seconds"] for each in shards)
             print_table(f"{size:,} recipes, so far", ["figure", "value"], figures.items())
             two = recluster(stack, "--trial")
             with measured() as loaded:
@@ -151,18 +153,25 @@ def measure(size: int, folder: Path) -> Figures:
     )
 
 
+def compile_kernels() -> None:
+    """A small run on SQLite, so that no measured one includes compiling."""
+    with TemporaryDirectory() as folder:
+        write_corpus(corpus := Path(folder, "recipes.jsonl"), 500)
+        alone = Stack(Path(folder), database_url="", broker_url="")
+        alone.niban("import", corpus)
+        alone.niban("recluster")
+
+
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--recipes", type=int, nargs="+", default=[30_000], metavar="N")
     sizes, results = parser.parse_args().recipes, []
+    compile_kernels()
     for size in sizes:
         with TemporaryDirectory(prefix="niban-scale-") as folder:
             results.append(measure(size, Path(folder)))
-    header = ["figure", *(f"{size:,}" for size in sizes), "last / first"]
-    rows = [
-        [name, *(figures[name] for figures in results), results[-1][name] / first]
-        for name, first in results[0].items()
-    ]
+    header = ["figure", *(f"{size:,}" for size in sizes)]
+    rows = [[name, *(figures[name] for figures in results)] for name in results[0]]
     print_table("Recipes", header, rows)
 
 

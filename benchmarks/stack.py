@@ -1,5 +1,6 @@
 """A throwaway site on loopback: PostgreSQL, Redis, and niban's own processes."""
 
+import json
 import os
 import subprocess
 import threading
@@ -13,8 +14,10 @@ from typing import Any
 import httpx
 import psutil
 import psycopg
+import yaml
 
 from tests.support.command import PROGRAM
+from tests.support.compose import ROOT
 from tests.support.programs import free_port, running, wait_until
 from tests.support.servers import postgres_server, redis_server
 
@@ -32,6 +35,7 @@ class Stack:
         self.folder, self.database_url = folder, database_url
         self.env = {name: v for name, v in os.environ.items() if not name.startswith("NIBAN_")} | {
             "NIBAN_HOME": str(folder / "home"),
+            "NIBAN_LOG_LEVEL": "info",
             "DATABASE_URL": database_url,
             "CELERY_BROKER_URL": broker_url,
         }
@@ -43,6 +47,10 @@ class Stack:
     def sql(self, query: str) -> list[tuple[Any, ...]]:
         with psycopg.connect(self.database_url) as database:
             return database.execute(query).fetchall()
+
+    def shards_done(self) -> list[dict[str, Any]]:
+        lines = "".join(log.read_text() for log in self.folder.glob("worker*.log")).splitlines()
+        return [json.loads(line) for line in lines if '"shard done"' in line]
 
     def background(
         self, name: str, *arguments: object, ready: Callable[[], bool] = lambda: True
@@ -81,20 +89,22 @@ class Stack:
 
 @contextmanager
 def throwaway_stack(folder: Path) -> Iterator[Stack]:
-    """PostgreSQL has its default settings, as in docker-compose.yml."""
-    with postgres_server(settings="") as postgres, redis_server(folder, free_port()) as broker_url:
+    """PostgreSQL has the settings that docker-compose.yml gives it."""
+    services = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+    settings = " ".join(services["postgres"]["command"])
+    with postgres_server(settings) as postgres, redis_server(folder, free_port()) as broker_url:
         yield Stack(folder, postgres.create_database(), broker_url)
 
 
 @contextmanager
 def measured() -> Iterator[Usage]:
-    """Samples five times a second. Memory that processes share counts for each of them."""
+    """Samples twice a second. Memory is PSS, so pages that processes share count once."""
     usage, over = Usage(), threading.Event()
     before = {pid: cpu for pid, cpu, _ in _sample()}
     latest = dict(before)
 
     def watch() -> None:
-        while not over.wait(0.2):
+        while not over.wait(0.5):
             sample = list(_sample())
             latest.update((pid, cpu) for pid, cpu, _ in sample)
             usage.peak_bytes = max(usage.peak_bytes, sum(size for *_, size in sample))
@@ -114,4 +124,4 @@ def _sample() -> Iterator[tuple[int, float, int]]:
     for process in psutil.Process().children(recursive=True):
         with suppress(psutil.NoSuchProcess):
             if process.cmdline()[: len(PROGRAM)] == PROGRAM:
-                yield process.pid, sum(process.cpu_times()[:2]), process.memory_info().rss
+                yield process.pid, sum(process.cpu_times()[:2]), process.memory_full_info().pss

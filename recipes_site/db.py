@@ -56,6 +56,20 @@ def exclusive_transaction(lock: AdvisoryLock) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def binary_cursor() -> Iterator[Any]:
+    """For long bytes. Django's own cursor sends them to PostgreSQL and back as hexadecimal text."""
+    with connection.cursor() as cursor:
+        if connection.vendor != "postgresql":
+            yield cursor
+            return
+        import psycopg  # Not at the top: a site on SQLite need not load it.
+
+        with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as binary:
+            binary.format = psycopg.pq.Format.BINARY
+            yield binary
+
+
 def reserve_pks(model: type[models.Model], count: int) -> list[int]:
     """Ascending primary keys that were never used. Insert them in the same transaction."""
     table = model._meta.db_table

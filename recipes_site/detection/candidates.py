@@ -4,7 +4,7 @@ Each recipe meets a fixed number of others in each ordering, so the work is line
 of recipes however many of them are alike.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -61,13 +61,12 @@ def alike_neighbours(
 
 
 def shortlist(
-    profiles: Profiles, posts: Posts, found: Sequence[NDArray[np.int64]]
+    profiles: Profiles, posts: Posts, found: Iterable[NDArray[np.int64]]
 ) -> NDArray[np.int32]:
     """The distinct pairs among results of `alike_neighbours` that are worth verifying."""
-    codes = _distinct(found)
-    pairs = _unpacked(codes)
+    pairs = _unpacked(_distinct(found))
     values = _in_parts(lambda part: resemblances(profiles.sketches, part)[0], pairs)
-    closest = codes[_among_closest(pairs, values, len(posts.times))]
+    closest = _codes(pairs[_among_closest(pairs, values, len(posts.times))])
     pairs = _unpacked(_distinct([closest, *_with_keepers(pairs[values >= _ONE_TEMPLATE], posts)]))
     return _in_parts(lambda part: worth_verifying(profiles, part), pairs)
 
@@ -111,11 +110,15 @@ def _in_parts(
     return np.concatenate(map_threads(function, parts))
 
 
-def _distinct(parts: Sequence[NDArray[np.int64]]) -> NDArray[np.int64]:
+def _distinct(parts: Iterable[NDArray[np.int64]]) -> NDArray[np.int64]:
     # Quicker than np.unique, in half the memory.
-    codes = np.concatenate(parts)
+    codes = np.concatenate(list(parts))
     codes.sort()
     return codes[np.append(codes[1:] != codes[:-1], True)[: len(codes)]]
+
+
+def _codes(pairs: NDArray[np.int32]) -> NDArray[np.int64]:
+    return pairs[:, 0].astype(np.int64) << 32 | pairs[:, 1]
 
 
 def _unpacked(codes: NDArray[np.int64]) -> NDArray[np.int32]:

@@ -112,7 +112,8 @@ def _count(terms: Ragged, counted: NDArray[np.bool_]) -> NDArray[np.int64]:
     """For each row, how many of its terms are concepts that `counted` marks."""
     # Times, temperatures and unknown words all land on the extra entry.
     places = np.minimum(terms.values.view(f"u{terms.values.itemsize}"), len(counted))
-    return np.diff(offsets_of(np.append(counted, False)[places])[terms.offsets])
+    marked = np.flatnonzero(np.append(counted, False)[places])
+    return np.diff(np.searchsorted(marked, terms.offsets))
 
 
 def from_stepless_source(stepless: NDArray[np.bool_]) -> NDArray[np.bool_]:

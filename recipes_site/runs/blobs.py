@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from recipes_site.db import binary_cursor
 from recipes_site.runs.models import Blob, Run
 
 Arrays = dict[str, NDArray[Any]]
@@ -26,12 +27,18 @@ def unpack(data: bytes) -> Arrays:
 
 
 def write(run: Run, blobs: dict[str, bytes]) -> None:
-    for name, data in blobs.items():
-        Blob.objects.create(run=run, name=name, data=data)
+    sql = f"INSERT INTO {Blob._meta.db_table} (run_id, name, data) VALUES (%s, %s, %s)"
+    with binary_cursor() as cursor:
+        for name, data in blobs.items():
+            cursor.execute(sql, [run.pk, name, data])
 
 
 def read(run: Run, name: str) -> bytes:
-    return bytes(run.blobs.values_list("data", flat=True).get(name=name))
+    sql = f"SELECT data FROM {Blob._meta.db_table} WHERE run_id = %s AND name = %s"
+    with binary_cursor() as cursor:
+        if row := cursor.execute(sql, [run.pk, name]).fetchone():
+            return bytes(row[0])
+    raise Blob.DoesNotExist(f"run {run.pk} has no {name}")
 
 
 def read_all(run: Run, prefix: str) -> Iterator[bytes]:

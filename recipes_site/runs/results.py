@@ -3,6 +3,7 @@
 Results never change, so each process caches those of the last runs that it was asked about.
 """
 
+import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, wraps
@@ -56,7 +57,15 @@ def _cached(load: Callable[[Run], T]) -> Callable[[Run], T]:
     def by_token(token: UUID, run: Run) -> T:
         return load(run)
 
-    return wraps(load)(lambda run: by_token(run.token, run))
+    # Otherwise each request that arrives during the loading loads a copy of its own.
+    loading = threading.Lock()
+
+    @wraps(load)
+    def cached(run: Run) -> T:
+        with loading:
+            return by_token(run.token, run)
+
+    return cached
 
 
 @_cached

@@ -5,6 +5,7 @@ A shard reads what earlier stages stored and returns what it made, so it can be 
 
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -165,8 +166,10 @@ def _join(run: Run, number: int) -> Outcome:
 def _choose_pairs(run: Run) -> Outcome:
     """One task, because a recipe keeps only the closest of the neighbours that all shards found."""
     corpus, layout = held_corpus.get(run), _layout(run)
-    found = [np.frombuffer(data, np.int64) for data in blobs.read_all(run, JOINED)]
-    found.append(alike_neighbours(corpus.profiles, corpus.keys[:, FOOD_KEYS], layout.clusters))
+    found = chain(
+        (np.frombuffer(data, np.int64) for data in blobs.read_all(run, JOINED)),
+        [alike_neighbours(corpus.profiles, corpus.keys[:, FOOD_KEYS], layout.clusters)],
+    )
     parts = np.array_split(shortlist(corpus.profiles, corpus.posts, found), run.n_blocks)
     made = {f"{PAIRS}/{number}": pack(pairs=part) for number, part in enumerate(parts)}
     made[results.LAYOUT] = pack(**layout._asdict())
