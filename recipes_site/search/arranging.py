@@ -9,14 +9,12 @@ from numpy.typing import NDArray
 from food_db.dictionary import Dictionary
 from food_db.text.lexicon import NO_TERM
 from recipes_site.search.groups import Group
-from recipes_site.search.matching import Hits
 
 
-def fold_copies(hits: Hits) -> dict[int, list[int]]:
+def fold_copies(fold_of: dict[int, int]) -> dict[int, list[int]]:
     """The copies among the hits, under their original or else the one imported first."""
-    rows = np.flatnonzero(hits.folds)
     folds: dict[int, list[int]] = defaultdict(list)
-    for pk, original in sorted(np.column_stack([hits.pks[rows], hits.folds[rows]]).tolist()):
+    for pk, original in sorted(fold_of.items()):
         folds[original].insert(0 if pk == original else len(folds[original]), pk)
     return {first: rest for first, *rest in folds.values() if rest}
 

@@ -37,7 +37,7 @@ def assign_dishes(hits: Hits, asked: Collection[int], vocabulary: Vocabulary) ->
     [unnamed] = np.nonzero(dishes == NO_TERM)
     rest = digests.take(unnamed)
     examples = _rolled_up(dishes, hits.is_japanese, asked, dictionary)
-    sure, likely = nearest_dishes(digests, examples, rest, dictionary)
+    sure, likely = nearest_dishes(digests, examples, unnamed, dictionary)
 
     # Maple salmon has the ingredients of a salmon marinade, but it is the salmon that is eaten.
     accompanies = vocabulary.kinds_of("dish", *ACCOMPANIMENTS)

@@ -22,6 +22,7 @@ from recipes_site.search.vocabulary import Vocabulary
 # What holds of a recipe whatever the query.
 FACTS = np.dtype(
     [
+        ("pk", "<i8"),
         ("dish", "<i2"),  # the one that its title names, or NO_TERM
         ("is_japanese", "?"),
         ("has_steps", "?"),  # that say what to do, unlike "see my blog"
@@ -32,9 +33,14 @@ _HEAD = np.dtype([("facts", FACTS), ("sizes", "<u4", len(_DTYPES))])
 
 
 def find_facts(
-    recipes: Sequence[RecipeText], analysis: Analysis, digests: Digests, vocabulary: Vocabulary
+    pks: list[int],
+    recipes: Sequence[RecipeText],
+    analysis: Analysis,
+    digests: Digests,
+    vocabulary: Vocabulary,
 ) -> NDArray[np.void]:
     facts = np.empty(len(recipes), FACTS)
+    facts["pk"] = pks
     facts["dish"] = refined(named_dishes(digests, vocabulary), digests, vocabulary)
     openings = (" ".join([recipe.title, *recipe.ingredients[:1]]) for recipe in recipes)
     facts["is_japanese"] = [language_of(opening) == "ja" for opening in openings]

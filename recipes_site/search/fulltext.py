@@ -16,6 +16,8 @@ from recipes_site.search.tokens import EVERY_RECIPE
 Expression = str
 NOTHING: Expression = ""
 
+_MAPPED_BYTES = 1 << 31
+
 
 def token(number: int) -> Expression:
     return f"{number:08x}"
@@ -60,10 +62,15 @@ def recipes_matching(expression: Expression) -> QuerySet[Recipe]:
 
 
 def select_visible(expression: Expression, limit: int | None) -> list[tuple]:
-    """Each visible match's primary key, fold (or 0) and packed Entry, the last imported first."""
-    columns = 'entry.recipe_id, coalesce(fold."group", 0), entry.packed'
+    """Each visible match's packed Entry and its fold, if any, the last imported first."""
+    if connection.vendor == "sqlite":
+        # Mapped pages are shared. A connection's own cache starts empty, and any write empties it.
+        with connection.cursor() as cursor:
+            cursor.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
     ending = "" if limit is None else f"LIMIT {limit:d}"
-    return _select(expression, columns, f"ORDER BY document.rowid DESC {ending}")
+    return _select(
+        expression, 'entry.packed, fold."group"', f"ORDER BY document.rowid DESC {ending}"
+    )
 
 
 def has_visible(expression: Expression) -> bool:

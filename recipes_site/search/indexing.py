@@ -17,7 +17,7 @@ from recipes_site.search.vocabulary import site_vocabulary
 def index_update(*, pks: list[int], records: list[Record], analysis: Analysis, **_: Any) -> None:
     vocabulary = site_vocabulary()
     digests = digest(records, analysis, vocabulary)
-    packed = pack(find_facts(records, analysis, digests, vocabulary), digests)
+    packed = pack(find_facts(pks, records, analysis, digests, vocabulary), digests)
     index_remove(pks=pks)
     insert_rows(Entry, ["recipe", "packed"], zip(pks, packed, strict=True))
     documents_insert(pks, documents(records, digests, vocabulary))

@@ -17,22 +17,23 @@ _SURE, _LIKELY = (0.4, 0.12), (0.3, 0.06)
 
 
 def nearest_dishes(
-    digests: Digests, dishes: NDArray[np.int32], unnamed: Digests, dictionary: Dictionary
+    digests: Digests, dishes: NDArray[np.int32], unnamed: NDArray[np.int64], dictionary: Dictionary
 ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """For each unnamed recipe, the dish that it surely is and that it likely is, or NO_TERM."""
+    """For each row in `unnamed`, the dish that it surely is and that it likely is, or NO_TERM."""
     examples = _examples(dishes)
     candidates, dish_of = np.unique(dishes[examples], return_inverse=True)
     if not len(candidates):
-        unknown = np.full(unnamed.title.n_rows, NO_TERM, np.int32)
+        unknown = np.full(len(unnamed), NO_TERM, np.int32)
         return unknown, unknown
 
-    known, sought = (features(part, dictionary) for part in (digests.take(examples), unnamed))
-    weights = rarity(known, sought)
+    compared = features(digests.take(np.concatenate([examples, unnamed])), dictionary)
+    compared = weighted(compared, rarity(compared))
     members = sparse.csr_array(
-        (np.ones(len(examples), np.float32), (dish_of, np.arange(len(examples))))
+        (np.ones(len(examples), np.float32), (dish_of, np.arange(len(examples)))),
+        shape=(len(candidates), compared.shape[0]),
     )
-    centres = unit_rows(members @ weighted(known, weights)).to_csr()
-    cosines = weighted(sought, weights) @ centres.T.toarray(order="C")
+    centres = unit_rows((members @ compared).tocsc()).to_csr()
+    cosines = compared[len(examples) :] @ centres.T.toarray(order="C")
 
     rows, nearest = np.arange(len(cosines)), cosines.argmax(axis=1)
     best = cosines[rows, nearest]
@@ -69,7 +70,7 @@ def rarity(*matrices: sparse.csr_array) -> NDArray[np.float32]:
 
 def weighted(matrix: sparse.csr_array, weights: NDArray[np.float32]) -> sparse.csr_array:
     """The rows with their columns weighted, at unit length."""
-    scaled = (matrix.data * weights[matrix.indices], matrix.indices, matrix.indptr)
+    scaled = (matrix.data * weights.take(matrix.indices), matrix.indices, matrix.indptr)
     return unit_rows(sparse.csr_array(scaled, shape=matrix.shape)).to_csr()
 
 

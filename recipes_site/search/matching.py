@@ -1,10 +1,8 @@
 """The recipes that match a query."""
 
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models.functions import Coalesce
 from numpy.typing import NDArray
 
 from food_db.dictionary import Dictionary
@@ -20,17 +18,19 @@ from recipes_site.search.vocabulary import site_vocabulary
 
 
 class Hits(NamedTuple):
-    pks: NDArray[np.int64]
-    folds: NDArray[np.int64]  # verified copies share one; the others have 0
     facts: NDArray[np.void]  # entries.FACTS
     digests: Digests
+
+    @property
+    def pks(self) -> NDArray[np.int64]:
+        return self.facts["pk"]
 
     @property
     def is_japanese(self) -> NDArray[np.bool_]:
         return self.facts["is_japanese"]
 
     def take(self, rows: NDArray[np.int64]) -> "Hits":
-        return Hits(self.pks[rows], self.folds[rows], self.facts[rows], self.digests.take(rows))
+        return Hits(self.facts.take(rows), self.digests.take(rows))
 
     def in_language(self, language: str) -> NDArray[np.bool_]:
         return self.is_japanese == (language == "ja")
@@ -38,22 +38,29 @@ class Hits(NamedTuple):
 
 def find_hits(expression: Expression, dictionary: Dictionary, limit: int | None) -> Hits:
     """The visible matches, the last imported first."""
-    return _hits(select_visible(expression, limit), dictionary)
+    return find_folded_hits(expression, dictionary, limit)[0]
+
+
+def find_folded_hits(
+    expression: Expression, dictionary: Dictionary, limit: int | None
+) -> tuple[Hits, dict[int, int]]:
+    """With the fold of each hit that has one, which its verified copies share."""
+    rows = select_visible(expression, limit)
+    hits = _hits([packed for packed, _ in rows], dictionary)
+    return hits, {pk: fold for pk, (_, fold) in zip(hits.pks.tolist(), rows, strict=True) if fold}
 
 
 def hits_for(pks: list[int], dictionary: Dictionary) -> Hits:
     """Those of the recipes that exist, in the order given."""
     entries = Entry.objects.filter(pk__in=any_of(pks))
-    fold = Coalesce("recipe__fold__group", 0)
-    rows = {row[0]: row for row in entries.values_list("pk", fold, "packed")}
-    return _hits([rows[pk] for pk in pks if pk in rows], dictionary)
+    packed = dict(entries.values_list("pk", "packed"))
+    return _hits([packed[pk] for pk in pks if pk in packed], dictionary)
 
 
-def _hits(rows: list[tuple], dictionary: Dictionary) -> Hits:
-    pks, folds = (np.fromiter(map(itemgetter(at), rows), np.int64, len(rows)) for at in (0, 1))
-    facts, digests = unpack(list(map(itemgetter(2), rows)))
+def _hits(blobs: list[bytes], dictionary: Dictionary) -> Hits:
+    facts, digests = unpack(blobs)
     facts["dish"][facts["dish"] >= len(dictionary)] = NO_TERM
-    return Hits(pks, folds, facts, digests.within(dictionary))
+    return Hits(facts, digests.within(dictionary))
 
 
 def query_matches(text: str) -> tuple[list[int], list[int]]:

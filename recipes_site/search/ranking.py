@@ -36,5 +36,5 @@ def relevance(hits: Hits, query: Query, vocabulary: Vocabulary) -> NDArray[np.fl
 def _is_any_of(terms: Ragged, wanted: list[int], vocabulary: Vocabulary) -> NDArray[np.bool_]:
     dictionary = vocabulary.dictionary
     kinds = dictionary.kinds_of(dictionary[term].key for term in wanted if term < FIRST_WORD)
-    is_kind = np.append(kinds, False)[np.minimum(terms.values, len(kinds))]
-    return is_kind | np.isin(terms.values, wanted)
+    is_kind = np.append(kinds, False).take(terms.values, mode="clip")
+    return is_kind | np.isin(terms.values, [term for term in wanted if term >= FIRST_WORD])

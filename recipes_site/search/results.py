@@ -7,7 +7,7 @@ from recipes_site.search.caching import remembered
 from recipes_site.search.dishes import assign_dishes
 from recipes_site.search.filters import Filters, filter_choices
 from recipes_site.search.groups import Group, Results
-from recipes_site.search.matching import find_hits
+from recipes_site.search.matching import find_folded_hits
 from recipes_site.search.query import Query, Word, parse_query
 from recipes_site.search.ranking import relevance
 from recipes_site.search.versions import Listed
@@ -34,14 +34,15 @@ def _search(
 ) -> Results:
     dictionary = vocabulary.dictionary
     query = parse_query(text, vocabulary)
-    everything = find_hits(
+    everything, folds = find_folded_hits(
         filters.applied_to(query.expression, vocabulary), dictionary, limit and limit + 1
     )
     is_partial = limit is not None and len(everything.pks) > limit
     if is_partial:
+        folds.pop(everything.pks[-1], None)
         everything = everything.take(np.arange(len(everything.pks) - 1))
 
-    copies = fold_copies(everything)
+    copies = fold_copies(folds)
     is_folded = np.isin(everything.pks, [pk for folded in copies.values() for pk in folded])
     hits = everything.take(np.flatnonzero(~is_folded)) if copies else everything
     totals = np.ones(len(hits.pks), np.int64)

@@ -1,10 +1,12 @@
 """The versions of each dish: its close clusters, named by what sets them apart."""
 
 from collections.abc import Collection
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from django.utils import translation
+from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
 from clustering.ragged import Ragged, offsets_of
@@ -53,13 +55,13 @@ class Version(NamedTuple):
         names = [food.name(language) for food in self.foods]
         if not names:
             return None
-        with translation.override(language):
-            if len(names) == 1:
-                return translation.gettext("with %(food)s") % {"food": names[0]}
-            return translation.gettext("with %(food)s and %(other)s") % {
-                "food": names[0],
-                "other": names[1],
-            }
+        return _phrases(language)[len(names) - 1] % {"food": names[0], "other": names[-1]}
+
+
+@cache
+def _phrases(language: str) -> tuple[str, str]:
+    with translation.override(language):
+        return _("with %(food)s"), _("with %(food)s and %(other)s")
 
 
 class Versions(NamedTuple):
@@ -98,7 +100,7 @@ def find_versions(listed: Listed, wanted: list[int]) -> Versions:
     identities = np.ravel_multi_index(
         (dishes + 1, *np.sort(names + 1).T), [size + 1] * (1 + _NAME_LENGTH)
     )
-    _, firsts, version_of = np.unique(identities, return_index=True, return_inverse=True)
+    firsts, version_of = np.unique(identities, return_index=True, return_inverse=True)[1:]
     versions, names = version_of[close.clusters], names[firsts]
 
     best_first = rows[np.lexsort((listed.ranks[rows], versions))]
@@ -115,13 +117,13 @@ def find_versions(listed: Listed, wanted: list[int]) -> Versions:
 def _close_clusters(listed: Listed, rows: NDArray[np.int64]) -> CloseClusters:
     """Both clustering stages. A dish is divided in the same way whichever others come with it."""
     dictionary = listed.dictionary
-    dishes, _, groups, weights = group_recipes(
-        _analysis(listed, rows), dictionary, Options(), listed.untelling
-    )
+    grouping = group_recipes(_analysis(listed, rows), dictionary, Options(), listed.untelling)
+    dishes, groups = grouping.dishes, grouping.groups
     # A group's number seeds its splits, so it is counted from the first group of its own dish.
     firsts = np.full(len(dictionary) + 1, len(groups), np.int32)
     np.minimum.at(firsts, dishes, groups)
-    return find_close_clusters(weights, (groups - firsts[dishes]) * len(firsts) + dishes + 1)
+    numbers = (groups - firsts[dishes]) * len(firsts) + dishes + 1
+    return find_close_clusters(grouping.weights, numbers, threads=1)
 
 
 def _analysis(listed: Listed, rows: NDArray[np.int64]) -> Analysis:

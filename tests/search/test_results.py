@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from recipes_site.errors import UserError
@@ -5,6 +7,7 @@ from recipes_site.moderation.decisions import case_dismiss, case_hide
 from recipes_site.moderation.models import Case
 from recipes_site.search.filters import Filters
 from recipes_site.search.results import recipes_search
+from recipes_site.search.versions import find_versions
 
 
 def listed(results):
@@ -44,6 +47,26 @@ def test_the_readers_language_comes_first(add, grouped):
 def test_recipes_about_the_query_rank_first(add):
     named, main, garnish = add("Leek soup: leek", "Soup: leek, milk", "Soup: milk, leek")
     assert recipes_search("leek", language="en").ranked.tolist() == [named.pk, main.pk, garnish.pk]
+
+
+def test_a_post_without_real_steps_ranks_after_recipes(add):
+    [recipe] = add("Soup: milk, leek", directions=["Simmer the leek in the milk."])
+    [teaser] = add("Leek soup: leek, milk", directions=["See my blog for the full recipe!"])
+    results = recipes_search("leek", language="en")
+    assert results.ranked.tolist() == listed(results) == [recipe.pk, teaser.pk]
+
+
+def test_a_dish_has_the_same_versions_whichever_others_are_divided_with_it(add):
+    rng = random.Random(0)
+    foods = ["egg", "ham", "corn", "rice", "tofu", "kale", "lime", "miso", "feta", "dill"]
+    dishes = ["Curry", "Salad", "Soup"] * 80
+    add(*(f"{dish}: leek, {', '.join(rng.sample(foods, 3))}" for dish in dishes))
+    results = recipes_search("leek", language="en")
+    assert len(results.groups) == 3
+    for group in results.groups:
+        alone = find_versions(results.listed, [group.term]).of_dish(group.term, None)
+        assert len(alone) > 3
+        assert alone == results.versions(group)
 
 
 def test_versions_are_named_by_what_sets_them_apart(add):

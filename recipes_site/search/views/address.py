@@ -1,6 +1,7 @@
 """The state of a results page, all of which lives in its URL."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -34,8 +35,7 @@ class Address:
     def url(self) -> str:
         """Relative to the results page."""
         state = {**vars(self), **vars(self.filters), "filters": None, "unfold": int(self.unfold)}
-        query = urlencode({key: value for key, value in state.items() if value}, doseq=True)
-        return f"?{query}"
+        return "?" + "&".join(_encoded(key, value) for key, value in state.items() if value)
 
     def but(self, **changes: Any) -> "Address":
         return replace(self, **changes)
@@ -52,3 +52,9 @@ class Address:
         )
         filters = replace(self.filters, **{kind: names})
         return self.but(filters=filters, group="", version="")
+
+
+@lru_cache(maxsize=1024)
+def _encoded(key: str, value: object) -> str:
+    """A page has a hundred links, which repeat a few values."""
+    return urlencode({key: value}, doseq=True)

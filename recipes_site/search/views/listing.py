@@ -25,6 +25,11 @@ class Link(NamedTuple):
     total: int
     is_current: bool = False
 
+    @property
+    def number(self) -> str:
+        """The total, as both languages write it. `intcomma` is slow for a hundred links."""
+        return f"{self.total:,}"
+
 
 @dataclass
 class Section:

@@ -84,6 +84,8 @@ def _choices(found: Results, address: Address, language: str) -> list[tuple[str,
 
 def _active_filters(address: Address, language: str) -> list[tuple[str, str]]:
     """The label of each filter in use, and the address without it."""
+    if address.filters == NO_FILTERS:
+        return []
     vocabulary = site_vocabulary()
     active = []
     for kind, terms in address.filters.terms(vocabulary).items():
