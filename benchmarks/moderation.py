@@ -106,6 +106,7 @@ def measure_pages() -> dict[str, tuple[float, int]]:
         return measure(lambda: client.post(url, {"action": action, "version": case.version}), undo)
 
     pair, largest = Case.objects.filter(size=1).earliest("pk"), Case.objects.latest("size")
+    one = largest.members.get(position=1).recipe_id
     return {
         "the queue": show("/moderation/"),
         "a case of two recipes": show(pair.get_absolute_url()),
@@ -113,6 +114,8 @@ def measure_pages() -> dict[str, tuple[float, int]]:
         "hide, and take the next case": decide(pair, "hide"),
         "not spam, and take the next case": decide(pair, "dismiss"),
         "hide all of the largest case": decide(largest, "hide"),
+        "dismiss all of the largest case": decide(largest, "dismiss"),
+        "hide one member of the largest case": decide(largest, f"hide:{one}"),
     }
 
 

@@ -7,9 +7,9 @@ class CaseKind(models.TextChoices):
     """The kinds that detection names, and one that only a decision can lead to."""
 
     REPOST = "repost", _("Repost")
-    COPY = "copy", _("Copy of another author")
+    COPY = "copy", _("Duplicate of another author")
     SERIES = "series", _("Template series")
-    UNATTRIBUTED = "unattributed", _("Copy, author unknown")
+    UNATTRIBUTED = "unattributed", _("Duplicate, author unknown")
     THIN = "thin", _("No real preparation")
     EQUIPMENT = "equipment", _("Special equipment")
     EDITED = "edited", _("Edited while hidden")
@@ -65,7 +65,7 @@ class Cause(models.TextChoices):
 
     DECISION = "decision", _("A moderator acted.")
     EDITED = "edited", _("A recipe in it was edited.")
-    JOINED = "joined", _("A new copy joined.")
+    JOINED = "joined", _("A new copy or tweak joined.")
     KEEPER = "keeper", _("It has another keeper.")
     LEFT = "left", _("A recipe left it.")
     REVISED = "revised", _("Its recipes were judged anew.")

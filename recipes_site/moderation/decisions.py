@@ -7,18 +7,19 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Value
 from django.utils.translation import gettext as _
 
 from recipes_site.accounts.models import User
 from recipes_site.db import insert_rows
 from recipes_site.errors import UserError
 from recipes_site.moderation.choices import VERDICTS, Action, Cause, Role, State
-from recipes_site.moderation.lookups import among
+from recipes_site.moderation.confirming import case_confirm, stands_alone
+from recipes_site.moderation.lookups import among, insert_selected
 from recipes_site.moderation.models import Case, Change, Decision, Fold, Member, Ruling
 from recipes_site.moderation.settling import cases_settle
 from recipes_site.moderation.standing import exemptions
-from recipes_site.moderation.visibility import visibility_update
+from recipes_site.moderation.visibility import visibility_impose, visibility_update
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import recipes_lock
 
@@ -86,26 +87,29 @@ def case_add_note(*, case: Case, user: User, note: str) -> Decision:
 
 def members_decide(members: QuerySet[Member], action: Action, **fields: Any) -> Decision:
     """One decision, with these `fields`, on members of any cases. Hold the recipes lock."""
-    chosen = dict(members.values_list("pk", "case"))
-    if not chosen:
+    count = members.values("recipe").distinct().count()
+    if not count:
         raise RefusedError(_("There is nothing here to decide."))
-    seats = Member.objects.filter(case__in=among(set(chosen.values()))).order_by("case", "position")
-    columns = ("recipe", "case", "kind", "relation", "score")
-    rows: list[tuple[Any, ...]] = [
-        (_ROLES[action] if pk in chosen else Role.WITNESS, *values)
-        for pk, state, *values in seats.values_list(
-            "pk", "state", *columns, *(f"recipe__{name}" for name in _RECIPE_FIELDS)
-        )
-        if pk in chosen or state in _WITNESSES[action]
-    ]
-    subjects = {recipe for role, recipe, *_ in rows if role != Role.WITNESS}
-    decision = Decision.objects.create(action=action, recipes=len(subjects), **fields)
-    names = ("decision", "role", *columns, *_RECIPE_FIELDS)
-    insert_rows(Ruling, names, ((decision.pk, *row) for row in rows))
-    if _ROLES[action] in VERDICTS:
-        visibility_update(subjects, decision=decision)
-    cases_settle(subjects, decision=decision)
-    _log(decision, chosen.values())
+    decision = Decision.objects.create(action=action, recipes=count, **fields)
+    _rule(decision, _ROLES[action], members)
+    subjects = decision.rulings.filter(role=_ROLES[action])
+    cases = {decision.case_id} if decision.case_id else set(members.values_list("case", flat=True))
+    if _WITNESSES[action]:
+        witnesses = Member.objects.filter(case__in=among(cases), state__in=_WITNESSES[action])
+        _rule(decision, Role.WITNESS, witnesses.exclude(pk__in=members.values("pk")))
+    flipped = visibility_impose(decision=decision) if _ROLES[action] in VERDICTS else 0
+
+    case = decision.case
+    if (
+        action == Action.HIDE
+        and case
+        and flipped == case.pending == case.size
+        and stands_alone(case)
+    ):
+        case_confirm(case=case, decision=decision)
+    else:
+        cases_settle(subjects.values_list("recipe", flat=True), decision=decision)
+        _log(decision, cases)
     return decision
 
 
@@ -178,6 +182,17 @@ def _members(case: Case, recipes: Collection[int] | None, states: list[State]) -
     if members.count() < len(set(recipes)):
         raise RefusedError(_("That recipe is not open to this decision."))
     return members
+
+
+def _rule(decision: Decision, role: Role, members: QuerySet[Member]) -> None:
+    insert_selected(
+        Ruling,
+        members.order_by("case", "position"),
+        decision=Value(decision.pk),
+        role=Value(role),
+        **{name: name for name in ("recipe", "case", "kind", "relation", "score")},
+        **{name: f"recipe__{name}" for name in _RECIPE_FIELDS},
+    )
 
 
 def _remark(action: Action, case: Case, user: User, note: str) -> Decision:

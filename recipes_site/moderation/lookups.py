@@ -1,8 +1,10 @@
 """Queries over sets of recipes, in one statement whatever their size."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.db import connection
+from django.db.models import Model, QuerySet
 from django.db.models.expressions import RawSQL
 
 from recipes_site.db import any_of
@@ -12,6 +14,19 @@ from recipes_site.moderation.models import Member, Pair
 def among(pks: Iterable[int]) -> RawSQL:
     """For `field__in=`, from any iterable of Python's or NumPy's integers."""
     return any_of(list(map(int, pks)))
+
+
+def insert_selected(model: type[Model], rows: QuerySet[Any], **values: Any) -> int:
+    """INSERT … SELECT: a `model` for each of `rows`, in their order. Returns how many.
+
+    `values` gives each field an expression, or the name of a field of `rows`.
+    """
+    select, parameters = rows.values_list(*values.values()).query.sql_with_params()
+    columns = {field.name: str(field.column) for field in model._meta.concrete_fields}
+    names = ", ".join(connection.ops.quote_name(columns[name]) for name in values)
+    with connection.cursor() as cursor:
+        cursor.execute(f"INSERT INTO {model._meta.db_table} ({names}) {select}", parameters)
+        return int(cursor.rowcount)
 
 
 def families(pks: Iterable[int]) -> set[int]:

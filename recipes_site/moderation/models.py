@@ -1,5 +1,5 @@
 """Three layers: findings (Pair, Flag), decisions (Decision, Ruling), and what follows from the
-two (Case, Member, Fold), which only `settling` writes.
+two (Case, Member, Fold), which only `settling` and `confirming` write.
 
 Recipes and members are deleted in bulk by this app's own code, so their keys do not cascade.
 """
@@ -63,6 +63,7 @@ class Case(models.Model):
     score = models.FloatField(null=True)
     size = models.PositiveIntegerField()  # members, a duplicate case's keeper not counted
     pending = models.PositiveIntegerField()
+    tweaks = models.PositiveIntegerField()  # among the pending members; with none, among all
     original_known = models.BooleanField()
     reason = models.TextField(blank=True)  # as in Flag
     reopened = models.CharField(max_length=16, choices=Cause.choices, blank=True)
@@ -86,6 +87,10 @@ class Case(models.Model):
     @property
     def is_single(self) -> bool:
         return self.kind in SINGLE_KINDS
+
+    @property
+    def copies(self) -> int:
+        return 0 if self.is_single else (self.pending or self.size) - self.tweaks
 
     @property
     def is_open(self) -> bool:

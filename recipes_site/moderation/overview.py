@@ -1,5 +1,6 @@
 """The figures of the overview."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple
@@ -59,16 +60,17 @@ def decided_by_day(days: int) -> list[Tally]:
 
 
 def measured_precision() -> Precision:
-    """A decision counts once for each kind in it, however many recipes it is about."""
+    """A decision counts once however many recipes it is about; in the charts, once a kind."""
     verdicts = Ruling.objects.filter(
         role__in=VERDICTS, decision__undone=False, decision__bulk=False
     )
     groups = verdicts.exclude(kind=CaseKind.EDITED).values_list("decision", "role", "kind")
-    rows = [row[1:] for row in groups.annotate(Max("score"))]
+    rows = list(groups.annotate(Max("score")))
+    roles = Counter({decision: role for decision, role, *_ in rows}.values())
 
     def tallies(labels: Iterable[Any], label_of: Callable[[str, float | None], Any]) -> list[Tally]:
         counts = {label: [0, 0] for label in labels}
-        for role, kind, score in rows:
+        for _decision, role, kind, score in rows:
             if (label := label_of(kind, score)) in counts:
                 counts[label][role == Role.CLEARED] += 1
         return [Tally(label, *found) for label, found in counts.items()]
@@ -76,7 +78,7 @@ def measured_precision() -> Precision:
     bands = list(zip(_SCORE_BANDS, (1.0, *_SCORE_BANDS), strict=False))
     by_score = tallies(bands, lambda _, score: score and next(b for b in bands if score >= b[0]))
     return Precision(
-        tallies([""], lambda kind, score: "")[0],
+        Tally("", roles[Role.HIDDEN], roles[Role.CLEARED]),
         [tally for tally in tallies(CaseKind, lambda kind, _: kind) if tally.total],
         [tally for tally in by_score if tally.total],
     )

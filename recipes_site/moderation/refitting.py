@@ -62,7 +62,8 @@ def _examples() -> tuple[Examples, NDArray[np.int64]]:
     # Only a keeper has no kind.
     witnesses = looked_at.filter(role=Role.WITNESS, kind="")
     keepers = dict(witnesses.values_list("decision", "recipe"))
-    verdicts = looked_at.filter(role__in=VERDICTS).order_by("-pk")
+    # Of a large case, the members that were on its first page.
+    verdicts = looked_at.filter(role__in=VERDICTS).order_by("-decision", "pk")
     chosen: dict[tuple[int, int], tuple[int, bool, bool]] = {}
     taken = Counter[int]()
     for decision, case, recipe, role, relation in verdicts.values_list(

@@ -11,6 +11,7 @@ from django.utils import timezone
 from food_db.text.characters import language_of
 from food_db.text.lexicon import NO_TERM
 from recipes_site.db import insert_rows, reserve_pks, update_rows
+from recipes_site.detection.links import Relation
 from recipes_site.moderation.choices import CaseStatus, Cause, State
 from recipes_site.moderation.lookups import among, families
 from recipes_site.moderation.models import Case, Change, Decision, Fold, Member, Stamp
@@ -28,7 +29,7 @@ from recipes_site.moderation.standing import (
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.selectors import analysis_load
 
-_COLUMNS = (*CASE_FIELDS, "status", "score", "size", "pending", "version", "reopened")
+_COLUMNS = (*CASE_FIELDS, "status", "score", "size", "pending", "tweaks", "version", "reopened")
 _case_values = attrgetter(*CASE_FIELDS)
 
 
@@ -110,7 +111,8 @@ def _row(succession: Succession) -> tuple[Any, ...]:
     pending = [seat for seat in case.seats if seat.state == State.PENDING]
     scores = (seat.score for seat in pending or case.seats)
     score, size = max(filter(None, scores), default=None), len(case.seats) - _has_keeper(case)
-    return *_case_values(case), succession.status, score, size, len(pending)
+    tweaks = sum(seat.relation == Relation.TWEAK for seat in pending or case.seats)
+    return *_case_values(case), succession.status, score, size, len(pending), tweaks
 
 
 def _write_folds(folds: Mapping[int, int], scope: Scope) -> None:

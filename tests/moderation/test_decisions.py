@@ -4,9 +4,11 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
+from recipes_site.detection.thin import Thin
 from recipes_site.moderation import decisions as d
 from recipes_site.moderation.bulk import bulk_decide, bulk_preview
 from recipes_site.moderation.choices import Action
+from recipes_site.moderation.findings import findings_add
 from recipes_site.moderation.folding import folding_stamp, folds_among
 from recipes_site.moderation.models import Decision, VisibilityChange
 from recipes_site.moderation.queue import CaseFilter, case_take_next, cases_matching
@@ -148,6 +150,25 @@ def test_bulk_leaves_out_tweaks_and_unknown_originals_of_others(stews, post, rec
     assert hidden_ids() == {"b", "c", "n3"}
     d.decision_undo(decision=decision, user=moderator)
     assert not hidden_ids()
+
+
+def test_bulk_spares_an_original_that_was_edited_after_its_copy(post, recluster, moderator):
+    original, _ = post("original", day=1), post("copy", day=2, author="bob")
+    recluster()
+    post("original", day=1, title="Lamb and barley stew, mended")
+    assert not case_of(original).original_known
+    assert bulk_preview(wanted=CaseFilter(), action=Action.HIDE).counted.recipes == 0
+
+    decide(d.case_choose_keeper, case_of(original), moderator, recipe=original.pk)
+    hide_in_bulk(moderator, CaseFilter())
+    assert hidden_ids() == {"copy"}
+
+
+def test_hiding_a_case_settles_the_other_cases_of_its_recipes(case, stews, moderator):
+    b = stews[1]
+    findings_add(read={b.pk: b.content_hash}, thin={b.pk: Thin.EVASIVE})
+    decide(d.case_hide, case, moderator)
+    assert case_of(b, kind="thin").status == "confirmed"
 
 
 def test_bulk_over_an_author_spares_the_others(stews, post, recluster, moderator):

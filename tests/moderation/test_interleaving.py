@@ -7,11 +7,16 @@ from itertools import count
 import pytest
 
 from recipes_site.moderation import decisions as d
+from recipes_site.moderation.bulk import bulk_decide, bulk_preview
+from recipes_site.moderation.choices import Action
 from recipes_site.moderation.folding import folds_among
 from recipes_site.moderation.models import Case, Member, VisibilityChange
+from recipes_site.moderation.queue import CaseFilter
 from recipes_site.moderation.settling import cases_settle
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import recipes_delete
+from recipes_site.runs.models import Run
+from recipes_site.runs.publishing import run_publish, run_restore
 from tests.support.moderation import NASU, STEW, STEW_TWEAK, THIN, decide
 
 PRESENT = ("keeper", "pending", "hidden")
@@ -67,6 +72,25 @@ class Site:
             }
         self.done[action] += 1
 
+    def hide_in_bulk(self):
+        wanted = CaseFilter(author=self.random.choice(["ann", "bob"]), language="en")
+        preview = bulk_preview(wanted=wanted, action=Action.HIDE)
+        if members := list(preview.members):
+            assert all(m.relation != "tweak" or m.kind == "series" for m in members)
+            decision = bulk_decide(
+                wanted=wanted, action=Action.HIDE, counted=preview.counted, user=self.user
+            )
+            self.verdicts[decision] = {member.recipe_id: True for member in members}
+
+    def publish_late(self):
+        trial = self.recluster(trial=True)
+        self.random.choice([self.edit, self.delete, self.decide])()
+        run_publish(run=trial)
+
+    def restore(self):
+        if previous := Run.objects.filter(state="replaced", has_results=True).first():
+            run_restore(run=previous)
+
     def undo(self):
         if self.verdicts:
             decision = self.random.choice(list(self.verdicts))
@@ -99,8 +123,8 @@ class Site:
 
     def check_nothing_is_left_to_settle(self):
         def snapshot():
-            cases = Case.objects.order_by("pk").values_list("pk", "status", "keeper", "version")
-            return list(cases), folds_among(range(1000))
+            cases, members = Case.objects.order_by("pk").values(), Member.objects.values_list()
+            return list(cases), {row[1:] for row in members}, folds_among(range(1000))
 
         before = snapshot()
         cases_settle(None)
@@ -114,7 +138,8 @@ def test_no_decision_is_lost(seed, post, recluster, moderator):
         site.write()
     recluster()
     steps = [site.write, site.edit, site.delete, site.decide, site.undo, recluster]
-    for step in site.random.choices(steps, [3, 2, 1, 7, 2, 2], k=50):
+    steps += site.hide_in_bulk, site.publish_late, site.restore
+    for step in site.random.choices(steps, [3, 2, 1, 7, 3, 1, 1, 1, 1], k=50):
         step()
         site.check()
         site.check_nothing_is_left_to_settle()

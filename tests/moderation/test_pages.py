@@ -8,17 +8,20 @@ from recipes_site.moderation import decisions as d
 from recipes_site.moderation.models import Case, Decision, Fold, Refit
 from recipes_site.moderation.overview import decided_by_day, measured_precision
 from recipes_site.runs.selectors import site_options
-from tests.support.moderation import DEMO, NASU, STEW, THIN, case_of, decide, hidden_ids
+from tests.support.moderation import DEMO, NASU, STEW, STEW_TWEAK, THIN, case_of, decide, hidden_ids
 
 QUEUE = reverse("moderation:queue")
 
 
 @pytest.fixture
-def mixed(stews, post, recluster):
+def mixed(post, recluster):
+    """Gives the first of three cases: reposts, another author's copy and a thin post."""
+    keeper, *_ = [post(id, day=day) for day, id in enumerate("abc", 1)]
     post("n1", NASU, day=20, author="cho")
     post("n2", NASU, day=21, author="dai")
     post("t", THIN, day=10)
     recluster()
+    return case_of(keeper)
 
 
 def test_the_queue_is_ordered_and_filtered(mixed, moderator_client):
@@ -41,24 +44,59 @@ def test_the_queue_is_ordered_and_filtered(mixed, moderator_client):
     assert {query: keepers(query) for query in expected} == expected
 
 
-def test_a_decision_leads_to_the_next_case_of_the_filter(mixed, stews, moderator_client):
-    case = case_of(stews[0])
+def test_a_decision_leads_to_the_next_case_of_the_filter(mixed, moderator_client):
+    case = mixed
     posted = {"action": "hide", "version": case.version}
     response = moderator_client.post(f"{case.get_absolute_url()}?language=en", posted)
     assert response.url == f"{Case.objects.get(kind='thin').get_absolute_url()}?language=en"
     assert moderator_client.post(case.get_absolute_url(), posted).status_code == 409
 
 
-@pytest.mark.parametrize("action", ["", "keep", "hide:x", "hide:" + "9" * 30])
-def test_a_garbled_action_does_nothing(action, case, moderator_client):
-    response = moderator_client.post(case.get_absolute_url(), {"action": action, "version": 1})
-    assert (response.status_code, Decision.objects.count()) == (400, 0)
+def test_a_garbled_action_does_nothing(case, moderator_client):
+    for action in ("", "keep", "hide:x", "hide:" + "9" * 30):
+        response = moderator_client.post(case.get_absolute_url(), {"action": action, "version": 1})
+        assert (response.status_code, Decision.objects.count()) == (400, 0)
+
+
+def test_deciding_one_member_stays_on_its_page(case, stews, moderator_client):
+    url = f"{case.get_absolute_url()}?kind=repost&page=2"
+    assert moderator_client.post(url, {"action": f"hide:{stews[1].pk}", "version": 1}).url == url
+
+
+def test_another_authors_tweak_is_not_hidden_with_the_copies(post, recluster, moderator_client):
+    def hide():
+        case.refresh_from_db()
+        posted = {"action": "hide", "version": case.version}
+        return moderator_client.post(case.get_absolute_url(), posted, follow=True).text
+
+    keeper, _ = post("a"), post("b", day=2)
+    post("tweak", STEW_TWEAK, day=9, author="bob")
+    recluster()
+    case, queue = case_of(keeper), moderator_client.get(QUEUE).text
+    assert ">1 copy<" in queue
+    assert ">1 tweak<" in queue
+    assert "Hide 1 copy" in moderator_client.get(case.get_absolute_url()).text
+    assert "Hide 1 tweak" in hide()
+    assert hidden_ids() == {"b"}
+    hide()
+    assert hidden_ids() == {"b", "tweak"}
+
+
+def test_a_series_is_tweaks_and_is_hidden_at_once(post, recluster, moderator_client):
+    keeper, *_ = post("a"), post("t1", STEW_TWEAK, day=2), post("t2", STEW_TWEAK, day=3)
+    recluster()
+    assert ">2 tweaks<" in moderator_client.get(QUEUE).text
+    url = case_of(keeper).get_absolute_url()
+    assert "Hide 2 tweaks" in moderator_client.get(url).text
+    moderator_client.post(url, {"action": "hide", "version": 1})
+    assert hidden_ids() == {"t1", "t2"}
 
 
 def test_bulk_is_confirmed_first_and_never_on_a_mistyped_filter(mixed, moderator_client):
     url = reverse("moderation:bulk_hide")
     page = moderator_client.get(f"{url}?author=ann")
     assert "Hide 3 recipes?" in page.text
+    assert [member.kind for member in page.context["sample"]] == ["repost", "repost", "thin"]
     counted = page.context["preview"].counted._asdict()
     moderator_client.post(f"{url}?author=ann&dish=zzz", counted)
     assert not hidden_ids()
@@ -91,6 +129,14 @@ def test_precision_counts_standing_decisions(mixed, moderator):
     assert precision.overall.share == 0.5
     assert precision.by_kind == [("repost", 1, 0), ("copy", 0, 1)]
     assert decided_by_day(2)[-1][1:] == (1, 1)
+
+
+def test_a_decision_on_several_kinds_counts_once(case, post, recluster, moderator):
+    post("d", day=4, author="bob")
+    recluster()
+    decide(d.case_hide, case, moderator)
+    precision = measured_precision()
+    assert (precision.overall.total, len(precision.by_kind)) == (1, 2)
 
 
 def test_a_refit_learns_from_decisions_and_is_adopted(call, recluster, admin_user, admin_client):

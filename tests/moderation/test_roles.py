@@ -43,7 +43,8 @@ def is_refused(response):
 @pytest.mark.parametrize("role", ROLES)
 def test_each_role_reaches_only_its_own_urls(role, client, make_user, case, moderator):
     decision = decide(case_hide, case, moderator, recipes=[case.members.get(position=1).recipe_id])
-    user = role != "anonymous" and make_user("someone", role)
+    if role != "anonymous":
+        client.force_login(make_user("someone", role))
     keys = {"moderation:case": case.pk, "moderation:decision": decision.pk}
     urls = list(site_urls(get_resolver().url_patterns))
     assert ("moderation:queue", reverse("moderation:queue")) in urls
@@ -55,8 +56,6 @@ def test_each_role_reaches_only_its_own_urls(role, client, make_user, case, mode
             continue
         least = next(role for names, role in LEAST_ROLE.items() if re.fullmatch(names, name))
         allowed = least in ROLES[: ROLES.index(role) + 1]
-        if user:
-            client.force_login(user)
         # What a permitted POST does is for each page's own tests.
         methods = ["GET"] if allowed else ["GET", "POST", "PUT", "PATCH", "DELETE"]
         responses = [client.generic(method, url) for method in methods]

@@ -2,6 +2,7 @@ from datetime import timedelta
 from importlib import resources
 
 import pytest
+from django.db import connection
 from django.db.models import F
 
 from recipes_site.recipes.readers import read
@@ -38,6 +39,18 @@ def recipes(make_recipes):
 def demo_records():
     files = [resources.files("recipes_site") / "demo" / f"recipes-{x}.jsonl" for x in ("en", "ja")]
     return [record for file in files for batch in read(file) for record in batch.records]
+
+
+@pytest.fixture
+def niban(niban, transactional_db, request):
+    """On the test's own database, which spares each command the migrations."""
+    name = connection.settings_dict["NAME"]
+    if connection.vendor == "sqlite":
+        niban.home.mkdir()
+        (niban.home / "niban.sqlite3").symlink_to(name)
+    else:
+        niban.env["DATABASE_URL"] = request.getfixturevalue("postgres").url(name)
+    return niban
 
 
 @pytest.fixture

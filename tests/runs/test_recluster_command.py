@@ -24,13 +24,13 @@ def test_with_no_broker_it_publishes_the_cases_that_scan_finds(niban, call):
         )
 
     files = [resources.files("recipes_site") / "demo" / f"recipes-{x}.jsonl" for x in ("en", "ja")]
-    niban("import", *files)
+    call("import", *files)
     done = niban("recluster")
-    assert done.stdout.startswith("Run 1: published\nrecipes: 540;")
+    assert done.stdout.startswith(f"Run {Run.objects.get().pk}: published\nrecipes: 540;")
     assert done.stderr == ""
     call("scan", *files, "--output", niban.folder / "cases.jsonl")
     scanned = map(json.loads, (niban.folder / "cases.jsonl").read_bytes().splitlines())
-    exported = niban.json_lines("export", "--cases")
+    exported = list(map(json.loads, call("export", "--cases").out.splitlines()))
     assert len(exported) > 30
     assert sorted(map(outline, exported)) == sorted(map(outline, scanned))
 

@@ -7,7 +7,6 @@ from contextlib import ExitStack, suppress
 import numpy as np
 import pytest
 import redis
-from django.db import connection
 
 from recipes_site.runs import blobs, lifecycle
 from recipes_site.runs.execution import MAX_ATTEMPTS
@@ -24,16 +23,10 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 
 @pytest.fixture
-def start_worker(niban, redis_url, monkeypatch, request):
+def start_worker(niban, redis_url, monkeypatch):
     """start_worker(processes) gives a function that kills them all with SIGKILL."""
     monkeypatch.setenv("CELERY_BROKER_URL", redis_url)
     env = niban.env | {"CELERY_BROKER_URL": redis_url}
-    if connection.vendor == "sqlite":
-        niban.home.mkdir()
-        (niban.home / "niban.sqlite3").symlink_to(connection.settings_dict["NAME"])
-    else:
-        postgres = request.getfixturevalue("postgres")
-        env["DATABASE_URL"] = postgres.url(connection.settings_dict["NAME"])
 
     def start_worker(processes):
         command = [*PROGRAM, "worker", f"--concurrency={processes}"]
@@ -78,7 +71,7 @@ def test_a_killed_worker_a_flushed_broker_and_repeated_tasks_change_nothing(
     lose_patience()
     lose_patience()
     assert redis.Redis.from_url(redis_url).llen("runs") >= 2
-    start_worker(4)
+    start_worker(2)
     assert ended(run) == published_run()
     np.testing.assert_equal(run_findings(run), run_findings(alone))
     np.testing.assert_equal(run_layout(run), run_layout(alone))

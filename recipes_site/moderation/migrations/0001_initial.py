@@ -74,9 +74,9 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("repost", "Repost"),
-                            ("copy", "Copy of another author"),
+                            ("copy", "Duplicate of another author"),
                             ("series", "Template series"),
-                            ("unattributed", "Copy, author unknown"),
+                            ("unattributed", "Duplicate, author unknown"),
                             ("thin", "No real preparation"),
                             ("equipment", "Special equipment"),
                             ("edited", "Edited while hidden"),
@@ -102,6 +102,7 @@ class Migration(migrations.Migration):
                 ("score", models.FloatField(null=True)),
                 ("size", models.PositiveIntegerField()),
                 ("pending", models.PositiveIntegerField()),
+                ("tweaks", models.PositiveIntegerField()),
                 ("original_known", models.BooleanField()),
                 ("reason", models.TextField(blank=True)),
                 (
@@ -111,7 +112,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("decision", "A moderator acted."),
                             ("edited", "A recipe in it was edited."),
-                            ("joined", "A new copy joined."),
+                            ("joined", "A new copy or tweak joined."),
                             ("keeper", "It has another keeper."),
                             ("left", "A recipe left it."),
                             ("revised", "Its recipes were judged anew."),
@@ -238,7 +239,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("decision", "A moderator acted."),
                             ("edited", "A recipe in it was edited."),
-                            ("joined", "A new copy joined."),
+                            ("joined", "A new copy or tweak joined."),
                             ("keeper", "It has another keeper."),
                             ("left", "A recipe left it."),
                             ("revised", "Its recipes were judged anew."),
@@ -279,9 +280,9 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("repost", "Repost"),
-                            ("copy", "Copy of another author"),
+                            ("copy", "Duplicate of another author"),
                             ("series", "Template series"),
-                            ("unattributed", "Copy, author unknown"),
+                            ("unattributed", "Duplicate, author unknown"),
                             ("thin", "No real preparation"),
                             ("equipment", "Special equipment"),
                             ("edited", "Edited while hidden"),
@@ -332,9 +333,9 @@ class Migration(migrations.Migration):
                         blank=True,
                         choices=[
                             ("repost", "Repost"),
-                            ("copy", "Copy of another author"),
+                            ("copy", "Duplicate of another author"),
                             ("series", "Template series"),
-                            ("unattributed", "Copy, author unknown"),
+                            ("unattributed", "Duplicate, author unknown"),
                             ("thin", "No real preparation"),
                             ("equipment", "Special equipment"),
                             ("edited", "Edited while hidden"),
@@ -425,9 +426,9 @@ class Migration(migrations.Migration):
                         blank=True,
                         choices=[
                             ("repost", "Repost"),
-                            ("copy", "Copy of another author"),
+                            ("copy", "Duplicate of another author"),
                             ("series", "Template series"),
-                            ("unattributed", "Copy, author unknown"),
+                            ("unattributed", "Duplicate, author unknown"),
                             ("thin", "No real preparation"),
                             ("equipment", "Special equipment"),
                             ("edited", "Edited while hidden"),

@@ -117,18 +117,33 @@ def _cases_by_age(
 
 def _duplicates(case: detected.Case, facts: Mapping[int, Facts], precedents: Precedents) -> Planned:
     seats, pending = [Seat(case.keeper, State.KEEPER, facts[case.keeper].content_hash)], []
+    known = case.original_known and (
+        case.keeper in precedents.chosen or not _edit_may_hide_original(case, facts)
+    )
     for member in case.members:
         recipe, relation = member.row, member.relation
         state = _state(recipe, case.keeper, facts, precedents)
-        clear_cut = member.kind in _ONE_AUTHOR or (
-            relation == Relation.COPY and case.original_known
-        )
+        clear_cut = member.kind in _ONE_AUTHOR or (relation == Relation.COPY and known)
         content = facts[recipe].content_hash
         seats.append(Seat(recipe, state, content, member.kind, relation, member.score, clear_cut))
         if state == State.PENDING:
             pending.append(member)
     priority = detected.Case(case.keeper, case.kind, tuple(pending) or case.members).priority
-    return Planned(case.keeper, case.kind, seats, round(priority, 2), case.original_known)
+    return Planned(case.keeper, case.kind, seats, round(priority, 2), known)
+
+
+def _edit_may_hide_original(case: detected.Case, facts: Mapping[int, Facts]) -> bool:
+    """Whether a member is the newer only by an edit.
+
+    It may be an old post turned into a copy, or the original with a typo mended.
+    """
+    written = facts[case.keeper].content_at
+    members = (facts[member.row] for member in case.members)
+    return any(
+        not (written and each.posted_at and written < each.posted_at)
+        for each in members
+        if each.content_at != each.posted_at
+    )
 
 
 def _singles(

@@ -17,6 +17,7 @@ class Facts(NamedTuple):
     source: str
     author: str
     content_at: datetime | None
+    posted_at: datetime | None
     content_hash: str
     hidden: bool
     title: str

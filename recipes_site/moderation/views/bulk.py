@@ -1,4 +1,5 @@
 from django.contrib import messages
+from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -42,7 +43,10 @@ def bulk(request: UserRequest, action: str) -> HttpResponse:
         return back
 
     preview = bulk_preview(wanted=form.wanted, action=Action(action))
-    sample = preview.members.select_related("recipe", "case__keeper").order_by("score", "pk")
+    # A dismissal is least certain where the score is highest. Single posts have no score.
+    by_doubt = F("score").asc if action == Action.HIDE else F("score").desc
+    members = preview.members.select_related("recipe", "case__keeper")
+    sample = members.order_by(by_doubt(nulls_last=True), "pk")
     context = {
         "form": form,
         "hiding": action == Action.HIDE,

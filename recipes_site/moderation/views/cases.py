@@ -2,6 +2,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import get_language
@@ -62,7 +63,7 @@ def case(request: UserRequest, pk: int) -> HttpResponse:
     case.refresh_from_db(fields=["status"])
     if action == Action.SKIP or (was_open and not case.is_open):
         return take_next(request)
-    return redirect(case.get_absolute_url() + FilterForm(request.GET).query)
+    return redirect(request.get_full_path())
 
 
 @moderator_required
@@ -81,11 +82,20 @@ def _decide(case: Case, user: User, action: str, version: int, note: str) -> str
     elif action in (Action.HIDE, Action.DISMISS):
         decide = decisions.case_hide if action == Action.HIDE else decisions.case_dismiss
         recipes = [int(recipe)] if recipe else None
+        if action == Action.HIDE and not recipe and 0 < _doubtful(case).count() < case.pending:
+            others = case.members.filter(state=State.PENDING).exclude(pk__in=_doubtful(case))
+            recipes = list(others.values_list("recipe", flat=True))
         decide(case=case, version=version, user=user, recipes=recipes, note=note)
     else:
         remark = decisions.case_skip if action == Action.SKIP else decisions.case_add_note
         remark(case=case, user=user, note=note)
     return action
+
+
+def _doubtful(case: Case) -> QuerySet[Member]:
+    """Tweaks by other or unknown authors. Often honest, they are not hidden along with the rest."""
+    tweaks = case.members.filter(state=State.PENDING, relation=Relation.TWEAK, clear_cut=False)
+    return tweaks if case.tweaks else tweaks.none()
 
 
 def _show(request: UserRequest, case: Case, **extra: Any) -> HttpResponse:
@@ -119,7 +129,8 @@ def _show(request: UserRequest, case: Case, **extra: Any) -> HttpResponse:
     changes = case.changes.select_related("decision__user", "decision__undoes").order_by("-pk")
     present = Member.objects.filter(state__in=(State.KEEPER, State.PENDING, State.HIDDEN))
     elsewhere = present.filter(recipe__in=[seat.recipe_id for seat in seats]).exclude(case=case)
-    tweaks = case.members.filter(state=State.PENDING, relation=Relation.TWEAK)
+    doubtful = _doubtful(case).count()
+    spared = doubtful if doubtful < case.pending else 0
     context = {
         "case": case,
         "subject": seats[0].recipe if seats else None,
@@ -127,7 +138,9 @@ def _show(request: UserRequest, case: Case, **extra: Any) -> HttpResponse:
         "comparisons": comparisons,
         "alone": [] if keeper else members,
         "page": page,
-        "doubtful": tweaks.filter(clear_cut=False).count(),
+        "doubtful": doubtful,
+        "spared": spared,
+        "hiding": {"all": case.pending - spared, "tweaks": case.tweaks - spared},
         "reason": case_reason(case, site_dictionary(), language),
         "placement": placement(seats[0].recipe) if seats else None,
         "related": Case.objects.filter(pk__in=elsewhere.values("case")).order_by("pk"),

@@ -73,6 +73,10 @@ switchedOn.addEventListener("change", () => localStorage.setItem("niban-keys", s
 for (const item of items) item.addEventListener("focusin", () => select(item));
 if (items[0]?.matches("article")) select(items[0]);
 
+// On a phone, the tabs scroll sideways.
+const tab = document.querySelector(".tabs [aria-current]");
+if (tab) tab.parentElement.scrollLeft = tab.getBoundingClientRect().right + 24 - innerWidth;
+
 // While a case is on screen, no one else is handed it.
 const form = document.querySelector("[data-claim]");
 
