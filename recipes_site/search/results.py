@@ -52,7 +52,7 @@ def _search(
 
     asked = [*query.terms, *filters.terms(vocabulary)["ingredient"]]
     dishes = assign_dishes(hits, asked, vocabulary)
-    is_readable = hits.in_language(language)
+    is_readable, has_steps = hits.in_language(language), hits.facts["has_steps"]
     groups = arrange_groups(
         dishes,
         totals=totals,
@@ -61,9 +61,7 @@ def _search(
         dictionary=dictionary,
         language=language,
     )
-    order = np.lexsort(
-        (-relevance(hits, query, vocabulary), ~hits.facts["has_steps"], ~is_readable)
-    )
+    order = np.lexsort((-relevance(hits, query, vocabulary), ~has_steps, ~is_readable))
     listed = Listed(
         pks=hits.pks,
         dishes=dishes,
@@ -72,6 +70,7 @@ def _search(
         ranks=np.argsort(order),
         totals=totals,
         is_readable=is_readable,
+        has_steps=has_steps,
         untelling=[*asked, *vocabulary.staples],
         dictionary=dictionary,
     )

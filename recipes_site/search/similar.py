@@ -46,7 +46,7 @@ def find_similar(pk: int, vocabulary: Vocabulary) -> Neighbourhood:
     weights = rarity(theirs, ours) + 1
     cosines = weighted(theirs, weights) @ weighted(ours, weights).toarray()[0]
     is_foreign = candidates.is_japanese != own.is_japanese[0]
-    order = np.lexsort((-cosines, is_foreign))
+    order = np.lexsort((-cosines, ~candidates.facts["has_steps"], is_foreign))
     order = order[cosines[order] >= _LEAST_COSINE]
 
     def difference(first: np.ndarray, second: np.ndarray) -> list[Concept]:

@@ -18,7 +18,7 @@ from food_db.fields.ingredients import FOOD
 from food_db.text.lexicon import NO_TERM
 from recipes_site.detection.clusters import group_recipes
 from recipes_site.detection.options import Options
-from recipes_site.search.rows import joined
+from recipes_site.search.rows import count_per_row, joined
 
 OTHER = "other"
 
@@ -37,6 +37,7 @@ class Listed(NamedTuple):
     ranks: NDArray[np.int64]
     totals: NDArray[np.int64]  # each with its copies
     is_readable: NDArray[np.bool_]
+    has_steps: NDArray[np.bool_]
     untelling: Collection[int]  # the terms that set no version apart
     dictionary: Dictionary
 
@@ -103,9 +104,12 @@ def find_versions(listed: Listed, wanted: list[int]) -> Versions:
     firsts, version_of = np.unique(identities, return_index=True, return_inverse=True)[1:]
     versions, names = version_of[close.clusters], names[firsts]
 
-    best_first = rows[np.lexsort((listed.ranks[rows], versions))]
+    # Not all of a version's recipes have the foods that name it. Those that do lead it.
+    is_readable, n_named = listed.is_readable[rows], _count_in_rows(close, names[versions])
+    keys = listed.ranks[rows], -n_named, ~listed.has_steps[rows], ~is_readable, versions
+    best_first = rows[np.lexsort(keys)]
     pks = Ragged(offsets_of(np.bincount(versions)), listed.pks[best_first])
-    counts, is_readable = listed.totals[rows], listed.is_readable[rows]
+    counts = listed.totals[rows]
     totals, readable, n_readable = (
         np.bincount(versions, each).astype(np.int64)
         for each in (counts, counts * is_readable, is_readable)
@@ -135,6 +139,13 @@ def _analysis(listed: Listed, rows: NDArray[np.int64]) -> Analysis:
     foods["term"] = lists.values
     nothing = Ragged(np.zeros_like(main.offsets), np.empty(0))
     return Analysis(joined(main, others), Ragged(lists.offsets, foods), *[nothing] * 3)
+
+
+def _count_in_rows(close: CloseClusters, terms: NDArray[np.int32]) -> NDArray[np.int64]:
+    """For each clustered row, how many it has of the terms in the same row of `terms`."""
+    own = Ragged(close.rows.indptr.astype(np.int64), close.rows.indices)
+    found = [own.values == np.repeat(column, own.lengths()) for column in terms.T]
+    return count_per_row(own, np.any(found, axis=0))
 
 
 def _names(close: CloseClusters, n_concepts: int) -> NDArray[np.int32]:

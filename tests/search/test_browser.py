@@ -37,6 +37,16 @@ def test_japanese_on_a_dark_phone(open_page, reposted):
     assert_accessible(page)
 
 
+def test_the_filters_button_covers_no_tab_on_a_narrow_phone(open_page, add):
+    add("Curry: onion")
+    for locale in ("en", "ja"):
+        page = open_page(viewport={"width": 300, "height": 600}, locale=locale)
+        page.goto("/search/?q=curry")
+        button = page.locator(".filters summary").bounding_box()
+        tabs = [tab.bounding_box() for tab in page.locator(".tabs a").all()]
+        assert max(tab["x"] + tab["width"] for tab in tabs) <= button["x"]
+
+
 def test_everything_works_without_javascript(open_page, reposted):
     page = open_page(java_script_enabled=False)
     page.goto("/")

@@ -79,6 +79,15 @@ def test_versions_are_named_by_what_sets_them_apart(add):
     ]
 
 
+def test_a_version_is_led_by_recipes_that_have_its_name(add):
+    add(*["Slaw: corn, ham, pea, cabbage"] * 7, *["Egg slaw: egg, cabbage"] * 8)
+    [odd] = add("Slaw: cabbage, pea")
+    results = recipes_search("cabbage", language="en")
+    version = next(v for v in results.versions(results.groups[0]) if odd.pk in v.pks)
+    assert results.ranked[0] == odd.pk
+    assert (version.label("en"), version.pks[-1]) == ("with pea and ham", odd.pk)
+
+
 def test_only_a_search_for_a_dish_opens_it(add):
     add("Curry: rice", "Salad: rice", "Soup: rice", "Fried rice: rice")
     opens = {q: recipes_search(q, language="en").is_for_dish for q in ("curry", "rice")}
