@@ -1,8 +1,7 @@
 """The recipes as a run read them. Later stages see only this, whatever is written meanwhile."""
 
 import threading
-from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 import msgspec
@@ -10,6 +9,7 @@ import numpy as np
 from django.utils.translation import gettext_noop
 from numpy.typing import NDArray
 
+from clustering.ragged import Ragged, offsets_of
 from food_db.analysis import Analysis
 from food_db.dictionary import Dictionary
 from recipes_site.detection.keys import candidate_keys
@@ -29,7 +29,17 @@ DICTIONARY_CHANGED = gettext_noop("The dictionary changed while the recipes were
 _IDLE_SECONDS = 60
 
 _FIELDS = ("pk", "content_hash", "source", "author", "content_at", "analysis__packed")
-_Block = list[tuple[int, str, str, str, datetime | None, memoryview]]
+
+
+class _Block(NamedTuple):
+    """Arrays as bytes, so that loading a snapshot takes no Python step for each recipe."""
+
+    pks: memoryview
+    hashes: memoryview
+    times: memoryview
+    names: list[tuple[str, str]]  # the distinct (source, author)
+    authors: memoryview  # positions in `names`
+    analysis: list[tuple[memoryview, memoryview]]  # each field's offsets and values
 
 
 class Snapshot(NamedTuple):
@@ -58,20 +68,50 @@ def read_block(run: Run, pks: NDArray[np.int64]) -> bytes:
             if any(row[0] != run.dictionary_version for row in rows):
                 raise UserError(DICTIONARY_CHANGED)
         block += [row[1:] for row in rows]
-    return msgspec.msgpack.encode(block)
+    return msgspec.msgpack.encode(_block_of(block))
+
+
+def _block_of(rows: list[tuple[Any, ...]]) -> _Block:
+    names: dict[tuple[str, str], int] = {}
+    authors = [names.setdefault(row[2:4], len(names)) for row in rows]
+    analysis = Analysis.unpack([row[5] for row in rows])
+    return _Block(
+        pks=_bytes(np.array([row[0] for row in rows], np.int64)),
+        hashes=_bytes(np.array([row[1] for row in rows], "S32")),
+        times=_bytes(posts_of(row[2:5] for row in rows).times),
+        names=list(names),
+        authors=_bytes(np.array(authors, np.int32)),
+        analysis=[(_bytes(field.offsets), _bytes(field.values)) for field in analysis],
+    )
+
+
+def _bytes(array: NDArray[Any]) -> memoryview:
+    return array.view(np.uint8).data
 
 
 def load_snapshot(run: Run) -> Snapshot:
-    pks, hashes, posts, analyses = [], [], [], []
-    for data in blobs.read_all(run, BLOCKS):
-        block = msgspec.msgpack.decode(data, type=_Block)
-        pks.append(np.array([row[0] for row in block], np.int64))
-        hashes.append(np.array([row[1] for row in block], "S32"))
-        posts += [row[2:5] for row in block]
-        analyses.append(Analysis.unpack([row[5] for row in block]))
+    blocks = [msgspec.msgpack.decode(data, type=_Block) for data in blobs.read_all(run, BLOCKS)]
+    numbers = posts_of((*name, None) for block in blocks for name in block.names).authors
+    starts = offsets_of([len(block.names) for block in blocks])
+    authors = [
+        numbers[start:][np.frombuffer(block.authors, np.int32)]
+        for block, start in zip(blocks, starts[:-1], strict=True)
+    ]
+    times = np.concatenate([np.frombuffer(block.times, np.float64) for block in blocks])
     return Snapshot(
-        np.concatenate(pks), np.concatenate(hashes), posts_of(posts), Analysis.concatenate(analyses)
+        np.concatenate([np.frombuffer(block.pks, np.int64) for block in blocks]),
+        np.concatenate([np.frombuffer(block.hashes, "S32") for block in blocks]),
+        Posts(np.concatenate(authors), times),
+        Analysis.concatenate(list(map(_analysis_of, blocks))),
     )
+
+
+def _analysis_of(block: _Block) -> Analysis:
+    fields = (
+        Ragged(np.frombuffer(offsets, np.int64), np.frombuffer(values, empty.values.dtype))
+        for (offsets, values), empty in zip(block.analysis, Analysis.unpack([]), strict=True)
+    )
+    return Analysis(*fields)
 
 
 class _HeldCorpus:
