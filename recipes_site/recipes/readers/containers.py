@@ -122,7 +122,10 @@ def _gunzipped(file: File) -> File:
 
 
 def _rows(file: File) -> Iterator[Row]:
-    return _zip_rows(file) if file.head.startswith(b"PK\x03\x04") else formats.rows(file)
+    if file.head.startswith(b"PK\x03\x04"):
+        return _zip_rows(file)
+    nii.refuse_stray_table(file)
+    return formats.rows(file)
 
 
 def _zip_rows(file: File) -> Iterator[Row]:

@@ -1,7 +1,7 @@
 """What a user can tell the readers, and the command-line options that say it."""
 
 import argparse
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from typing import Any, Literal
@@ -19,6 +19,8 @@ class ReadOptions:
     date_order: DateOrder | None = None
     timezone: tzinfo = UTC  # of the times that name none
     encoding: str | None = None  # detected unless given
+    # Gets each table's column names, even if they cannot be used. Rows have only the known ones.
+    on_header: Callable[[Sequence[str]], None] | None = None
 
     @classmethod
     def from_arguments(cls, arguments: Mapping[str, Any]) -> "ReadOptions":

@@ -49,6 +49,11 @@ def test_meal_master(load, name, encoding):
     ]
 
 
+def test_meal_master_copied_from_a_web_page(load):
+    copied = load("a.mmf", MEAL_MASTER.replace(" ", "\xa0"))
+    assert copied.records == load("b.mmf", MEAL_MASTER).records
+
+
 COOKPAD = {
     "batch mode": {
         "recipes.tsv": "id\ttitle\tuser_id\tpublished_at\nr1\t煮物\tu1\t2014-05-01\n",
@@ -59,6 +64,11 @@ COOKPAD = {
         "recipes.tsv": "r1\tu1\t煮物\t\\N\t2人分\t\t\t2014-05-01\n",
         "ingredients.tsv": "r1\tなす\t2本\nr9\t酢\t少々\nr1\t塩\t\\N\n",
         "steps.tsv": "r1\t10\t盛る\nr1\t2\t切る\r\\\n煮る\n",
+    },
+    "spreadsheet": {
+        "recipes.tsv": "Dump\n\t\t\nID\tTitle \tUser ID\tPublished At\nr1\t煮物\tu1\t2014/5/1\n",
+        "ingredients.tsv": "r1\tなす\t2本\t\n  \nr9\t酢\t少々\t\nr1\t塩\t\t\n",
+        "steps.tsv": "Position\tRecipe ID\tMemo\r3\tr1\t盛る\r1\tr1\t切る\r2\tr1\t煮る\r",
     },
 }
 
@@ -82,6 +92,30 @@ def test_tables_with_other_columns_are_not_joined_into_empty_recipes(tmp_path, r
         (tmp_path / name).write_bytes(text.replace("memo", "wording").encode())
     with pytest.raises(UnreadableFileError, match="no column 'memo'"):
         read_all(tmp_path / "recipes.tsv")
+
+
+@pytest.mark.parametrize("steps", ["", "recipe_id\tposition\tmemo\n", "r1,1,切る\n"])
+def test_a_table_without_rows_does_not_empty_the_recipes(tmp_path, read_all, steps):
+    for name, text in (COOKPAD["batch mode"] | {"steps.tsv": steps}).items():
+        (tmp_path / name).write_bytes(text.encode())
+    with pytest.raises(UnreadableFileError, match=r"steps\.tsv: it has no row of 3 cells"):
+        read_all(tmp_path / "recipes.tsv")
+
+
+def test_rakuten_with_every_cell_quoted(load, zipped):
+    tables = {
+        "recipe01_all.txt": ["1", "u1", "", "", "", "煮物", *[""] * 13, "2016/04/10"],
+        "recipe02_material.txt": ["1", "なす", "2本"],
+        "recipe03_process.txt": ["1", "1", "煮る"],
+    }
+    files = {name: "\t".join(f'"{cell}"' for cell in row) for name, row in tables.items()}
+    (record,) = load("a.zip", zipped(files)).records
+    assert (record.id, record.ingredients, record.directions) == ("1", ["なす 2本"], ["煮る"])
+
+
+def test_a_rakuten_table_alone_asks_for_the_others(load):
+    with pytest.raises(UnreadableFileError, match="recipe03_process together"):
+        load("recipe01_all_20170118.txt", "1\tu1\t主菜\n")
 
 
 def test_mealie_api_ingredients(load):

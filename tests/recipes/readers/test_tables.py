@@ -124,3 +124,23 @@ def test_parquet(load):
     ]
     with pytest.raises(UnreadableFileError, match="Parquet"):
         load("a.parquet", file.getvalue()[:-20])
+
+
+def parquet(**columns):
+    file = io.BytesIO()
+    pyarrow.parquet.write_table(pyarrow.table(columns), file)
+    return file.getvalue()
+
+
+def test_parquet_from_pandas_has_nanoseconds_and_an_index(load):
+    date = pyarrow.array([1714554000123456789], pyarrow.timestamp("ns", "Asia/Tokyo"))
+    (record,) = load("a.parquet", parquet(title=["Soup"], date=date, __index_level_0__=[4])).records
+    assert record.posted_at == datetime(2024, 5, 1, 9, 0, 0, 123456, tzinfo=UTC)
+
+
+def test_parquet_with_unknown_columns_is_not_read_as_titles_alone(load):
+    content = parquet(title=["Soup"], stuff=["1 leek"])
+    with pytest.raises(UnreadableFileError, match="--map ingredients=COLUMN"):
+        load("a.parquet", content)
+    (record,) = load("a.parquet", content, mapping={"ingredients": "stuff"}).records
+    assert record.ingredients == ["1 leek"]

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
@@ -25,16 +26,18 @@ def rows(file: File) -> Iterator[Row]:
     if head.count("\0") > len(head) // 20 or "\ufffd" in head[:8]:
         raise UnknownFormatError(file.name, "it is not text, nor of a format with recipes")
 
-    def fit(separator: str) -> tuple[int, int]:
+    def fit(separator: str) -> tuple[int, int, int]:
         top = list(
             islice(
                 csv.reader(io.StringIO(head), delimiter=separator, skipinitialspace=True),
                 table.HEADER_ROWS,
             )
         )
-        return table.find_header(top, file.options.mapping)[1], len(top[0])
+        widths = Counter(len(row) for row in top if len(row) > 1)
+        alike = max(widths.values(), default=0)
+        return table.find_header(top, file.options.mapping)[1], alike, len(top[0])
 
-    # The separator is the one under which a row reads as a header.
+    # The separator is the one under which a row reads as a header, or else rows are alike.
     separator = max(SEPARATORS, key=fit)
     return table.rows(file, cells(file, file.lines(encoding), separator, head))
 

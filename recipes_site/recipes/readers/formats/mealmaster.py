@@ -24,6 +24,7 @@ def rows(file: File) -> Iterator[Row]:
     place, size = "", 0
     for number, line in enumerate(file.lines(file.encoding()), 1):
         line = line.rstrip("\x1a").rstrip().expandtabs()  # DOS ends a file with \x1a
+        line = line.replace("\xa0", " ")  # as copied from a web page
         starts = _START.match(line)
         if lines is not None and (starts or _END.match(line)):
             yield place, _recipe(lines)

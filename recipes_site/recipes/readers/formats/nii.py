@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import PurePosixPath
 
+from recipes_site.recipes.readers.columns import fold
 from recipes_site.recipes.readers.errors import BadRecordError
 from recipes_site.recipes.readers.files import File, Opener, Row
 from recipes_site.recipes.readers.formats import delimited
-from recipes_site.recipes.readers.formats.table import NULLS
+from recipes_site.recipes.readers.formats.table import HEADER_ROWS, NULLS
 from recipes_site.recipes.readers.values import scalar, spaced
 
 
@@ -17,7 +19,7 @@ from recipes_site.recipes.readers.values import scalar, spaced
 class _DataSet:
     # Of recipes, ingredients, steps and, optionally, reports by those who cooked a recipe.
     file_names: tuple[str, ...]
-    columns: tuple[str, ...]  # for a file without a header
+    columns: tuple[str, ...]  # folded; for a file without a header
     from_mysql: bool
 
 
@@ -25,18 +27,18 @@ _DATA_SETS = (
     _DataSet(
         ("recipe01_all.*", "recipe02_material.*", "recipe03_process.*", "recipe04_tsukurepo.*"),
         (
-            "id user_id - - - title - description - - - - - - - - - - - published_at",
-            "recipe_id name quantity",
-            "recipe_id position memo",
+            "id userid - - - title - description - - - - - - - - - - - publishedat",
+            "recipeid name quantity",
+            "recipeid position memo",
         ),
         from_mysql=False,
     ),
     _DataSet(
         tuple(rf"{name}\.(tsv|txt)(\.gz)?" for name in ("recipes", "ingredients", "steps")),
         (
-            "id user_id title description serving_for advice history published_at",
-            "recipe_id name quantity",
-            "recipe_id position memo",
+            "id userid title description servingfor advice history publishedat",
+            "recipeid name quantity",
+            "recipeid position memo",
         ),
         from_mysql=True,
     ),
@@ -69,7 +71,7 @@ class Tables:
                         continue
                     text = row.get("memo") or spaced((row.get("name", ""), row.get("quantity", "")))
                     values = (
-                        _bytes(row.get("recipe_id", "")),
+                        _bytes(row.get("recipeid", "")),
                         field,
                         row.get("position"),
                         _bytes(text),
@@ -80,7 +82,7 @@ class Tables:
             parts.execute("CREATE TABLE seen (recipe PRIMARY KEY)")
             for place, row in self._table(opener, 0):
                 if not isinstance(row, BadRecordError):
-                    key = [_bytes(row.get("id") or row.get("recipe_id", ""))]
+                    key = [_bytes(row.get("id") or row.get("recipeid", ""))]
                     parts.execute("INSERT OR IGNORE INTO seen VALUES (?)", key)
                     row |= {"ingredients": [], "directions": []}
                     query = "SELECT field, text FROM part WHERE recipe = ? ORDER BY position, rowid"
@@ -92,30 +94,36 @@ class Tables:
                 yield scalar(place), BadRecordError(f"its recipe is not in {self.recipes}")
 
     def _table(self, opener: Opener, table: int) -> Iterator[Row]:
-        names = self.data_set.columns[table].split()
+        usual = self.data_set.columns[table].split()
         with opener(self.files[table]) as file:
-            for number, (place, cells) in enumerate(self._cells(file)):
+            lines = self._cells(file)
+            top = list(islice(lines, HEADER_ROWS))
+            names, start = _header(top) or (usual, 0)
+            if lacking := [name for name in (usual if table else ["title"]) if name not in names]:
+                raise file.error(f"the table has no column {lacking[0]!r}")
+            # Joining such a table would empty the lists of the stored recipes.
+            if not any(_fits(cells, names) for _, cells in top[start:]):
+                raise file.error(f"it has no row of {len(names)} cells with tabs between them")
+            for place, cells in chain(top[start:], lines):
                 if isinstance(cells, BadRecordError):
                     yield place, cells
-                elif number == 0 and {"id", "recipe_id"} & {cell.lower() for cell in cells}:
-                    needed = names if table else ["title"]
-                    names = [cell.lower() for cell in cells]
-                    if lacking := [name for name in needed if name not in names]:
-                        raise file.error(f"the table has no column {lacking[0]!r}")
-                elif len(cells) > len(names) or 0 < len(cells) < len(names) - 1:
+                elif _fits(cells, names):
+                    yield place, dict(zip(names, map(self._value, cells), strict=False))
+                else:
                     cause = f"it has {len(cells)} cells where the table has {len(names)}"
                     yield place, BadRecordError(cause)
-                elif cells:
-                    yield place, dict(zip(names, map(self._value, cells), strict=False))
 
     def _cells(self, file: File) -> Iterator[Row]:
+        """The rows that are not blank."""
         encoding = file.encoding()
-        lines = file.lines(encoding)
+        lines, head = file.lines(encoding), delimited.head_text(file, encoding)
         if self.data_set.from_mysql:
-            return delimited.cells(
-                file, _rejoined(lines), "\t", delimited.head_text(file, encoding)
-            )
-        return delimited.cells(file, lines, "\t", head="")
+            lines = _rejoined(lines) if b"\n" in file.head else lines
+        elif not head.lstrip("\ufeff").startswith('"'):
+            head = ""  # unless even the ids are quoted, a quotation mark is the cook's own
+        for place, cells in delimited.cells(file, lines, "\t", head):
+            if isinstance(cells, BadRecordError) or "".join(cells).strip():
+                yield place, cells
 
     def _value(self, cell: str) -> str:
         if cell in NULLS:
@@ -127,6 +135,15 @@ class Tables:
 
 def is_table(name: str) -> bool:
     return any(_matching(p, [name]) for each in _DATA_SETS for p in each.file_names)
+
+
+def refuse_stray_table(file: File) -> None:
+    """Rakuten's tables have no header, so that one cannot be read without the others."""
+    if any(_matching(pattern, [file.name]) for pattern in _DATA_SETS[0].file_names):
+        raise file.error(
+            "the Rakuten data set needs recipe01_all, recipe02_material and recipe03_process "
+            "together, in one folder or zip file"
+        )
 
 
 def find_sets(names: Sequence[str]) -> list[Tables]:
@@ -141,6 +158,22 @@ def find_sets(names: Sequence[str]) -> list[Tables]:
             if all(files[:3]):
                 found.append(Tables(data_set, tuple(each[-1] for each in files if each)))
     return found
+
+
+def _header(top: Sequence[Row]) -> tuple[list[str], int] | None:
+    """The folded names of the columns, and the index of the row below them."""
+    for number, (_, cells) in enumerate(top, 1):
+        names = list(map(fold, cells)) if isinstance(cells, list) else []
+        if "recipeid" in names or {"id", "title"} <= set(names):
+            return names, number
+    return None
+
+
+def _fits(cells: list[str] | BadRecordError, names: Sequence[str]) -> bool:
+    """An empty last cell may be left off, and empty ones may follow."""
+    if isinstance(cells, BadRecordError):
+        return False
+    return len(cells) >= len(names) - 1 and not any(cells[len(names) :])
 
 
 def _matching(pattern: str, names: Iterable[str]) -> list[str]:

@@ -31,13 +31,9 @@ def rows(file: File, lines: Iterator[Row]) -> Iterator[Row]:
     top = list(islice(lines, HEADER_ROWS))
     cells_on_top = [cells if isinstance(cells, list) else [] for _, cells in top]
     index, found = find_header(cells_on_top, file.options.mapping)
-    if not found:
-        widest = max(cells_on_top, key=lambda cells: sum(map(bool, cells)), default=[])
-        raise UnknownFormatError(
-            file.name,
-            f"no title column among {_listed(widest)}; name it with --map title=COLUMN",
-        )
-    header = _Header(file, [scalar(cell).strip() for cell in cells_on_top[index]])
+    widest = max(cells_on_top, key=lambda cells: sum(map(bool, cells)), default=[])
+    names = [scalar(cell).strip() for cell in (cells_on_top[index] if found else widest)]
+    header = _Header(file, names)
     for place, cells in chain(top[index + 1 :], lines):
         if isinstance(cells, BadRecordError):
             yield place, cells
@@ -45,16 +41,28 @@ def rows(file: File, lines: Iterator[Row]) -> Iterator[Row]:
             yield place, header.row(cells)
 
 
+def usable_columns(file: File, names: Sequence[str]) -> dict[str, list[str]]:
+    """The columns of each field. Titles alone beside unknown columns mean that names are needed."""
+    if file.options.on_header:
+        file.options.on_header(names)
+    columns = match_columns(names, file.options.mapping)
+    if "title" not in columns:
+        raise UnknownFormatError(
+            file.name, f"no title column among {_listed(names)}; name it with --map title=COLUMN"
+        )
+    unknown = set(names).difference([""], *columns.values())
+    if unknown and not (file.options.mapping or columns.keys() & {"ingredients", "directions"}):
+        raise file.error(
+            f"no column of ingredients or directions among {_listed(names)}; "
+            "name them with --map ingredients=COLUMN --map directions=COLUMN"
+        )
+    return columns
+
+
 class _Header:
     def __init__(self, file: File, names: list[str]) -> None:
-        columns = match_columns(names, file.options.mapping)
+        columns = usable_columns(file, names)
         used = [name for each in columns.values() for name in each]
-        unknown = [name for name in names if name and name not in used]
-        if unknown and not (file.options.mapping or columns.keys() & {"ingredients", "directions"}):
-            raise file.error(
-                f"no column of ingredients or directions among {_listed(names)}; "
-                "name them with --map ingredients=COLUMN --map directions=COLUMN"
-            )
         folded = [fold(name) for name in names]
         if repeated := [name for name in used if folded.count(fold(name)) > 1]:
             raise file.error(f"two columns are named {repeated[0]!r}; rename one of them")
