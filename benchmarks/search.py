@@ -19,6 +19,7 @@ from tempfile import TemporaryDirectory
 import httpx
 import msgspec
 from sklearn.cluster import BisectingKMeans
+from threadpoolctl import threadpool_limits
 
 from benchmarks.corpora import ENGLISH, data_path, english_recipes, tfidf
 from benchmarks.measuring import best_time, print_table
@@ -26,7 +27,8 @@ from benchmarks.measuring import best_time, print_table
 # Queries with about as many hits as the paper's two, and the paper's numbers of clusters.
 SEARCHES = {"potato": 98, "onion": 230}
 WIDEST = "-quince"
-REPEATS = 7
+# Each of the server's threads first answers once, so that it has opened its connection.
+WARM_UPS, REPEATS = 8, 15
 NIBAN = [sys.executable, str(Path(__file__).resolve().parents[1] / "manage.py")]
 
 
@@ -63,17 +65,24 @@ def page_times(client: httpx.Client, query: str) -> tuple[float, float]:
         return 1000 * (time.perf_counter() - start)
 
     # Punctuation changes no hit, but makes a query that the cache has not seen.
-    texts = [query + " !" * number for number in range(1 + REPEATS)]
-    firsts, seconds = zip(*((fetch(text, 1), fetch(text, 2)) for text in texts), strict=True)
-    return median(firsts[1:]), median(seconds[1:])
+    texts = [query + " !" * number for number in range(WARM_UPS + REPEATS)]
+    firsts, seconds = ([fetch(text, page) for text in texts] for page in (1, 2))
+    return median(firsts[WARM_UPS:]), median(seconds[WARM_UPS:])
 
 
 def peer_time(query: str, n_clusters: int, recipes: dict[str, dict]) -> tuple[int, float]:
-    """The number of hits, and the best milliseconds that clustering their ready matrix takes."""
+    """The number of hits, and the best milliseconds that clustering their ready matrix takes.
+
+    It is timed on one thread and on all, and the faster counts.
+    """
     groups = msgspec.json.decode(niban("search", "--json", query))["groups"]
     matrix = tfidf([recipes[hit] for group in groups for hit in group["ids"]])
-    seconds, _ = best_time(lambda: BisectingKMeans(n_clusters, random_state=0).fit(matrix))
-    return matrix.shape[0], 1000 * seconds
+
+    def seconds(threads: int | None) -> float:
+        with threadpool_limits(threads):
+            return best_time(lambda: BisectingKMeans(n_clusters, random_state=0).fit(matrix))[0]
+
+    return matrix.shape[0], 1000 * min(seconds(1), seconds(None))
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from food_db.dictionary import Dictionary
 from food_db.text.lexicon import NO_TERM
 from recipes_site.search.groups import Group
+from recipes_site.search.matching import Hits
 
 
 def fold_copies(fold_of: dict[int, int]) -> dict[int, list[int]]:
@@ -17,6 +18,15 @@ def fold_copies(fold_of: dict[int, int]) -> dict[int, list[int]]:
     for pk, original in sorted(fold_of.items()):
         folds[original].insert(0 if pk == original else len(folds[original]), pk)
     return {first: rest for first, *rest in folds.values() if rest}
+
+
+def without_copies(hits: Hits, copies: dict[int, list[int]]) -> tuple[Hits, NDArray[np.int64]]:
+    """The hits that are not folded, and how many recipes each stands for."""
+    ascending, totals = -hits.pks, np.ones(len(hits.pks), np.int64)
+    totals[ascending.searchsorted([-pk for pk in copies])] = [1 + len(c) for c in copies.values()]
+    totals[ascending.searchsorted([-pk for folded in copies.values() for pk in folded])] = 0
+    [rows] = np.nonzero(totals)
+    return hits.take(rows), totals[rows]
 
 
 def arrange_groups(
@@ -44,5 +54,6 @@ def arrange_groups(
     groups = []
     for term in sorted((np.flatnonzero(sizes) - 1).tolist(), key=place):
         dish = None if term == NO_TERM else dictionary[term]
-        groups.append(Group(term, dish, dish and dish.name(language), int(sizes[term + 1])))
+        label = dish.name(language) if dish else None
+        groups.append(Group(term, dish, label, int(sizes[term + 1])))
     return groups

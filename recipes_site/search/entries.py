@@ -1,6 +1,6 @@
 """The bytes of an Entry: a head of fixed size, then the recipe's row of each digest.
 
-One value for each hit is what makes a fetch quick: the drivers build an object for every column.
+All is in one column because the drivers build an object for each value that they fetch.
 """
 
 from collections.abc import Sequence
@@ -63,7 +63,7 @@ def pack(facts: NDArray[np.void], digests: Digests) -> list[bytes]:
     return [blob[start:end] for start, end in pairwise(offsets.tolist())]
 
 
-def unpack(blobs: Sequence[bytes]) -> tuple[NDArray[np.void], Digests]:
+def unpack(blobs: Sequence[bytes | memoryview]) -> tuple[NDArray[np.void], Digests]:
     everything = np.frombuffer(bytearray().join(blobs), np.uint8)
     starts = offsets_of(np.fromiter(map(len, blobs), np.int64, len(blobs)))[:-1]
     heads = gather(everything, starts, np.full(len(blobs), _HEAD.itemsize)).values.view(_HEAD)

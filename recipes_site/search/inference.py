@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from clustering.jit import kernel
+from clustering.ragged import Ragged, row
 from clustering.rows import unit_rows
-from food_db.concepts import Category
 from food_db.dictionary import Dictionary
 from food_db.text.lexicon import NO_TERM
 from recipes_site.search.digests import Digests
@@ -48,17 +49,28 @@ def nearest_dishes(
 
 def features(digests: Digests, dictionary: Dictionary) -> sparse.csr_array:
     """A row for each recipe with its foods, steps and tools. Those in its title count double."""
-    title = digests.title.where(digests.title.values < len(dictionary))
-    title = title.where(dictionary.categories(title.values) != Category.DISH)
-    everywhere, titled = (
-        sparse.csr_array(
-            (np.ones(len(part.values), np.float32), part.values.astype(np.int32), part.offsets),
-            shape=(part.n_rows, len(dictionary)),
-        )
-        for part in (digests.concepts, title)
+    concepts = digests.concepts
+    return sparse.csr_array(
+        (
+            _emphasis(concepts, digests.title),
+            concepts.values.astype(np.int32),
+            concepts.offsets.astype(np.int32),
+        ),
+        shape=(concepts.n_rows, len(dictionary)),
     )
-    titled.sum_duplicates()
-    return everywhere + titled
+
+
+@kernel
+def _emphasis(concepts: Ragged, titles: Ragged) -> NDArray[np.float32]:
+    """For each of the concepts, which ascend in each row, one more than its count in the title."""
+    counts = np.ones(len(concepts.values), np.float32)
+    for recipe in range(len(concepts.offsets) - 1):
+        own = row(concepts, recipe)
+        for term in row(titles, recipe):
+            at = np.searchsorted(own, term)
+            if at < len(own) and own[at] == term:
+                counts[concepts.offsets[recipe] + at] += 1
+    return counts
 
 
 def rarity(*matrices: sparse.csr_array) -> NDArray[np.float32]:

@@ -1,5 +1,6 @@
 """The recipes that match a query."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -57,7 +58,7 @@ def hits_for(pks: list[int], dictionary: Dictionary) -> Hits:
     return _hits([packed[pk] for pk in pks if pk in packed], dictionary)
 
 
-def _hits(blobs: list[bytes], dictionary: Dictionary) -> Hits:
+def _hits(blobs: Sequence[bytes | memoryview], dictionary: Dictionary) -> Hits:
     facts, digests = unpack(blobs)
     facts["dish"][facts["dish"] >= len(dictionary)] = NO_TERM
     return Hits(facts, digests.within(dictionary))

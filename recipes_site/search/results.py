@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recipes_site.search.arranging import arrange_groups, fold_copies
+from recipes_site.search.arranging import arrange_groups, fold_copies, without_copies
 from recipes_site.search.caching import remembered
 from recipes_site.search.dishes import assign_dishes
 from recipes_site.search.filters import Filters, filter_choices
@@ -43,12 +43,7 @@ def _search(
         everything = everything.take(np.arange(len(everything.pks) - 1))
 
     copies = fold_copies(folds)
-    is_folded = np.isin(everything.pks, [pk for folded in copies.values() for pk in folded])
-    hits = everything.take(np.flatnonzero(~is_folded)) if copies else everything
-    totals = np.ones(len(hits.pks), np.int64)
-    totals[np.searchsorted(-hits.pks, [-pk for pk in copies])] += np.fromiter(
-        map(len, copies.values()), np.int64
-    )
+    hits, totals = without_copies(everything, copies)
 
     asked = [*query.terms, *filters.terms(vocabulary)["ingredient"]]
     dishes = assign_dishes(hits, asked, vocabulary)
