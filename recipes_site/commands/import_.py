@@ -17,6 +17,7 @@ from recipes_site.errors import UserError
 from recipes_site.recipes.importing import Changes, ImportPlan, import_plan
 from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe
 from recipes_site.recipes.readers import Batch, ReadOptions, read, total_bytes
+from recipes_site.recipes.readers.formats.nii import is_table
 from recipes_site.recipes.readers.limits import NAME_CHARACTERS
 from recipes_site.recipes.revisions import Outcome
 from recipes_site.recipes.services import recipes_delete
@@ -84,9 +85,14 @@ def _read_files(plan: ImportPlan, paths: list[Path], options: ReadOptions) -> No
     ) as bar:
 
         def batches(path: Path) -> Iterator[Batch]:
+            found = False
             for batch in read(path, options):
+                found |= bool(batch.records or batch.rejections)
                 yield batch
                 bar.update(batch.bytes_read)
+            if not found:
+                hint = ": this table is read only through its data set's table of recipes"
+                _say(f"no recipes in {path}{hint if is_table(path.name) else ''}")
 
         for path in paths:
             plan.add_file(batches(path), lambda rejection: _say(f"rejected {rejection}"))

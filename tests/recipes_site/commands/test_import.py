@@ -145,3 +145,11 @@ def test_an_interrupted_import_can_be_run_again(call, write_jsonl, monkeypatch):
         patch.setattr(importing, "recipes_save", save_one_batch)
         call("import", *files, status=130)
     assert call("import", *files).out.startswith("1 added, 0 updated, 1 unchanged")
+
+
+def test_a_file_that_gives_no_recipes_is_named(call, tmp_path):
+    for name in ("recipes.tsv", "ingredients.tsv", "steps.tsv", "empty.jsonl"):
+        (tmp_path / name).touch()
+    said = call("import", tmp_path / "steps.tsv", tmp_path / "empty.jsonl").err
+    assert "steps.tsv: this table is read only through" in said
+    assert f"no recipes in {tmp_path / 'empty.jsonl'}\n" in said
