@@ -118,7 +118,6 @@ def test_a_run_outlives_a_worker_killed_in_every_stage(site):
                 if any(each.laddr.port == port for each in child.net_connections())
             ]
             worker.kill()
-            wait_until(lambda worker=worker: not worker.is_running())
             site.release(stage)
             assert site.outcome() == before
             site.sql("UPDATE runs_shard SET alive_at = alive_at - interval '1 min'")

@@ -24,7 +24,7 @@ def compose_config(variables):
 
 
 class Compose:
-    """Only the addresses differ from the file's."""
+    """The file's services, with their addresses moved to loopback."""
 
     def __init__(self, folder, postgres, cleanup):
         self.postgres, self.cleanup, self.niban = postgres, cleanup, Niban(folder)
@@ -92,5 +92,6 @@ def compose_up(folder):
         compose.start_redis()
         compose.start("web", f"--port={compose.port}")
         compose.start("beat")
-        compose.worker = compose.start("worker")
+        # Celery replaces dead processes only every five seconds, so the tests bring spares.
+        compose.worker = compose.start("worker", "--concurrency=8")
         yield compose
