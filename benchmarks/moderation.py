@@ -105,7 +105,8 @@ def measure_pages() -> dict[str, tuple[float, int]]:
         url = case.get_absolute_url()
         return measure(lambda: client.post(url, {"action": action, "version": case.version}), undo)
 
-    pair, largest = Case.objects.filter(size=1).earliest("pk"), Case.objects.latest("size")
+    # The newest, since one that was measured before has a long history to show.
+    pair, largest = Case.objects.filter(size=1).latest("pk"), Case.objects.latest("size")
     one = largest.members.get(position=1).recipe_id
     return {
         "the queue": show("/moderation/"),

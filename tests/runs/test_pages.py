@@ -117,5 +117,6 @@ def test_browsing_in_japanese_on_a_phone(open_page, admin_user, recipes, reclust
     page.get_by_role("link", name="料理グループを見る").click()
     assert_accessible(page)
     page.locator(".treemap a", has_text="麻婆茄子").click()
+    expect(page.locator(".treemap")).to_have_count(0)  # one cluster makes no picture
     page.get_by_role("table").get_by_role("link").click()
     expect(page.get_by_role("heading", level=2)).to_have_text("麻婆茄子")
