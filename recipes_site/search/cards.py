@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 
 from django.urls import reverse
+from django.utils.translation import ngettext
 
 from food_db.concepts import Category
 from food_db.text.mentions import FIRST_WORD
 from recipes_site.db import any_of
 from recipes_site.recipes.models import Recipe
 from recipes_site.search.matching import hits_for
-from recipes_site.search.vocabulary import site_vocabulary
+from recipes_site.search.vocabulary import Vocabulary
 
 _FOODS_SHOWN = 7
 _COPIES_SHOWN = 10
@@ -28,13 +29,19 @@ class Card:
         return reverse("search:recipe", args=[self.recipe.pk])
 
     @property
+    def size(self) -> str:
+        count = len(self.recipe.ingredients)
+        return ngettext("%(count)s ingredient", "%(count)s ingredients", count) % {"count": count}
+
+    @property
     def n_unlisted_copies(self) -> int:
         return self.n_copies - len(self.copies)
 
 
-def load_cards(pks: list[int], copies: dict[int, list[int]], language: str) -> dict[int, Card]:
+def load_cards(
+    pks: list[int], copies: dict[int, list[int]], language: str, vocabulary: Vocabulary
+) -> dict[int, Card]:
     """A card for each of the recipes that is visible, in two queries."""
-    vocabulary = site_vocabulary()
     dictionary = vocabulary.dictionary
     listed = {pk: copies.get(pk, [])[:_COPIES_SHOWN] for pk in pks}
     wanted = [*pks, *(copy for some in listed.values() for copy in some)]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from food_db.concepts import Concept
 from recipes_site.search.filters import Choice
 from recipes_site.search.versions import OTHER, Listed, Version, Versions, find_versions
+from recipes_site.search.vocabulary import Vocabulary
 
 # Versions are found for this many groups at once, which is a page of them.
 GROUPS_AT_ONCE = 8
@@ -36,6 +37,7 @@ class Results:
     # Whether the query names the first group's dish, so that there is no dish to choose.
     is_for_dish: bool
     listed: Listed
+    vocabulary: Vocabulary
     _versions: dict[int, Versions] = field(default_factory=dict)  # by the first group's place
 
     @property

@@ -6,7 +6,7 @@ from scipy import sparse
 
 from clustering.jit import kernel
 from clustering.ragged import Ragged, row
-from clustering.rows import unit_rows
+from clustering.rows import Rows, entries, unit_rows
 from food_db.dictionary import Dictionary
 from food_db.text.lexicon import NO_TERM
 from recipes_site.search.digests import Digests
@@ -28,13 +28,7 @@ def nearest_dishes(
         return unknown, unknown
 
     compared = features(digests.take(np.concatenate([examples, unnamed])), dictionary)
-    compared = weighted(compared, rarity(compared))
-    members = sparse.csr_array(
-        (np.ones(len(examples), np.float32), (dish_of, np.arange(len(examples)))),
-        shape=(len(candidates), compared.shape[0]),
-    )
-    centres = unit_rows((members @ compared).tocsc()).to_csr()
-    cosines = compared[len(examples) :] @ centres.T.toarray(order="C")
+    cosines = _cosines(weighted(compared, rarity(compared)), dish_of, len(candidates))
 
     rows, nearest = np.arange(len(cosines)), cosines.argmax(axis=1)
     best = cosines[rows, nearest]
@@ -45,6 +39,29 @@ def nearest_dishes(
         for closeness, margin in (_SURE, _LIKELY)
     )
     return sure, likely
+
+
+@kernel
+def _cosines(rows: Rows, dish_of: NDArray[np.int64], n_dishes: int) -> NDArray[np.float32]:
+    """The first rows are examples of `dish_of`. Each later row's cosine to each dish's centre."""
+    sums = np.zeros((rows.n_columns, n_dishes), np.float32)
+    squares = np.zeros(n_dishes)
+    for example, dish in enumerate(dish_of):
+        for entry in entries(rows, example):
+            term, weight = rows.indices[entry], rows.data[entry]
+            squares[dish] += weight * (2 * sums[term, dish] + weight)
+            sums[term, dish] += weight
+    scales = np.where(squares > 0, 1 / np.sqrt(squares), 0)
+
+    cosines = np.zeros((len(rows.indptr) - 1 - len(dish_of), n_dishes), np.float32)
+    for sought in range(len(cosines)):
+        for entry in entries(rows, len(dish_of) + sought):
+            term, weight = np.uint32(rows.indices[entry]), rows.data[entry]
+            for dish in range(n_dishes):
+                cosines[sought, dish] += weight * sums[term, dish]
+        for dish in range(n_dishes):
+            cosines[sought, dish] *= scales[dish]
+    return cosines
 
 
 def features(digests: Digests, dictionary: Dictionary) -> sparse.csr_array:
@@ -80,10 +97,10 @@ def rarity(*matrices: sparse.csr_array) -> NDArray[np.float32]:
     return np.log((n_rows + 2) / (counts + 1)).astype(np.float32)
 
 
-def weighted(matrix: sparse.csr_array, weights: NDArray[np.float32]) -> sparse.csr_array:
+def weighted(matrix: sparse.csr_array, weights: NDArray[np.float32]) -> Rows:
     """The rows with their columns weighted, at unit length."""
     scaled = (matrix.data * weights.take(matrix.indices), matrix.indices, matrix.indptr)
-    return unit_rows(sparse.csr_array(scaled, shape=matrix.shape)).to_csr()
+    return unit_rows(sparse.csr_array(scaled, shape=matrix.shape))
 
 
 def _examples(dishes: NDArray[np.int32]) -> NDArray[np.int64]:

@@ -1,6 +1,8 @@
 """The recipes that match a query."""
 
 from collections.abc import Sequence
+from itertools import compress
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -47,8 +49,9 @@ def find_folded_hits(
 ) -> tuple[Hits, dict[int, int]]:
     """With the fold of each hit that has one, which its verified copies share."""
     rows = select_visible(expression, limit)
-    hits = _hits([packed for packed, _ in rows], dictionary)
-    return hits, {pk: fold for pk, (_, fold) in zip(hits.pks.tolist(), rows, strict=True) if fold}
+    blobs, folds = (list(map(itemgetter(column), rows)) for column in (0, 1))
+    hits = _hits(blobs, dictionary)
+    return hits, {int(hits.pks[row]): folds[row] for row in compress(range(len(rows)), folds)}
 
 
 def hits_for(pks: list[int], dictionary: Dictionary) -> Hits:

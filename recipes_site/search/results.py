@@ -78,6 +78,7 @@ def _search(
         choices=filter_choices(everything, vocabulary),
         is_for_dish=_is_for_dish(query, groups, vocabulary),
         listed=listed,
+        vocabulary=vocabulary,
     )
 
 

@@ -44,7 +44,7 @@ def find_similar(pk: int, vocabulary: Vocabulary) -> Neighbourhood:
     theirs, ours = features(candidates.digests, dictionary), features(own.digests, dictionary)
     # The floor keeps what all candidates share from counting for nothing.
     weights = rarity(theirs, ours) + 1
-    cosines = weighted(theirs, weights) @ weighted(ours, weights).toarray()[0]
+    cosines = weighted(theirs, weights).to_csr() @ weighted(ours, weights).to_csr().toarray()[0]
     is_foreign = candidates.is_japanese != own.is_japanese[0]
     order = np.lexsort((-cosines, ~candidates.facts["has_steps"], is_foreign))
     order = order[cosines[order] >= _LEAST_COSINE]

@@ -70,7 +70,7 @@ def refined(dishes: Dishes, digests: Digests, vocabulary: Vocabulary) -> Dishes:
     named = vocabulary.with_broader(digests.title)
     rows, dishes = named.row_of_values(), dishes.copy()
     for vague, foods, exact in _REFINEMENTS:
-        if len(terms := vocabulary.terms("dish", vague, exact)) == 2:
+        if len(terms := vocabulary.terms("dish", vague, exact)) == 2 and terms[0] in dishes:
             having = rows[np.isin(named.values, vocabulary.terms("food", *foods))]
             dishes[having[dishes[having] == terms[0]]] = terms[1]
     return dishes

@@ -6,6 +6,7 @@ from django.shortcuts import render
 from recipes_site.search.cards import load_cards
 from recipes_site.search.comparison import FEWEST, MOST, compare_recipes
 from recipes_site.search.views.access import cooks_page
+from recipes_site.search.vocabulary import site_vocabulary
 
 _MOST_DIGITS = 18
 
@@ -18,7 +19,7 @@ def compare(request: HttpRequest) -> HttpResponse:
     pks, language = list(dict.fromkeys(map(int, chosen))), request.LANGUAGE_CODE
     if not FEWEST <= len(pks) <= MOST:
         return render(request, "search/compare_how.html", status=400)
-    found = load_cards(pks, {}, language)
+    found = load_cards(pks, {}, language, site_vocabulary())
     if len(found) < len(pks):
         raise Http404
     cards = [found[pk] for pk in pks]

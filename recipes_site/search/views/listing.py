@@ -75,7 +75,7 @@ def build_listing(results: Results, address: Address, page: str | None, language
         listing = lister.versions(group) if group else lister.dishes()
 
     pks = [pk for section in listing.sections for pk in section.pks]
-    cards = load_cards(pks, {} if address.unfold else results.copies, language)
+    cards = load_cards(pks, {} if address.unfold else results.copies, language, results.vocabulary)
     for section in listing.sections:
         section.cards = [cards[pk] for pk in section.pks if pk in cards]
     return listing

@@ -28,8 +28,9 @@ def recipe(request: HttpRequest, pk: int) -> HttpResponse:
     if not stored:
         raise Http404
     [(_, record)], language = stored, request.LANGUAGE_CODE
-    dish, similar = find_similar(pk, site_vocabulary())
-    cards = load_cards([pk, *(other.pk for other in similar)], {}, language)
+    vocabulary = site_vocabulary()
+    dish, similar = find_similar(pk, vocabulary)
+    cards = load_cards([pk, *(other.pk for other in similar)], {}, language, vocabulary)
     if pk not in cards:
         raise Http404
     context = {
