@@ -14,6 +14,7 @@ from recipes_site.search.vocabulary import Vocabulary
 
 _FOODS_SHOWN = 7
 _COPIES_SHOWN = 10
+_FIELDS = ("title", "url", "ingredients", "directions")
 
 
 @dataclass
@@ -46,7 +47,7 @@ def load_cards(
     listed = {pk: copies.get(pk, [])[:_COPIES_SHOWN] for pk in pks}
     wanted = [*pks, *(copy for some in listed.values() for copy in some)]
     visible = Recipe.objects.visible().filter(pk__in=any_of(wanted))
-    recipes = {recipe.pk: recipe for recipe in visible.defer("description", "comments")}
+    recipes = {recipe.pk: recipe for recipe in visible.only(*_FIELDS)}
     hits = hits_for(list(recipes), dictionary)
 
     cards = {}
