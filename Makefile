@@ -9,11 +9,11 @@ demo: $(FRESH_KERNELS)
 	NIBAN_HOME=.demo DATABASE_URL= CELERY_BROKER_URL= NIBAN_URL= $(BIN)/niban demo $(ARGS)
 
 test: $(FRESH_KERNELS)
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 # The tests that use a database, again, on a throwaway PostgreSQL.
 test-postgres: $(FRESH_KERNELS)
-	$(BIN)/pytest --ds tests.support.postgres_settings -m database $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --ds tests.support.postgres_settings -m database $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
