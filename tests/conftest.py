@@ -1,5 +1,6 @@
 import pytest
 from django.core.cache import cache
+from django.db import connection
 from django.utils import translation
 from hypothesis import settings
 
@@ -24,6 +25,15 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if DATABASE_FIXTURES & set(item.fixturenames) or item.get_closest_marker("django_db"):
             item.add_marker("database")
+
+
+@pytest.fixture(autouse=True)
+def empty_search_index(request):
+    """Django's flush after a transactional test misses the full-text table, which has no model."""
+    marked = any(mark.kwargs.get("transaction") for mark in request.node.iter_markers("django_db"))
+    if marked or {"transactional_db", "live_server"} & set(request.fixturenames):
+        request.getfixturevalue("transactional_db")
+        request.addfinalizer(lambda: connection.cursor().execute("DELETE FROM search_document"))
 
 
 @pytest.fixture(autouse=True)

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from food_db.dictionary import Dictionary
 from recipes_site.detection.comparing.lists import align_portions
 
+_LOOKAHEAD = 8
+
 
 class Change(StrEnum):
     SAME = "same"  # the same food in the same proportion, however it is written
@@ -60,7 +62,7 @@ def align_lines(first: ListedFoods, second: ListedFoods, dictionary: Dictionary)
     for line, text in enumerate(first.lines):
         name = first.families.get(line, text)
         partner, change = partners.get(name, (name, Change.SAME))
-        other = waiting[partner].pop() if waiting[partner] else None
+        other = _take(waiting[partner], first.terms.get(line), second.terms)
         if other is None:
             change = Change.REMOVED
         elif text == second.lines[other]:
@@ -70,6 +72,14 @@ def align_lines(first: ListedFoods, second: ListedFoods, dictionary: Dictionary)
         pairs.append(LinePair(line, other, change))
     added = sorted(line for lines in waiting.values() for line in lines)
     return pairs + [LinePair(None, line, Change.ADDED) for line in added]
+
+
+def _take(waiting: list[int], term: int | None, terms: dict[int, int]) -> int | None:
+    """The next waiting line, or one a little further on that names the very same food."""
+    for back in range(1, min(len(waiting), _LOOKAHEAD) + 1):
+        if terms.get(waiting[-back]) == term:
+            return waiting.pop(-back)
+    return waiting.pop() if waiting else None
 
 
 def _are_rivals(first: int, second: int, dictionary: Dictionary) -> bool:

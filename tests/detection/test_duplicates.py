@@ -181,6 +181,12 @@ def test_another_variety_is_a_swap_and_a_narrower_name_is_not():
     assert evidence.lines == [(0, 0, "swapped"), (1, 1, "same")]
 
 
+def test_lines_of_one_family_are_paired_by_their_own_food():
+    lists = (["卵 1個", "ゆで卵 2個"], ["ゆでたまご 2個", "玉子 1個"])
+    evidence = evidence_of(*(later(CRUMBLE, ingredients=lines) for lines in lists))
+    assert evidence.lines == [(0, 1, "same"), (1, 0, "same")]
+
+
 def test_the_demo_is_sorted_out_as_its_answers_say():
     folder = Path(recipes_site.__file__).with_name("demo")
     table = csv.DictReader((folder / "answers.tsv").read_text("utf-8").splitlines(), delimiter="\t")

@@ -67,5 +67,11 @@ def read(
             batch, full_at = Batch(), converter.characters + BATCH_CHARACTERS
     if absent := converter.absent_columns():
         raise UnreadableFileError(name, f"--map names the column {absent[0]!r}, which it lacks")
+    if lists := converter.overlooked_lists():
+        raise UnreadableFileError(
+            name,
+            f"no key of ingredients or directions among {', '.join(map(repr, lists[:20]))}; "
+            "name them with --map ingredients=KEY --map directions=KEY",
+        )
     batch.bytes_read = max(walk.position - position, 0)
     yield batch

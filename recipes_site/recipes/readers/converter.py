@@ -43,6 +43,8 @@ class Converter:
         self._options = options
         self._layouts: dict[tuple[str, ...], _Layout] = {}
         self._seen_columns: set[str] = set()
+        self._seen_fields: set[str] = set()
+        self._unknown_lists: dict[str, None] = {}
 
     def record(self, row: Any) -> Record:
         if isinstance(row, BadRecordError):
@@ -76,9 +78,18 @@ class Converter:
         columns = self._options.mapping.values() if self._layouts else ()
         return [column for column in columns if column and fold(column) not in self._seen_columns]
 
+    def overlooked_lists(self) -> list[str]:
+        """The keys of lists that were not read, if no row gave ingredients or directions."""
+        found = self._options.mapping or self._seen_fields & {"ingredients", "directions"}
+        return [] if found else list(self._unknown_lists)
+
     def _layout(self, row: dict[str, Any]) -> _Layout:
         columns = match_columns(row, self._options.mapping)
         self._seen_columns.update(fold(name) for names in columns.values() for name in names)
+        self._seen_fields.update(columns)
+        known = {name for names in columns.values() for name in names}
+        lists = (name for name, value in row.items() if value and isinstance(value, list))
+        self._unknown_lists.update(dict.fromkeys(name for name in lists if name not in known))
         if len(self._layouts) == _KEPT_LAYOUTS:
             self._layouts.clear()
         direct = "title" in columns and all(
