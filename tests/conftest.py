@@ -31,9 +31,13 @@ def pytest_collection_modifyitems(items):
 def empty_search_index(request):
     """Django's flush after a transactional test misses the full-text table, which has no model."""
     marked = any(mark.kwargs.get("transaction") for mark in request.node.iter_markers("django_db"))
-    if marked or {"transactional_db", "live_server"} & set(request.fixturenames):
+    commits = marked or {"transactional_db", "live_server"} & set(request.fixturenames)
+    if commits:
         request.getfixturevalue("transactional_db")
-        request.addfinalizer(lambda: connection.cursor().execute("DELETE FROM search_document"))
+    yield
+    if commits:
+        with connection.cursor() as cursor:
+            cursor.execute("DELETE FROM search_document")
 
 
 @pytest.fixture(autouse=True)
