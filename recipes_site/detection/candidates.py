@@ -5,6 +5,7 @@ of recipes however many of them are alike.
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ MOST_TIES = 6
 # Of all that it takes from all orderings, it keeps this many, and any that are very alike.
 MOST_KEPT = 10
 
-# The share of the list kept plus the resemblance in wording, below which no pair is ever linked.
+# The share of the list kept plus the resemblance in wording, below which a pair is not verified.
 _LEAST_LIKENESS = 0.45
 _SOMEWHAT_ALIKE, _VERY_ALIKE, _ONE_TEMPLATE = 0.55, 1.25, 1.7
 _GRADES, _PLACES = 1 << 16, 1 << 8
@@ -39,31 +40,31 @@ def find_candidates(
 ) -> NDArray[np.int32]:
     """Shape (pairs, 2), sorted, each pair once and with its smaller row first."""
     keys = candidate_keys(profiles.portions, profiles.minhashes)
-    orderings = [(keys[:, FOOD_KEYS], clusters), *((column, None) for column in keys.T)]
-    return shortlist(
-        profiles, posts, map_threads(lambda by: alike_neighbours(profiles, *by), orderings)
-    )
+    found = map_threads(partial(key_neighbours, profiles), keys.T)
+    return shortlist(profiles, posts, [*found, cluster_neighbours(profiles, keys, clusters)])
 
 
-def alike_neighbours(
-    profiles: Profiles, keys: NDArray[np.int64], clusters: NDArray[np.int32] | None = None
+def key_neighbours(profiles: Profiles, column: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The pairs that one column of keys brings together, each packed into one integer."""
+    order = np.argsort(column, kind="stable")
+    order = order[column[order] != NO_KEY]
+    everyone = np.zeros(len(order), np.int32)
+    return _alike_neighbours(order, column[order], everyone, profiles.sketches)
+
+
+def cluster_neighbours(
+    profiles: Profiles, keys: NDArray[np.int64], clusters: NDArray[np.int32]
 ) -> NDArray[np.int64]:
-    """The pairs that one column of keys brings together, each packed into one integer.
-
-    With `clusters`, the keys only order each cluster, and no pair leaves its own.
-    """
-    if clusters is None:
-        order = np.argsort(keys, kind="stable")
-        order, clusters = order[keys[order] != NO_KEY], np.zeros(len(keys), np.int32)
-    else:
-        order = np.lexsort((keys, clusters))
-    return _alike_neighbours(order, keys[order], clusters[order], profiles.sketches)
+    """The same within each close cluster, which the first proportion key puts in order."""
+    column = keys[:, FOOD_KEYS]
+    order = np.lexsort((column, clusters))
+    return _alike_neighbours(order, column[order], clusters[order], profiles.sketches)
 
 
 def shortlist(
     profiles: Profiles, posts: Posts, found: Iterable[NDArray[np.int64]]
 ) -> NDArray[np.int32]:
-    """The distinct pairs among results of `alike_neighbours` that are worth verifying."""
+    """The distinct pairs among the packed neighbours that are worth verifying."""
     pairs = _unpacked(_distinct(found))
     values = _in_parts(lambda part: resemblances(profiles.sketches, part)[0], pairs)
     closest = _codes(pairs[_among_closest(pairs, values, len(posts.times))])
@@ -100,7 +101,7 @@ def _with_keepers(pairs: NDArray[np.int32], posts: Posts) -> Iterator[NDArray[np
     chains, rows = component_labels(len(posts.times), *pairs.T), np.arange(len(posts.times))
     for order in (rows, np.argsort(posts.times, kind="stable")):
         keepers = order[np.unique(chains[order], return_index=True)[1]][chains]
-        yield (np.minimum(rows, keepers) << 32 | np.maximum(rows, keepers))[rows != keepers]
+        yield _codes(np.sort(np.column_stack([rows, keepers])[rows != keepers]))
 
 
 def _in_parts(
@@ -117,7 +118,7 @@ def _distinct(parts: Iterable[NDArray[np.int64]]) -> NDArray[np.int64]:
     return codes[np.append(codes[1:] != codes[:-1], True)[: len(codes)]]
 
 
-def _codes(pairs: NDArray[np.int32]) -> NDArray[np.int64]:
+def _codes(pairs: NDArray[np.integer]) -> NDArray[np.int64]:
     return pairs[:, 0].astype(np.int64) << 32 | pairs[:, 1]
 
 

@@ -1,8 +1,6 @@
 """Detection from start to end."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from enum import StrEnum
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,12 +23,6 @@ from recipes_site.detection.thin import find_thin
 _PAIRS_AT_ONCE = 1 << 13
 
 
-class Stage(StrEnum):
-    CLUSTERING = "clustering"
-    CANDIDATES = "candidates"
-    VERIFICATION = "verification"
-
-
 @dataclass(frozen=True)
 class Detection:
     """Everything that one pass over a collection finds. Recipes are known by their rows."""
@@ -51,21 +43,11 @@ class Detection:
         return sorted(cases, key=lambda case: (-round(case.priority, 2), -len(case.members)))
 
 
-def detect(
-    analysis: Analysis,
-    posts: Posts,
-    dictionary: Dictionary,
-    options: Options,
-    on_stage: Callable[[Stage], object] = lambda stage: None,
-) -> Detection:
-    """`on_stage` is called as each stage begins."""
+def detect(analysis: Analysis, posts: Posts, dictionary: Dictionary, options: Options) -> Detection:
     equipment = equipment_needed(analysis, dictionary, options.equipment)
-    on_stage(Stage.CLUSTERING)
     clustering = cluster_recipes(analysis, dictionary, options)
-    on_stage(Stage.CANDIDATES)
     profiles = build_profiles(analysis, dictionary)
     pairs = find_candidates(profiles, posts, clustering.close.clusters)
-    on_stage(Stage.VERIFICATION)
     links = verify(profiles, posts, pairs, options)
     return Detection(
         clustering, profiles, links, find_thin(analysis, profiles, dictionary), equipment

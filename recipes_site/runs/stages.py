@@ -15,10 +15,10 @@ from clustering.centres import members_by_label
 from clustering.ragged import offsets_of
 from clustering.threads import map_threads
 from food_db.dictionary import Dictionary
-from recipes_site.detection.candidates import alike_neighbours, shortlist
+from recipes_site.detection.candidates import cluster_neighbours, key_neighbours, shortlist
 from recipes_site.detection.clusters import Grouping, group_recipes
 from recipes_site.detection.equipment import equipment_needed
-from recipes_site.detection.keys import FOOD_KEYS, N_KEYS
+from recipes_site.detection.keys import N_KEYS
 from recipes_site.detection.pipeline import verify
 from recipes_site.detection.profiles import build_profiles
 from recipes_site.detection.second_stage import divide_groups
@@ -159,7 +159,7 @@ def _cluster(run: Run, number: int) -> Outcome:
 def _join(run: Run, number: int) -> Outcome:
     corpus = held_corpus.get(run)
     columns = corpus.keys.T[number :: _join_count(run)]
-    codes = np.concatenate(map_threads(partial(alike_neighbours, corpus.profiles), columns))
+    codes = np.concatenate(map_threads(partial(key_neighbours, corpus.profiles), columns))
     return Outcome({f"{JOINED}/{number}": codes.tobytes()})
 
 
@@ -168,7 +168,7 @@ def _choose_pairs(run: Run) -> Outcome:
     corpus, layout = held_corpus.get(run), _layout(run)
     found = chain(
         (np.frombuffer(data, np.int64) for data in blobs.read_all(run, JOINED)),
-        [alike_neighbours(corpus.profiles, corpus.keys[:, FOOD_KEYS], layout.clusters)],
+        [cluster_neighbours(corpus.profiles, corpus.keys, layout.clusters)],
     )
     parts = np.array_split(shortlist(corpus.profiles, corpus.posts, found), run.n_blocks)
     made = {f"{PAIRS}/{number}": pack(pairs=part) for number, part in enumerate(parts)}
