@@ -27,6 +27,11 @@ def pytest_collection_modifyitems(items):
             item.add_marker("database")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Bytes stay out of ids: gzip and zip hold the time, and all workers must collect one list."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(autouse=True)
 def empty_search_index(request):
     """Django's flush after a transactional test misses the full-text table, which has no model."""
