@@ -7,12 +7,9 @@ Each works in a temporary SQLite installation, or in the empty database that
 BENCHMARK_DATABASE_URL names.
 """
 
-import os
-import tempfile
 import time
 from argparse import ArgumentParser
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from itertools import chain, islice
 
 import numpy as np
@@ -20,22 +17,11 @@ from msgspec.structs import replace
 
 from benchmarks import labelled
 from benchmarks.generator import Generated, generate
+from benchmarks.installation import installation
 from benchmarks.measuring import print_table
-from recipes_site import bootstrap
 from recipes_site.recipes.record import Record
 
 _DRAFTS, _SAVED = 200, 20
-
-
-@contextmanager
-def installation() -> Iterator[None]:
-    """Start Django on a throwaway site. The models can be imported only inside."""
-    with tempfile.TemporaryDirectory(prefix="niban-benchmark-") as home:
-        url = os.environ.get("BENCHMARK_DATABASE_URL", "")
-        os.environ.update(NIBAN_HOME=home, DATABASE_URL=url, CELERY_BROKER_URL="")
-        bootstrap.load_django()
-        bootstrap.migrate()
-        yield
 
 
 def save(records: Iterable[Record]) -> tuple[float, float]:

@@ -5,11 +5,10 @@
 It imports the English corpora into a throwaway home, and does the background job in this process.
 """
 
-import os
 import time
-from tempfile import TemporaryDirectory
 
 from benchmarks.corpora import ENGLISH, data_path
+from benchmarks.installation import installation
 from benchmarks.measuring import best_time, print_table
 from food_db.concepts import Category
 from food_db.edits.edit import Edit
@@ -48,10 +47,7 @@ def measure() -> None:
 
 
 def main() -> None:
-    for name in ("DATABASE_URL", "CELERY_BROKER_URL"):
-        os.environ.pop(name, None)
-    with TemporaryDirectory() as home:
-        os.environ["NIBAN_HOME"] = home
+    with installation():
         if cli.main(["import", *(str(data_path(name)) for name in ENGLISH)]):
             raise SystemExit("The import failed.")
         measure()

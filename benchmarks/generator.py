@@ -24,7 +24,7 @@ from recipes_site.recipes.record import Record
 
 COPY_KINDS = ("repost", "retitle", "scale", "respell", "reword")
 TWEAK_KINDS = ("swap",)
-_PLANTED_SHARE, _JAPANESE_SHARE, _SAME_AUTHOR_SHARE = 0.04, 0.5, 0.6
+_PLANTED_SHARE, _SAME_AUTHOR_SHARE = 0.04, 0.6
 # Originals that may yet be copied. Old ones stay among them, so a copy can come years later.
 _REMEMBERED = 20_000
 _START, _INTERVAL = datetime(2010, 1, 1, tzinfo=UTC), timedelta(minutes=3)
@@ -37,7 +37,7 @@ class Generated(NamedTuple):
     kind: str  # "honest", or one of COPY_KINDS and TWEAK_KINDS
 
 
-def generate(seed: int = 0) -> Iterator[Generated]:
+def generate(seed: int = 0, japanese_share: float = 0.5) -> Iterator[Generated]:
     """Recipes without end, in order of posting. Take as many as needed with `islice`."""
     rng = random.Random(seed)
     english, japanese = Kitchen("en", rng), Kitchen("ja", rng)
@@ -55,7 +55,7 @@ def generate(seed: int = 0) -> Iterator[Generated]:
             record = kitchen.write(kitchen.disguise(plan, kind))
             yield Generated(replace(record, **post), str(original.id), kind)
             continue
-        kitchen = japanese if rng.random() < _JAPANESE_SHARE else english
+        kitchen = japanese if rng.random() < japanese_share else english
         plan = kitchen.invent()
         record = replace(kitchen.write(plan), **post)
         if len(originals) < _REMEMBERED:
@@ -63,6 +63,10 @@ def generate(seed: int = 0) -> Iterator[Generated]:
         elif rng.random() < 0.1:
             originals[rng.randrange(_REMEMBERED)] = kitchen, plan, record
         yield Generated(record, "", "honest")
+
+
+def json_line(record: Record) -> bytes:
+    return msgspec.json.encode({name: getattr(record, name) for name in _FIELDS}) + b"\n"
 
 
 def main() -> None:
@@ -76,8 +80,7 @@ def main() -> None:
         planted = csv.writer(answers, delimiter="\t", lineterminator="\n")
         planted.writerow(["id", "copy_of", "kind"])
         for record, copy_of, kind in islice(generate(args.seed), args.count):
-            fields = {name: getattr(record, name) for name in _FIELDS}
-            recipes.write(msgspec.json.encode(fields) + b"\n")
+            recipes.write(json_line(record))
             if copy_of:
                 planted.writerow([record.id, copy_of, kind])
 
