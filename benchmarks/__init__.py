@@ -1,1 +1,4 @@
-"""Measurements beside peers. Run one as `python -m benchmarks.NAME`."""
+"""Measurements beside peers.
+
+`python -m benchmarks` times the whole product. `python -m benchmarks.NAME` studies one part.
+"""

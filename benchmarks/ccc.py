@@ -11,18 +11,16 @@ import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 from sklearn.feature_extraction.text import TfidfTransformer
-from sparse_dot_topn import sp_matmul
 
 from benchmarks.measuring import best_time, print_table
+from benchmarks.peers import exact_components
 from clustering import ConnectedComponentsClustering
 from clustering.ccc import LinkRule, ccc
 from clustering.metrics import entropies
 from clustering.rows import Ints, Rows, as_rows
 from clustering.s30 import CLASSES, NOISE_FEATURES, make_s30
 from clustering.streaming import stream_clusters
-from clustering.threads import thread_count
 
 PLOT = Path(__file__).resolve().parents[1] / "docs" / "engine" / "s30-curve.svg"
 # The paper aims at 0.15. Samples differ widely, so thresholds are chosen with room to spare.
@@ -140,24 +138,6 @@ def plot(curves: dict[str, np.ndarray], path: Path) -> None:
     figure.legend(loc="outside right center", frameon=False)
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": path.name}):
         figure.savefig(path, metadata={"Date": None})
-
-
-def exact_components(matrix: sparse.csr_matrix, threshold: float, step: int = 500) -> np.ndarray:
-    """The upper triangle of the whole link graph, in strips because it does not fit in memory."""
-    n_rows = matrix.shape[0]
-    labels = np.arange(n_rows, dtype=np.int32)
-    for start in range(0, n_rows, step):
-        strip, rest = matrix[start : start + step], matrix[start:].T.tocsr()
-        # At this density a plain product is faster than `sp_matmul_topn` with a threshold.
-        cosines = sp_matmul(strip, rest, n_threads=thread_count())
-        cosines.data[cosines.data < threshold] = 0
-        cosines.eliminate_zeros()
-        edges = cosines.tocoo()
-        first, second = labels[start:][edges.row], labels[start:][edges.col]
-        new = first != second
-        graph = sparse.coo_array((edges.data[new], (first[new], second[new])), (n_rows, n_rows))
-        labels = connected_components(graph, directed=False)[1][labels]
-    return labels
 
 
 def speed(threshold: float, sizes: list[int], exact_size: int) -> Iterator[Line]:

@@ -41,7 +41,7 @@ def tfidf(recipes: list[dict[str, Any]]) -> sparse.csr_matrix:
     """The recipes, shuffled: sublinear TF-IDF over the words of title and ingredients."""
     texts = [" ".join([recipe["title"], *recipe["ingredients"]]) for recipe in recipes]
     vectorizer = TfidfVectorizer(
-        token_pattern="[a-z]{3,}",
+        token_pattern="[a-z]{3,}|[ぁ-ヿ一-鿿]+",
         sublinear_tf=True,
         stop_words="english",
         min_df=2,

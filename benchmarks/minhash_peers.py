@@ -1,6 +1,6 @@
 """The peers of `niban scan`: gzipped JSON Lines in, the number of similar pairs out.
 
-python -m benchmarks.minhash_peers PEER FILE...
+python -m benchmarks.minhash_peers PEER LANGUAGE FILE...
 """
 
 import gzip
@@ -14,17 +14,17 @@ HASHES = 128
 _WORD = re.compile(r"\w+")
 
 
-def shingles(paths: Iterable[str]) -> Iterator[list[str]]:
-    """Each recipe's word 3-grams."""
+def shingles(language: str, paths: Iterable[str]) -> Iterator[list[str]]:
+    """Each recipe's 3-grams: of words in English, and of characters in Japanese."""
     for path in paths:
         with gzip.open(path) as lines:
             for recipe in map(json.loads, lines):
                 text = " ".join([recipe["title"], *recipe["ingredients"], *recipe["directions"]])
-                words = _WORD.findall(text.lower())
+                words = text if language == "ja" else _WORD.findall(text.lower())
                 yield list(map(" ".join, zip(words, words[1:], words[2:], strict=False)))
 
 
-def rensa(paths: list[str]) -> int:
+def rensa(recipes: Iterable[list[str]]) -> int:
     from rensa import RMinHash, RMinHashLSH
 
     def sketch(grams: list[str]) -> Any:
@@ -33,13 +33,13 @@ def rensa(paths: list[str]) -> int:
         return minhash
 
     index = RMinHashLSH(threshold=0.21, num_perm=HASHES, num_bands=32)
-    return _count_pairs(index, map(sketch, shingles(paths)))
+    return _count_pairs(index, map(sketch, recipes))
 
 
-def datasketch(paths: list[str]) -> int:
+def datasketch(recipes: Iterable[list[str]]) -> int:
     from datasketch import MinHash, MinHashLSH
 
-    encoded = ([gram.encode() for gram in grams] for grams in shingles(paths))
+    encoded = ([gram.encode() for gram in grams] for grams in recipes)
     index = MinHashLSH(threshold=0.21, num_perm=HASHES)
     return _count_pairs(index, MinHash.generator(encoded, num_perm=HASHES))
 
@@ -55,4 +55,4 @@ def _count_pairs(index: Any, sketches: Iterable[Any]) -> int:
 PEERS = {"rensa": rensa, "datasketch": datasketch}
 
 if __name__ == "__main__":
-    print(PEERS[sys.argv[1]](sys.argv[2:]))
+    print(PEERS[sys.argv[1]](shingles(sys.argv[2], sys.argv[3:])))

@@ -7,13 +7,12 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from gensim.matutils import Sparse2Corpus
-from gensim.similarities import SparseTermSimilarityMatrix
 from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from benchmarks.corpora import CLUTO_SETS, cluto_set, recipe_tfidf
 from benchmarks.measuring import best_time, print_table
+from benchmarks.peers import soft_cosines
 from clustering import SimilarityPartitioning
 from clustering.metrics import routing_scores
 from clustering.partition import SIMILARITIES, cooccurrence, relations
@@ -69,10 +68,7 @@ def soft_cosine() -> Iterator[Line]:
         both = (matrix, matrix[:N_QUERIES])
         documents, queries = map(as_rows, both)
         ours, table = best_time(partial(relations, documents, queries, "soft", terms), repeats=7)
-        peer = SparseTermSimilarityMatrix(terms.to_csr().tocsc().astype(np.float32))
-        corpora = [Sparse2Corpus(part, documents_columns=False) for part in both]
-        product = partial(peer.inner_product, *map(list, corpora), normalized=(True, True))
-        theirs, expected = best_time(product, repeats=7)
+        theirs, expected = best_time(soft_cosines(*both, terms), repeats=7)
         difference = f"{np.abs(table - expected.toarray()).max():.0e}"
         shape = f"{name}, {len(table):,} x {N_QUERIES:,}"
         yield [shape, ours, theirs, f"{theirs / ours:.1f}x", difference]

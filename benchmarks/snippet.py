@@ -1,4 +1,4 @@
-"""Snippet clustering: quality on AMBIENT, speed against k-means, and growth with the input.
+"""Snippet clustering: quality on AMBIENT, and speed against k-means.
 
 python -m benchmarks.snippet
 """
@@ -6,7 +6,6 @@ python -m benchmarks.snippet
 import gzip
 import itertools
 import json
-import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -15,11 +14,9 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 import numpy as np
-from sklearn.cluster import KMeans
-from sklearn.feature_extraction.text import TfidfVectorizer
 from threadpoolctl import threadpool_limits
 
-from benchmarks.corpora import data_path, english_recipes
+from benchmarks.corpora import data_path
 from benchmarks.measuring import best_time, print_table
 from clustering.snippet import Snippet, cluster_snippets, hierarchy, similarity
 
@@ -66,15 +63,12 @@ def topics(search: Search) -> list[Sequence[str]]:
     return [topic.ids for topic in queue]
 
 
-def k_means(search: Search) -> list[Sequence[str]]:
-    texts = [f"{snippet.title} {snippet.snippet}" for snippet in search.snippets]
-    vectors = TfidfVectorizer(stop_words="english").fit_transform(texts)
-    labels = KMeans(15, n_init=10, random_state=0).fit_predict(vectors)
-    ids = np.array([snippet.id for snippet in search.snippets])
-    return [ids[labels == label].tolist() for label in range(15)]
-
-
 def compare(searches: list[Search]) -> None:
+    from benchmarks.peers import k_means_topics  # the tests use this module without the peers
+
+    def k_means(search: Search) -> list[list[str]]:
+        return k_means_topics(search.snippets)
+
     rows = []
     # One thread is k-means' fastest setting on input this small.
     with threadpool_limits(1):
@@ -109,24 +103,7 @@ def split_half(searches: list[Search]) -> None:
     )
 
 
-def growth() -> None:
-    hits = [recipe for recipe in english_recipes() if "chicken" in recipe["title"].lower()]
-    random.Random(0).shuffle(hits)
-    titles = [Snippet(hit["id"], hit["title"]) for hit in hits]
-    whole = [Snippet(hit["id"], hit["title"], "\n".join(hit["ingredients"])) for hit in hits]
-
-    def milliseconds(snippets: list[Snippet]) -> int:
-        return round(1000 * best_time(partial(cluster_snippets, snippets, "chicken"))[0])
-
-    print_table(
-        'Recipes found by "chicken"',
-        ["hits", "titles, ms", "titles and ingredients, ms"],
-        [(n, milliseconds(titles[:n]), milliseconds(whole[:n])) for n in (250, 1000, 4000)],
-    )
-
-
 if __name__ == "__main__":
     judged_searches = ambient()
     compare(judged_searches)
     split_half(judged_searches)
-    growth()
