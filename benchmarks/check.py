@@ -163,7 +163,7 @@ def _time_to_queue(record: Record) -> float:
 
     start = time.perf_counter()
     [saved] = recipes_save(records=[record], source="late")
-    while Pending.objects.filter(recipe=saved.pk).exists():
+    while Pending.objects.filter(in_bulk=False).exists():
         time.sleep(0.01)
     seconds = time.perf_counter() - start
     recipes_delete(pks=[saved.pk])

@@ -1,18 +1,26 @@
 """Saved recipes that await their check. The database holds the work; a task only says "look"."""
 
-from collections.abc import Sequence
-from datetime import timedelta
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+from itertools import accumulate, chain, groupby
 from typing import NamedTuple
 
 import numpy as np
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
 from recipes_site.celery import send_tasks
 from recipes_site.checks.examining import AT_ONCE, examine
 from recipes_site.checks.models import Pending
-from recipes_site.db import AdvisoryLock, any_of, batched, exclusive_transaction, insert_rows
+from recipes_site.db import (
+    BATCH_SIZE,
+    AdvisoryLock,
+    any_of,
+    exclusive_transaction,
+    insert_rows,
+    update_rows,
+)
 from recipes_site.moderation.findings import findings_add
 from recipes_site.moderation.planning.graph import Link
 from recipes_site.recipes.models import Recipe, Status
@@ -36,8 +44,8 @@ class Backlog(NamedTuple):
 
 
 def backlog() -> Backlog:
-    soon = _open(in_bulk=False).count() + (0 if _is_too_large() else _open(in_bulk=True).count())
-    return Backlog(soon, max(Pending.objects.count() - soon, 0))
+    soon = _count(_open(in_bulk=False)) + (0 if _is_too_large() else _count(_open(in_bulk=True)))
+    return Backlog(soon, max(_count(Pending.objects.all()) - soon, 0))
 
 
 def backlog_add(*, pks: Sequence[int]) -> None:
@@ -45,25 +53,34 @@ def backlog_add(*, pks: Sequence[int]) -> None:
     if not pks:
         return
     in_bulk = len(pks) > AT_ONCE
-    due_at = timezone.now() + BULK_DELAY * in_bulk
     backlog_remove(pks=pks)
-    rows = ((pk, in_bulk, 0, due_at) for pk in pks)
-    insert_rows(Pending, ("recipe", "in_bulk", "attempts", "due_at"), rows)
+    groups = (list(group) for _, group in groupby(sorted(pks), _block_of))
+    _insert(groups, in_bulk=in_bulk, attempts=0, due_at=timezone.now() + BULK_DELAY * in_bulk)
     if not in_bulk:
         transaction.on_commit(worker_wake)
 
 
 def backlog_remove(*, pks: Sequence[int]) -> None:
-    Pending.objects.filter(recipe__in=any_of(pks)).delete()
+    removed = set(pks)
+    rows = Pending.objects.filter(block__in=any_of(list(set(map(_block_of, pks)))))
+    left = {
+        row: [pk for pk in recipes if pk not in removed]
+        for row, recipes in rows.values_list("pk", "recipes")
+        if not removed.isdisjoint(recipes)
+    }
+    if left:
+        update_rows(Pending, ("recipes", "size"), ((r, len(r), row) for row, r in left.items()))
+        rows.filter(size=0).delete()
 
 
 def backlog_settle(*, run: Run) -> None:
     """Drop the recipes that a published run over the whole site has judged as they are now."""
     if run.is_whole and Pending.objects.exists():
-        waiting = np.array(Pending.objects.values_list("recipe", flat=True), np.int64)
-        judged = np.intersect1d(waiting, run_findings(run).pks[run_up_to_date(run)])
-        for pks in batched(judged.tolist()):
-            backlog_remove(pks=pks)
+        rows = Pending.objects.values_list("recipes", flat=True).iterator()
+        waiting = np.fromiter(chain.from_iterable(rows), np.int64)
+        judged = np.sort(waiting[np.isin(waiting, run_findings(run).pks[run_up_to_date(run)])])
+        for start in range(0, len(judged), BATCH_SIZE):
+            backlog_remove(pks=judged[start : start + BATCH_SIZE].tolist())
 
 
 def backlog_work() -> bool:
@@ -71,8 +88,8 @@ def backlog_work() -> bool:
     claimed = _claim()
     if not claimed:
         return False
-    waiting = Pending.objects.filter(pk__in=claimed)
-    recipes = Recipe.objects.filter(pk__in=waiting.values("recipe"), status=Status.PUBLISHED)
+    waiting = [pk for row in claimed for pk in row.recipes]
+    recipes = Recipe.objects.filter(pk__in=waiting, status=Status.PUBLISHED)
     subjects, options = list(recipes.order_by("pk")), site_options()
     pks = [recipe.pk for recipe in subjects]
     found = examine(subjects, pks, options)
@@ -87,38 +104,64 @@ def backlog_work() -> bool:
     with recipes_lock():
         if hashes:
             findings_add(read=hashes, links=links, thin=thin, equipment=equipment)
-        waiting.delete()
+        Pending.objects.filter(pk__in=[row.pk for row in claimed]).delete()
     return True
 
 
-def _claim() -> list[int]:
+def _claim() -> list[Pending]:
     if not _next_batch():
         return []
     with exclusive_transaction(AdvisoryLock.CHECKS):
         claimed = _next_batch()
-        Pending.objects.filter(pk__in=claimed).update(
+        if claimed and claimed[0].attempts and claimed[0].size > 1:
+            _split(claimed[0].pk)
+            claimed = _next_batch()
+        Pending.objects.filter(pk__in=[row.pk for row in claimed]).update(
             attempts=F("attempts") + 1, due_at=timezone.now() + LEASE
         )
     return claimed
 
 
-def _next_batch() -> list[int]:
+def _next_batch() -> list[Pending]:
     """Single saves go before bulk ones. A batch that failed is retried a recipe at a time."""
     for in_bulk in (False, True):
         if in_bulk and (_is_too_large() or Run.objects.filter(state__in=ACTIVE).exists()):
             break
         due = _open(in_bulk=in_bulk).filter(due_at__lte=timezone.now()).order_by("attempts", "pk")
-        if rows := list(due.values_list("pk", "attempts")[:AT_ONCE]):
-            return [pk for pk, attempts in rows if not attempts] or [rows[0][0]]
+        if rows := list(due[:AT_ONCE]):
+            totals = zip(rows, accumulate(row.size for row in rows), strict=True)
+            return [row for row, n in totals if n <= AT_ONCE and not row.attempts] or rows[:1]
     return []
+
+
+def _split(pk: int) -> None:
+    """A row for each recipe of one row."""
+    with recipes_lock():
+        for row in Pending.objects.filter(pk=pk):
+            alone = ([recipe] for recipe in row.recipes)
+            _insert(alone, in_bulk=row.in_bulk, attempts=row.attempts, due_at=row.due_at)
+            row.delete()
+
+
+def _insert(groups: Iterable[list[int]], *, in_bulk: bool, attempts: int, due_at: datetime) -> None:
+    rows = ((_block_of(pks[0]), pks, len(pks), in_bulk, attempts, due_at) for pks in groups)
+    insert_rows(Pending, ("block", "recipes", "size", "in_bulk", "attempts", "due_at"), rows)
+
+
+def _block_of(pk: int) -> int:
+    return pk // AT_ONCE
 
 
 def _open(*, in_bulk: bool) -> QuerySet[Pending]:
     return Pending.objects.filter(in_bulk__in=[in_bulk], attempts__lt=MAX_ATTEMPTS)
 
 
+def _count(rows: QuerySet[Pending]) -> int:
+    return rows.aggregate(count=Sum("size", default=0))["count"]
+
+
 def _is_too_large() -> bool:
-    return _open(in_bulk=True)[MOST_IN_BULK:].exists()
+    return _count(_open(in_bulk=True)) > MOST_IN_BULK
 
 
 def worker_wake() -> None:

@@ -44,7 +44,7 @@ def examine(
     pairs = {
         (min(other, subject.pk), max(other, subject.pk))
         for row, subject in enumerate(subjects)
-        for other in candidates_of(signatures, row, stored_as[row])
+        for other in candidates_of(signatures[row], stored_as[row])
     }
     others = {pk for pair in pairs for pk in pair} - {subject.pk for subject in subjects}
     published = Recipe.objects.filter(pk__in=any_of(list(others)), status=Status.PUBLISHED)
@@ -53,7 +53,7 @@ def examine(
     rows = worth_verifying(batch.profiles, rows)
 
     excused = np.zeros(len(batch.recipes), np.bool_)
-    for row in np.flatnonzero(signatures.stepless).tolist():
+    for row in np.flatnonzero(signatures["stepless"]).tolist():
         excused[row] = is_among_stepless(stored_as[row])
     thin = find_thin(batch.analysis, batch.profiles, batch.dictionary, excused)
     equipment = equipment_needed(analysis, dictionary, options.equipment)

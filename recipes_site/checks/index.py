@@ -1,95 +1,136 @@
 """The stored index from candidate keys to recipes.
 
 A row for each key would be 16 rows a recipe, scattered over the whole index by every batch. So
-sorted keys are packed into pages, and each range of 65,536 primary keys has its own shelf of pages.
-A batch then rewrites part of one shelf however large the site is, and a lookup reads the two pages
-on each shelf whose middles lie around its key.
+sorted keys are packed into pages, on a few shelves that each cover a range of primary keys. A
+lookup reads the two pages on each shelf whose middles lie around its key.
+
+A large batch of new recipes gets a shelf of its own, and the newest shelves are merged whenever
+there are too many. Any other write changes only the pages around its keys.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
-from django.db import connection
-from django.db.models import Max
+from django.db.models import QuerySet
 from numpy.typing import NDArray
 
-from recipes_site.checks.models import Page
-from recipes_site.checks.pages import ENTRY, cut, windows
-from recipes_site.db import any_of, insert_rows
-from recipes_site.detection.keys import N_KEYS, NO_KEY
+from recipes_site.checks.models import Page, Shelf
+from recipes_site.checks.pages import COLUMN_EDGES, ENTRY, Entries, cut, joined, merged, windows
+from recipes_site.db import any_of, binary_cursor, insert_rows
+from recipes_site.detection.keys import NO_KEY
 
-SHELF_SIZE = 1 << 16
-
-# Each recipe's keys, as stored, by its primary key.
-Keys = Mapping[int, bytes]
+MOST_SHELVES = 8
+# This many new entries get a shelf of their own.
+LEAST_SHELVED = 10_000
 
 
 def index_neighbours(keys: NDArray[np.int64]) -> list[int]:
     """The recipes whose keys sort next to any of one recipe's `keys`, in ascending order."""
     keys = keys[keys != NO_KEY]
-    pages = _pages_around(keys.tolist())
-    if not pages:
+    # One statement, so that a merge cannot come between reading the shelves and their pages.
+    # The limit tells PostgreSQL's planner how little there is to read.
+    shelves = f"SELECT start FROM {Shelf._meta.db_table} ORDER BY start LIMIT {MOST_SHELVES}"
+    found = sorted(_around("listed", shelves, keys), key=lambda row: row[0])
+    blobs = dict.fromkeys(blob for _, *pair in found for blob in pair if blob)
+    if not blobs:
         return []
-    shelves, blobs = zip(*pages, strict=True)
-    entries = np.frombuffer(b"".join(blobs), ENTRY)
-    sizes = [len(blob) // ENTRY.itemsize for blob in blobs]
-    pks = np.repeat(np.array(shelves) * SHELF_SIZE, sizes) + entries["place"]
-    order = np.argsort(entries["key"], kind="stable")
-    return np.unique(pks[order[windows(entries["key"][order], keys)]]).tolist()
+    entries = merged(np.frombuffer(b"".join(blobs), ENTRY))
+    return np.unique(entries["pk"][windows(entries["key"], keys)]).tolist()
 
 
-def _pages_around(keys: list[int]) -> list[tuple[int, bytes]]:
-    """Distinct pages with their shelves, in the order of the shelves."""
-    last = Page.objects.aggregate(last=Max("shelf"))["last"]
-    if last is None or not keys:
-        return []
-    shelves, probes = any_of(list(range(last + 1))), any_of(sorted(keys))
-    page = f"SELECT listed FROM {Page._meta.db_table} WHERE shelf = shelves.number AND middle"
+def index_replace(*, old: Entries, new: Entries) -> None:
+    """Take out `old`, which is all that the index has of some recipes, and put `new` in.
+
+    The caller holds the recipes lock.
+    """
+    shelves = list(Shelf.objects.all())
+    start, stop = shelves[-1].stop if shelves else 0, int(new["pk"].max(initial=0)) + 1
+    unshelved = _within(new, start, stop)
+    opens_shelf = len(unshelved) >= (LEAST_SHELVED if shelves else 1)
+    if len(unshelved) and not opens_shelf:
+        shelves[-1].stop = stop
+        shelves[-1].save()
+    for shelf in shelves:
+        _edit(shelf, *(_within(entries, shelf.start, shelf.stop) for entries in (old, new)))
+    if opens_shelf:
+        shelves.append(Shelf.objects.create(start=start, stop=stop))
+        _store(start, cut(unshelved))
+    if len(shelves) > MOST_SHELVES:
+        _merge(_newest(shelves))
+
+
+def _within(entries: Entries, start: int, stop: int) -> Entries:
+    if not len(entries) or entries["pk"].min() >= stop:
+        return entries[:0]
+    return np.compress((start <= entries["pk"]) & (entries["pk"] < stop), entries)
+
+
+def _around(field: str, shelves: str, keys: NDArray[np.int64]) -> list[Any]:
+    """For each shelf that the SQL `shelves` selects and each key: (shelf, before, after).
+
+    Those are the `field` of the pages whose middles lie around the key, or None.
+    """
+    probes = any_of(keys.tolist())
+    page = f"SELECT {field} FROM {Page._meta.db_table} WHERE shelf = shelves.start AND middle"
     sql = f"""
-        WITH shelves(number) AS ({shelves.sql}), probes(wanted) AS ({probes.sql})
-        SELECT number,
+        WITH shelves(start) AS ({shelves}), probes(wanted) AS ({probes.sql})
+        SELECT start,
             ({page} <= wanted ORDER BY middle DESC LIMIT 1),
             ({page} > wanted ORDER BY middle LIMIT 1)
         FROM shelves, probes
     """
-    with connection.cursor() as cursor:
-        cursor.execute(sql, [*shelves.params, *probes.params])
-        found = [
-            (shelf, bytes(blob)) for shelf, *pair in cursor.fetchall() for blob in pair if blob
-        ]
-    return sorted(dict.fromkeys(found), key=lambda page: page[0])
+    with binary_cursor() as cursor:
+        cursor.execute(sql, probes.params)
+        return cursor.fetchall()
 
 
-def index_replace(*, old: Keys, new: Keys) -> None:
-    """Take the entries `old` out and put `new` in. The caller holds the recipes lock."""
-    for shelf in {pk // SHELF_SIZE for pk in [*old, *new]}:
-        _rewrite(shelf, _entries(old, shelf), _entries(new, shelf))
+def _edit(shelf: Shelf, old: Entries, new: Entries) -> None:
+    if not len(old) and not len(new):
+        return
+    around = _around("id", f"SELECT {shelf.start}", np.union1d(old["key"], new["key"]))
+    pages = _take(
+        Page.objects.filter(pk__in=any_of([*{n for _, *ids in around for n in ids if n}]))
+    )
+    # An untouched page may stand before any of these but the second of a pair.
+    seconds = {after for _, _, after in around}
+    fences = [joined([page])["key"][0] for pk, page in pages.items() if pk not in seconds]
+    stored = joined(list(pages.values()))
+    kept = np.compress(~np.isin(stored["pk"], old["pk"]), stored)
+    _store(shelf.start, cut(merged(kept, new), fences))
 
 
-def _entries(keys: Keys, shelf: int) -> NDArray[np.void]:
-    pks = [pk for pk in keys if pk // SHELF_SIZE == shelf]
-    entries = np.empty(len(pks) * N_KEYS, ENTRY)
-    entries["key"] = np.frombuffer(b"".join(keys[pk] for pk in pks), np.int64)
-    entries["place"] = np.repeat(np.array(pks, np.int64) % SHELF_SIZE, N_KEYS)
-    return np.compress(entries["key"] != NO_KEY, entries)
+def _newest(shelves: list[Shelf]) -> list[Shelf]:
+    """The last two shelves, and each before them that is no larger than all after it together."""
+    first = len(shelves) - 2
+    while first and shelves[first - 1].stop - shelves[first - 1].start <= (
+        shelves[-1].stop - shelves[first].start
+    ):
+        first -= 1
+    return shelves[first:]
 
 
-def _rewrite(shelf: int, old: NDArray[np.void], new: NDArray[np.void]) -> None:
-    pages = Page.objects.filter(shelf=shelf).order_by("middle")
-    ids, middles = np.array(list(pages.values_list("pk", "middle")), np.int64).reshape(-1, 2).T
-    after = np.searchsorted(middles, np.sort(np.append(old["key"], new["key"])), side="right")
-    is_touched = np.isin(np.arange(len(ids)), np.append(after - 1, after))
-    touched = Page.objects.filter(pk__in=any_of(ids[is_touched].tolist()))
+def _merge(shelves: Sequence[Shelf]) -> None:
+    start, stop = shelves[0].start, shelves[-1].stop
+    # A column at a time, to bound the memory.
+    for low, high in pairwise(COLUMN_EDGES.tolist()):
+        column = Page.objects.filter(middle__gte=low, middle__lt=high)
+        parts = [joined(list(_take(column.filter(shelf=each.start)).values())) for each in shelves]
+        _store(start, cut(merged(*parts)))
+    Shelf.objects.filter(start__gte=start).delete()
+    Shelf.objects.create(start=start, stop=stop)
 
-    blobs = {
-        pk: crowd or listed for pk, listed, crowd in touched.values_list("pk", "listed", "crowd")
-    }
-    stored = np.frombuffer(b"".join(blobs[pk] for pk in ids[is_touched].tolist()), ENTRY)
-    if len(old):
-        stored = np.compress(~np.isin(stored["place"], old["place"]), stored)
-    entries = np.concatenate([stored, new])
-    entries = entries.take(np.argsort(entries["key"], kind="stable"))
 
-    touched.delete()
-    rows = ((shelf, *page) for page in cut(entries, middles[~is_touched]))
-    insert_rows(Page, ("shelf", "middle", "listed", "crowd"), rows)
+def _take(pages: QuerySet[Page]) -> dict[int, tuple[bytes, bytes]]:
+    """Delete some pages of one shelf. Returns what they held, in order, by their ids."""
+    query = pages.values_list("middle", "pk", "listed", "crowd").query
+    with binary_cursor() as cursor:
+        cursor.execute(*query.sql_with_params())
+        rows = sorted(cursor.fetchall())
+    pages.delete()
+    return {pk: (listed, crowd) for _, pk, listed, crowd in rows}
+
+
+def _store(shelf: int, pages: Iterable[tuple[int, bytes, bytes]]) -> None:
+    insert_rows(Page, ("shelf", "middle", "listed", "crowd"), ((shelf, *page) for page in pages))

@@ -1,28 +1,38 @@
+"""No table here has a row for each recipe: writing those would take much of an import's time."""
+
 from django.db import models
 
-from recipes_site.recipes.models import Recipe
 
+class SignatureBlock(models.Model):
+    """The keys and sketches of the published recipes among a few consecutive primary keys."""
 
-class Signature(models.Model):
-    """A published recipe's candidate keys and sketch. Other recipes have none."""
-
-    recipe = models.OneToOneField(Recipe, models.CASCADE, primary_key=True, related_name="+")
-    stepless = models.BooleanField()
-    sketch = models.BinaryField()
-    keys = models.BinaryField()
+    number = models.BigIntegerField(primary_key=True)
+    signatures = models.BinaryField()
 
     def __str__(self) -> str:
-        return f"Signature of recipe {self.pk}"
+        return f"Signature block {self.number}"
+
+
+class Shelf(models.Model):
+    """A range of primary keys whose candidate keys are sorted together."""
+
+    start = models.BigIntegerField(primary_key=True)
+    stop = models.BigIntegerField()
+
+    class Meta:
+        ordering = ["start"]
+
+    def __str__(self) -> str:
+        return f"Shelf from {self.start} to {self.stop}"
 
 
 class Page(models.Model):
-    """Consecutive entries of the key index. See `index` for the layout."""
+    """Consecutive entries of a shelf."""
 
-    shelf = models.PositiveIntegerField()
+    shelf = models.BigIntegerField()  # its start
     middle = models.BigIntegerField()  # the key halfway through the page
     listed = models.BinaryField()  # the entries that a lookup sees
-    # Every entry, if a key has more recipes than are listed; otherwise empty.
-    crowd = models.BinaryField()
+    crowd = models.BinaryField()  # the rest, if a key has more recipes than are listed
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["shelf", "middle"], name="page_place")]
@@ -32,9 +42,11 @@ class Page(models.Model):
 
 
 class Pending(models.Model):
-    """A recipe that awaits its check. Saving it again makes a new row, with a new id."""
+    """Recipes, saved together, that await their check. Saved again, one moves to a new row."""
 
-    recipe = models.OneToOneField(Recipe, models.CASCADE, related_name="+")
+    block = models.BigIntegerField(db_index=True)  # the range of primary keys that they are in
+    recipes = models.JSONField()
+    size = models.PositiveSmallIntegerField()
     in_bulk = models.BooleanField()
     attempts = models.PositiveSmallIntegerField()
     # A claim moves this into the future, so a dead worker's recipes fall due again.
@@ -44,4 +56,4 @@ class Pending(models.Model):
         indexes = [models.Index(fields=["in_bulk", "attempts", "id"], name="pending_turn")]
 
     def __str__(self) -> str:
-        return f"Check of recipe {self.recipe_id}"
+        return f"Check of recipes {self.recipes}"

@@ -1,28 +1,86 @@
 """Sorted keys, cut into pages. Nothing here touches the database."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from clustering.ragged import offsets_of
 from recipes_site.detection.candidates import MOST_TIES
+from recipes_site.detection.keys import COLUMN_SHIFT, N_KEYS, NO_KEY
 
 # Neighbours on each side. Fewer than in a run, since a check must fetch every one's sketch.
 REACH = 48
-# A key, and its recipe's place on the shelf. Entries with one key stand in order of arrival.
-ENTRY = np.dtype([("key", "<i8"), ("place", "<u2")])
+# Entries with one key stand in order of arrival.
+ENTRY = np.dtype([("key", "<i8"), ("pk", "<u4")])
+# The first key of each column, and the end of the last. No page or window spans two columns.
+COLUMN_EDGES = np.arange(N_KEYS + 1) << COLUMN_SHIFT
 
 # Listed entries to a page, on average. A page has at least three quarters of this, so that half a
-# page fills a window, and under twice this, so that neither database stores it out of line.
+# page fills a window.
 _PAGE_SIZE = 3 * REACH
 # Of the recipes with one key a lookup sees the first few, as a run does, and the latest two:
 # a recipe that was just saved, and the one before it.
 _LATEST_TIES = 2
 
+Entries = NDArray[np.void]
 
-def are_listed(keys: NDArray[np.int64]) -> NDArray[np.bool_]:
+
+def entries_of(pks: NDArray[np.int64], keys: NDArray[np.int64]) -> Entries:
+    """Sorted. `keys` has a row for each of `pks`."""
+    columns = np.ascontiguousarray(keys.T)
+    order = np.argsort(columns, kind="stable")
+    entries = np.empty(columns.shape, ENTRY)
+    entries["key"], entries["pk"] = np.take_along_axis(columns, order, 1), pks[order]
+    return np.compress(entries["key"].ravel() != NO_KEY, entries)
+
+
+def merged(*parts: Entries) -> Entries:
+    entries = np.frombuffer(b"".join(parts), ENTRY)  # type: ignore[arg-type]
+    return entries.take(np.argsort(entries["key"], kind="stable"))
+
+
+def windows(keys: NDArray[np.int64], around: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The positions in the sorted `keys` that a lookup of each of `around` meets."""
+    listed = np.flatnonzero(_are_listed(keys))
+    keys, columns = keys[listed], around >> COLUMN_SHIFT
+    edges = np.searchsorted(keys, COLUMN_EDGES)
+    starts = np.maximum(np.searchsorted(keys, around) - REACH, edges[columns])
+    stops = np.minimum(np.searchsorted(keys, around, side="right") + REACH, edges[columns + 1])
+    return np.concatenate([listed[a:b] for a, b in zip(starts, stops, strict=True)])
+
+
+def cut(entries: Entries, fences: Sequence[int] = ()) -> Iterator[tuple[int, bytes, bytes]]:
+    """Sorted entries as pages: (middle, listed, crowd).
+
+    No page spans one of the keys `fences`, and the entries of one key share a page.
+    """
+    is_listed = _are_listed(entries["key"])
+    listed, crowd = np.compress(is_listed, entries), np.compress(~is_listed, entries)
+    keys = np.ascontiguousarray(listed["key"])
+    sections = np.unique(np.searchsorted(keys, [*fences, *COLUMN_EDGES]))
+    starts = [
+        start + (stop - start) * page // count
+        for start, stop in pairwise(sections.tolist())
+        for count in [max(round((stop - start) / _PAGE_SIZE), 1)]
+        for page in range(count)
+    ]
+    firsts = keys[starts]
+    edges = np.append(np.searchsorted(keys, firsts), len(keys))
+    crowd_edges = np.append(np.searchsorted(crowd["key"], firsts), len(crowd))
+    middles = keys[(edges[:-1] + edges[1:]) // 2].tolist()
+    return zip(middles, _split(listed, edges), _split(crowd, crowd_edges), strict=True)
+
+
+def joined(pages: Sequence[tuple[bytes, bytes]]) -> Entries:
+    """The sorted entries of one shelf's pages (listed, crowd), which are in order."""
+    listed, crowd = (np.frombuffer(b"".join(page[n] for page in pages), ENTRY) for n in (0, 1))
+    if not len(crowd):
+        return listed
+    return np.insert(listed, np.searchsorted(listed["key"], crowd["key"]) + MOST_TIES, crowd)
+
+
+def _are_listed(keys: NDArray[np.int64]) -> NDArray[np.bool_]:
     """Which of the sorted `keys` a lookup sees. A flood of reposts shrinks to a few."""
     early, late = np.ones((2, len(keys)), np.bool_)
     early[MOST_TIES:] = keys[MOST_TIES:] != keys[:-MOST_TIES]
@@ -30,33 +88,6 @@ def are_listed(keys: NDArray[np.int64]) -> NDArray[np.bool_]:
     return early | late
 
 
-def windows(keys: NDArray[np.int64], around: NDArray[np.int64]) -> NDArray[np.int64]:
-    """The positions in the sorted `keys` that a lookup of each of `around` meets."""
-    listed = np.flatnonzero(are_listed(keys))
-    starts = np.searchsorted(keys[listed], around) - REACH
-    stops = np.searchsorted(keys[listed], around, side="right") + REACH
-    return np.concatenate([listed[max(a, 0) : b] for a, b in zip(starts, stops, strict=True)])
-
-
-def cut(entries: NDArray[np.void], fences: NDArray[np.int64]) -> Iterator[tuple[int, bytes, bytes]]:
-    """Sorted entries as pages: (middle, listed, crowd).
-
-    No page spans one of the keys `fences`, and the entries of one key share a page.
-    """
-    keys = np.ascontiguousarray(entries["key"])
-    is_listed = are_listed(keys)
-    listed, listed_keys = np.compress(is_listed, entries), keys[is_listed]
-    sections = np.unique([0, *np.searchsorted(listed_keys, fences).tolist(), len(listed)])
-    starts = [
-        start + (stop - start) * page // count
-        for start, stop in pairwise(sections.tolist())
-        for count in [max(round((stop - start) / _PAGE_SIZE), 1)]
-        for page in range(count)
-    ]
-    edges = np.append(np.searchsorted(keys, listed_keys[starts]), len(keys))
-    listed_edges = offsets_of(is_listed)[edges]
-    for (start, stop), (first, last) in zip(
-        pairwise(edges.tolist()), pairwise(listed_edges.tolist()), strict=True
-    ):
-        crowd = entries[start:stop].tobytes() if stop - start > last - first else b""
-        yield int(listed_keys[(first + last) // 2]), listed[first:last].tobytes(), crowd
+def _split(entries: Entries, edges: NDArray[np.int64]) -> list[bytes]:
+    packed = entries.tobytes()
+    return [packed[start:stop] for start, stop in pairwise((edges * ENTRY.itemsize).tolist())]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from django.dispatch import receiver
 
 from food_db.analysis import Analysis
@@ -19,17 +20,18 @@ from recipes_site.runs.signals import run_published
 def follow_saves(
     pks: list[int], records: list[Record], analysis: Analysis, changed: set[int], **kwargs: Any
 ) -> None:
-    published = {pk for pk, r in zip(pks, records, strict=True) if r.status == Status.PUBLISHED}
+    saved = np.array(pks, np.int64)
+    published = np.array([record.status for record in records], object) == Status.PUBLISHED.value
     signatures = signatures_of(analysis, site_dictionary())
-    arrived = signatures_store(pks=pks, signatures=signatures, wanted=published)
-    backlog_add(pks=sorted(arrived | (changed & published)))
-    if withdrawn := set(pks) - published:
-        backlog_remove(pks=list(withdrawn))
+    known = signatures_store(pks=saved, signatures=signatures, wanted=published)
+    backlog_add(pks=saved[published & (~known | np.isin(saved, list(changed)))].tolist())
+    backlog_remove(pks=saved[known & ~published].tolist())
 
 
 @receiver(recipes_deleting)
 def follow_deletions(pks: list[int], **kwargs: Any) -> None:
     signatures_remove(pks=pks)
+    backlog_remove(pks=pks)
 
 
 @receiver(run_published)

@@ -1,7 +1,6 @@
 """Each published recipe's keys and sketch, and the candidates that they lead to."""
 
-from collections.abc import Sequence, Set
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,84 +8,108 @@ from numpy.typing import NDArray
 from food_db.analysis import Analysis
 from food_db.dictionary import Dictionary
 from recipes_site.checks.index import index_neighbours, index_replace
-from recipes_site.checks.models import Signature
-from recipes_site.db import any_of, insert_rows
+from recipes_site.checks.models import SignatureBlock
+from recipes_site.checks.pages import entries_of
+from recipes_site.db import any_of, binary_cursor, insert_rows
 from recipes_site.detection.candidates import most_alike
-from recipes_site.detection.keys import candidate_keys
+from recipes_site.detection.keys import N_KEYS, candidate_keys
 from recipes_site.detection.portions import portions_of
-from recipes_site.detection.sketches import minhash_wordings, sketch
+from recipes_site.detection.sketches import SKETCH_WORDS, minhash_wordings, sketch
 from recipes_site.detection.thin import CROWD_DISTANCE, from_stepless_source
 
+_SKETCH = np.dtype(("<i8", SKETCH_WORDS))
+# All zeros where there is no published recipe.
+SIGNATURE = np.dtype(
+    [("sketch", _SKETCH), ("keys", "<i8", N_KEYS), ("present", "?"), ("stepless", "?")]
+)
+# Signatures to a block, which then fits in one page of either database.
+BLOCK_SIZE = 16
 
-class Signatures(NamedTuple):
-    """A row for each recipe, named like the fields of Signature."""
-
-    stepless: NDArray[np.bool_]
-    sketch: NDArray[np.int64]
-    keys: NDArray[np.int64]
+Signatures = NDArray[np.void]
 
 
 def signatures_of(analysis: Analysis, dictionary: Dictionary) -> Signatures:
     portions = portions_of(analysis.foods, dictionary.traits)
     minhashes = minhash_wordings(analysis.wordings)
-    return Signatures(
-        analysis.wordings.lengths() == 0,
-        sketch(portions, minhashes),
-        candidate_keys(portions, minhashes),
-    )
+    signatures = np.empty(len(minhashes), SIGNATURE)
+    signatures["sketch"] = sketch(portions, minhashes)
+    signatures["keys"] = candidate_keys(portions, minhashes)
+    signatures["present"], signatures["stepless"] = True, analysis.wordings.lengths() == 0
+    return signatures
 
 
-def signatures_store(*, pks: Sequence[int], signatures: Signatures, wanted: Set[int]) -> set[int]:
+def signatures_store(
+    *, pks: NDArray[np.int64], signatures: Signatures, wanted: NDArray[np.bool_]
+) -> NDArray[np.bool_]:
     """Give the `wanted` among `pks` their signatures, and the rest none.
 
-    Returns those that had none before.
+    Returns which of them had one before.
     """
-    old = _stored(pks)
-    new = {
-        pk: (bool(stepless), bits.tobytes(), keys.tobytes())
-        for pk, stepless, bits, keys in zip(pks, *signatures, strict=True)
-        if pk in wanted
-    }
-    _replace(
-        {pk: row for pk, row in old.items() if new.get(pk) != row},
-        {pk: row for pk, row in new.items() if old.get(pk) != row},
+    numbers, rows = np.unique(pks // BLOCK_SIZE, return_inverse=True)
+    blocks, places = _read(numbers), (rows, pks % BLOCK_SIZE)
+    old = blocks[places]
+    blocks[places] = signatures
+    blocks[rows[~wanted], pks[~wanted] % BLOCK_SIZE] = 0
+
+    kept = old["present"] & wanted
+    kept[kept] = old[kept] == signatures[kept]
+    leaving, arriving = old["present"] & ~kept, wanted & ~kept
+    touched = np.unique(rows[leaving | arriving])
+    _write(numbers[touched], blocks.take(touched, axis=0))
+    index_replace(
+        old=entries_of(pks[leaving], old["keys"][leaving]),
+        new=entries_of(pks[arriving], signatures["keys"][arriving]),
     )
-    return new.keys() - old.keys()
+    return old["present"]
 
 
 def signatures_remove(*, pks: Sequence[int]) -> None:
-    _replace(_stored(pks), {})
+    none = np.zeros(len(pks), SIGNATURE)
+    signatures_store(pks=np.array(pks, np.int64), signatures=none, wanted=none["present"])
 
 
-def candidates_of(signatures: Signatures, row: int, itself: int | None) -> list[int]:
-    """The stored recipes, other than `itself`, that are most like one row of `signatures`."""
-    near = [pk for pk in index_neighbours(signatures.keys[row]) if pk != itself]
-    found = sorted(Signature.objects.filter(pk__in=any_of(near)).values_list("pk", "sketch"))
-    own = signatures.sketch[row]
-    sketches = np.frombuffer(b"".join(bits for _, bits in found), own.dtype).reshape(-1, len(own))
-    return [found[place][0] for place in most_alike(own, sketches)]
+def candidates_of(signature: np.void, itself: int | None) -> list[int]:
+    """The stored recipes, other than `itself`, that are most like one signature."""
+    near = any_of([pk for pk in index_neighbours(signature["keys"]) if pk != itself])
+    offset = f"CAST(wanted %% {BLOCK_SIZE} AS integer) * {SIGNATURE.itemsize}"
+    sql = f"""
+        WITH near(wanted) AS ({near.sql})
+        SELECT wanted, (
+            SELECT substr(signatures, 1 + {offset}, {_SKETCH.itemsize})
+            FROM {SignatureBlock._meta.db_table} WHERE number = wanted / {BLOCK_SIZE}
+        ) FROM near
+    """
+    with binary_cursor() as cursor:
+        cursor.execute(sql, near.params)
+        found = [row for row in cursor.fetchall() if row[1]]
+    sketches = np.frombuffer(b"".join([bits for _, bits in found]), np.int64)
+    closest = most_alike(signature["sketch"], sketches.reshape(-1, SKETCH_WORDS))
+    return [found[place][0] for place in closest]
 
 
 def is_among_stepless(pk: int | None) -> bool:
     """Whether a stepless recipe at `pk`, or else a new one, is of a source that has no steps."""
-    stepless = Signature.objects.values_list("stepless", flat=True)
-    earlier = stepless if pk is None else stepless.filter(pk__lt=pk)
-    later = stepless.none() if pk is None else stepless.filter(pk__gt=pk)
-    before = list(earlier.order_by("-pk")[:CROWD_DISTANCE])[::-1]
-    around = np.array([*before, True, *later.order_by("pk")[:CROWD_DISTANCE]])
-    return bool(from_stepless_source(around)[len(before)])
+    pk = pk or np.iinfo(np.int64).max
+    # A stored block has a recipe at least, so these reach far enough.
+    stored, own = SignatureBlock.objects.values_list("number", flat=True), pk // BLOCK_SIZE
+    earlier = stored.filter(number__lte=own).order_by("-number")[: CROWD_DISTANCE + 1]
+    later = stored.filter(number__gt=own).order_by("number")[:CROWD_DISTANCE]
+    numbers = np.array(sorted([*earlier, *later]), np.int64)
+    blocks, pks = _read(numbers), numbers[:, None] * BLOCK_SIZE + np.arange(BLOCK_SIZE)
+    before, after = (blocks["stepless"][blocks["present"] & side] for side in (pks < pk, pks > pk))
+    return bool(from_stepless_source(np.concatenate([before, [True], after]))[len(before)])
 
 
-_Rows = dict[int, tuple[bool, bytes, bytes]]
+def _read(numbers: NDArray[np.int64]) -> Signatures:
+    """A row for each of the ascending `numbers`."""
+    blocks = np.zeros((len(numbers), BLOCK_SIZE), SIGNATURE)
+    for block in SignatureBlock.objects.filter(number__in=any_of(numbers.tolist())):
+        blocks[np.searchsorted(numbers, block.number)] = np.frombuffer(block.signatures, SIGNATURE)
+    return blocks
 
 
-def _stored(pks: Sequence[int]) -> _Rows:
-    rows = Signature.objects.filter(pk__in=any_of(pks)).values_list("pk", *Signatures._fields)
-    return {pk: (stepless, bytes(bits), bytes(keys)) for pk, stepless, bits, keys in rows}
-
-
-def _replace(old: _Rows, new: _Rows) -> None:
-    if old:
-        Signature.objects.filter(pk__in=any_of(list(old))).delete()
-    insert_rows(Signature, ("recipe", *Signatures._fields), ((pk, *new[pk]) for pk in new))
-    index_replace(old={pk: old[pk][-1] for pk in old}, new={pk: new[pk][-1] for pk in new})
+def _write(numbers: NDArray[np.int64], blocks: Signatures) -> None:
+    SignatureBlock.objects.filter(number__in=any_of(numbers.tolist())).delete()
+    used = np.flatnonzero(blocks["present"].any(axis=1))
+    packed = ((int(numbers[row]), blocks[row].tobytes()) for row in used.tolist())
+    insert_rows(SignatureBlock, ("number", "signatures"), packed)

@@ -22,7 +22,7 @@ N_KEYS = _LIST_KEYS + WORDING_KEYS
 NO_KEY = -1
 
 # The top bits of a key hold its column, so that one index can hold every column.
-_COLUMN_SHIFT = 54
+COLUMN_SHIFT = 54
 _FOOD_BITS, _WORDING_BITS = 9, 16
 # Proportions within about 15% of each other mostly round to the same value.
 _STEPS_PER_NAT = 4.0
@@ -41,7 +41,7 @@ def candidate_keys(portions: Ragged, minhashes: NDArray[np.uint16]) -> NDArray[n
                 key = _food_key(foods, column, ranks)
             else:
                 key = _wording_key(minhashes[recipe], column - _LIST_KEYS)
-            keys[recipe, column] = key if key == NO_KEY else column << _COLUMN_SHIFT | key
+            keys[recipe, column] = key if key == NO_KEY else column << COLUMN_SHIFT | key
     return keys
 
 
@@ -58,7 +58,7 @@ def _food_key(foods: NDArray[np.void], column: int, ranks: NDArray[np.int64]) ->
         return NO_KEY
 
     key, previous, anchor = 0, -1, 0.0
-    for element in range(_COLUMN_SHIFT // _FOOD_BITS):
+    for element in range(COLUMN_SHIFT // _FOOD_BITS):
         key <<= _FOOD_BITS
         if element < count:
             rank = _HIGHEST
@@ -79,7 +79,7 @@ def _rounded(level: float, column: int) -> int:
 
 @inlined
 def _wording_key(minhash: NDArray[np.uint16], number: int) -> int:
-    key, missing = 0, _COLUMN_SHIFT // _WORDING_BITS
+    key, missing = 0, COLUMN_SHIFT // _WORDING_BITS
     for step in range(BINS):
         value = minhash[(number * BINS // WORDING_KEYS + step) % BINS]
         if value and missing:

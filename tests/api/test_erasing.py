@@ -5,11 +5,13 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
+from food_db.analyzer import analyze
 from recipes_site.api.erasing import erasures_finish
 from recipes_site.api.webhooks import webhook_create, webhook_deliver
-from recipes_site.checks.models import Signature
+from recipes_site.checks.signatures import signatures_of
 from recipes_site.moderation.decisions import author_exempt, case_add_note, decision_undo
 from recipes_site.moderation.models import Case
+from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe
 from recipes_site.runs.models import Run
 from recipes_site.runs.results import run_statistics
@@ -45,12 +47,16 @@ def derived_from_author():
     """The hashes, analyses, keys and search tokens that only the author's recipes have."""
 
     def pieces(recipe):
-        signature = Signature.objects.get(pk=recipe.pk)
+        [signature] = signatures_of(analyze([recipe], site_dictionary()), site_dictionary())
         with connection.cursor() as cursor:
             cursor.execute("SELECT tokens FROM search_document WHERE rowid = %s", [recipe.pk])
             tokens = cursor.fetchone()[0].replace("'", "").encode().split()
-        keys = (key.tobytes() for key in np.frombuffer(signature.keys, np.int64) if abs(key) > 1)
-        whole = (recipe.content_hash.encode(), recipe.analysis.packed, signature.sketch)
+        keys = (key.tobytes() for key in signature["keys"] if abs(key) > 1)
+        whole = (
+            recipe.content_hash.encode(),
+            recipe.analysis.packed,
+            signature["sketch"].tobytes(),
+        )
         return {*map(bytes, whole), *keys, *tokens}
 
     theirs = set().union(*map(pieces, Recipe.objects.filter(author=AUTHOR)))
@@ -103,7 +109,13 @@ def test_no_table_keeps_anything_of_an_erased_author(
     execute_waiting_shards(until="clusters")
     assert tables_holding(traces) >= {
         *("recipes_recipe", "recipes_storedanalysis", "search_document", "runs_blob"),
-        *("checks_signature", "checks_page", "uploads_upload", "uploads_chunk", "api_tombstone"),
+        *(
+            "checks_signatureblock",
+            "checks_page",
+            "uploads_upload",
+            "uploads_chunk",
+            "api_tombstone",
+        ),
         *("moderation_decision", "moderation_ruling", "moderation_visibilitychange"),
     }
 

@@ -123,9 +123,9 @@ def test_a_large_import_is_left_to_a_run_but_a_new_post_is_not(
     assert open_cases() == [["stew", "again"]]
 
     trial = recluster(trial=True)
-    make_recipes([replace(mapo, title="なすの麻婆")])
+    [edited] = make_recipes([replace(mapo, title="なすの麻婆")])
     run_publish(run=trial)
-    assert list(Pending.objects.values_list("recipe__site_id", flat=True)) == ["mapo"]
+    assert list(Pending.objects.values_list("recipes", flat=True)) == [[edited.pk]]
     work()
     assert [sorted(case) for case in open_cases()] == [["mapo", "mapo2"], ["again", "stew"]]
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from benchmarks.generator import generate
 from recipes_site.checks.drafts import MOST_MATCHES, drafts_check
-from recipes_site.checks.models import Page, Signature
+from recipes_site.checks.models import Page, SignatureBlock
 from recipes_site.detection.options import Sensitivity
 from recipes_site.detection.thin import Thin
 from recipes_site.recipes.models import Recipe
@@ -81,7 +81,7 @@ def test_keys_follow_edits_and_erasure(make_recipes, stew, mapo, repost):
     assert check(mapo).verdict == "copy"
     author_erase(author=mapo.author)
     assert not Page.objects.exists()
-    assert not Signature.objects.exists()
+    assert not SignatureBlock.objects.exists()
 
 
 def test_the_original_leads_its_reposts(make_recipes, stew, repost):
