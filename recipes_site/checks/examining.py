@@ -50,7 +50,7 @@ def examine(
     published = Recipe.objects.filter(pk__in=any_of(list(others)), status=Status.PUBLISHED)
     batch = prepare([*subjects, *published.defer("description", "comments")])
     rows = batch.pairs((a, b) for a, b in sorted(pairs) if a in batch.rows and b in batch.rows)
-    rows = worth_verifying(batch.profiles, rows)
+    rows = worth_verifying(batch.profiles.portions, batch.profiles.sketches, rows)
 
     excused = np.zeros(len(batch.recipes), np.bool_)
     for row in np.flatnonzero(signatures["stepless"]).tolist():

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.jit import inlined, kernel
+from clustering.ragged import Ragged
 from clustering.threads import map_threads
 from clustering.union_find import component_labels
 from recipes_site.detection.comparing.lists import compare_lists
@@ -34,42 +35,57 @@ _SOMEWHAT_ALIKE, _VERY_ALIKE, _ONE_TEMPLATE = 0.55, 1.25, 1.7
 _GRADES, _PLACES = 1 << 16, 1 << 8
 _PAIRS_AT_ONCE = 1 << 15
 
+# The first proportion key.
+CLUSTER_KEY = FOOD_KEYS
+
+# Pairs of rows, each packed into one integer with its smaller row in the high half.
+Codes = NDArray[np.int64]
+
 
 def find_candidates(
     profiles: Profiles, posts: Posts, clusters: NDArray[np.int32]
 ) -> NDArray[np.int32]:
     """Shape (pairs, 2), sorted, each pair once and with its smaller row first."""
-    keys = candidate_keys(profiles.portions, profiles.minhashes)
-    found = map_threads(partial(key_neighbours, profiles), keys.T)
-    return shortlist(profiles, posts, [*found, cluster_neighbours(profiles, keys, clusters)])
+    sketches, keys = profiles.sketches, candidate_keys(profiles.portions, profiles.minhashes)
+    found = map_threads(partial(key_neighbours, sketches), keys.T)
+    found.append(cluster_neighbours(sketches, keys[:, CLUSTER_KEY], clusters))
+    closest, templates = closest_pairs(sketches, found, range(len(sketches)))
+    return worth_verifying(profiles.portions, sketches, shortlist([closest], [templates], posts))
 
 
-def key_neighbours(profiles: Profiles, column: NDArray[np.int64]) -> NDArray[np.int64]:
-    """The pairs that one column of keys brings together, each packed into one integer."""
+def key_neighbours(sketches: NDArray[np.int64], column: NDArray[np.int64]) -> Codes:
+    """The pairs that one column of keys brings together."""
     order = np.argsort(column, kind="stable")
     order = order[column[order] != NO_KEY]
-    everyone = np.zeros(len(order), np.int32)
-    return _alike_neighbours(order, column[order], everyone, profiles.sketches)
+    return _alike_neighbours(order, column[order], np.zeros(len(order), np.int32), sketches)
 
 
 def cluster_neighbours(
-    profiles: Profiles, keys: NDArray[np.int64], clusters: NDArray[np.int32]
-) -> NDArray[np.int64]:
-    """The same within each close cluster, which the first proportion key puts in order."""
-    column = keys[:, FOOD_KEYS]
+    sketches: NDArray[np.int64], column: NDArray[np.int64], clusters: NDArray[np.int32]
+) -> Codes:
+    """The same within each close cluster, which the column CLUSTER_KEY puts in order."""
     order = np.lexsort((column, clusters))
-    return _alike_neighbours(order, column[order], clusters[order], profiles.sketches)
+    return _alike_neighbours(order, column[order], clusters[order], sketches)
+
+
+def closest_pairs(
+    sketches: NDArray[np.int64], found: Iterable[Codes], rows: range
+) -> tuple[Codes, Codes]:
+    """The pairs that the recipes `rows` keep, and those written from one template.
+
+    `found` must hold all the neighbours of those recipes, and need hold no others.
+    """
+    pairs = pairs_of(_distinct(found))
+    values = _in_parts(lambda part: resemblances(sketches, part)[0], pairs)
+    kept = _among_closest(pairs, values, rows.start, rows.stop)
+    return codes_of(pairs[kept]), codes_of(pairs[values >= _ONE_TEMPLATE])
 
 
 def shortlist(
-    profiles: Profiles, posts: Posts, found: Iterable[NDArray[np.int64]]
+    closest: Iterable[Codes], templates: Iterable[Codes], posts: Posts
 ) -> NDArray[np.int32]:
-    """The distinct pairs among the packed neighbours that are worth verifying."""
-    pairs = _unpacked(_distinct(found))
-    values = _in_parts(lambda part: resemblances(profiles.sketches, part)[0], pairs)
-    closest = _codes(pairs[_among_closest(pairs, values, len(posts.times))])
-    pairs = _unpacked(_distinct([closest, *_with_keepers(pairs[values >= _ONE_TEMPLATE], posts)]))
-    return _in_parts(lambda part: worth_verifying(profiles, part), pairs)
+    """The distinct pairs among the closest, and between each series and its keepers."""
+    return pairs_of(_distinct([*closest, *_with_keepers(pairs_of(_distinct(templates)), posts)]))
 
 
 def most_alike(sketch: NDArray[np.int64], others: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -84,24 +100,31 @@ def most_alike(sketch: NDArray[np.int64], others: NDArray[np.int64]) -> NDArray[
     return closest[values[closest] >= _SOMEWHAT_ALIKE]
 
 
-def worth_verifying(profiles: Profiles, pairs: NDArray[np.int32]) -> NDArray[np.int32]:
+def worth_verifying(
+    portions: Ragged, sketches: NDArray[np.int64], pairs: NDArray[np.int32]
+) -> NDArray[np.int32]:
     """The pairs whose lists and sketches leave the verifier any chance of linking them."""
-    lists = compare_lists(profiles.portions, pairs)
-    unmeasured = lists["shared_foods"] - lists["measured"]
-    kept = lists["agreeing"] + (unmeasured + lists["swapped"]) / 2
-    most = np.maximum(np.maximum(lists["first_foods"], lists["second_foods"]), 1)
-    return pairs[kept / most + resemblances(profiles.sketches, pairs)[1] >= _LEAST_LIKENESS]
+
+    def sift(part: NDArray[np.int32]) -> NDArray[np.int32]:
+        lists = compare_lists(portions, part)
+        unmeasured = lists["shared_foods"] - lists["measured"]
+        kept = lists["agreeing"] + (unmeasured + lists["swapped"]) / 2
+        most = np.maximum(np.maximum(lists["first_foods"], lists["second_foods"]), 1)
+        return part[kept / most + resemblances(sketches, part)[1] >= _LEAST_LIKENESS]
+
+    return _in_parts(sift, pairs)
 
 
-def _with_keepers(pairs: NDArray[np.int32], posts: Posts) -> Iterator[NDArray[np.int64]]:
+def _with_keepers(pairs: NDArray[np.int32], posts: Posts) -> Iterator[Codes]:
     """Pair each of a chain of lookalikes with the two that could be its keeper.
 
     Tweaks do not chain, so a long series is one case only if all of it meets its first post.
     """
-    chains, rows = component_labels(len(posts.times), *pairs.T), np.arange(len(posts.times))
-    for order in (rows, np.argsort(posts.times, kind="stable")):
-        keepers = order[np.unique(chains[order], return_index=True)[1]][chains]
-        yield _codes(np.sort(np.column_stack([rows, keepers])[rows != keepers]))
+    rows, ends = np.unique(pairs, return_inverse=True)
+    chains = component_labels(len(rows), *ends.astype(np.int32).T)
+    for order in (np.arange(len(rows)), np.argsort(posts.times[rows], kind="stable")):
+        keepers = rows[order[np.unique(chains[order], return_index=True)[1]][chains]]
+        yield codes_of(np.sort(np.column_stack([rows, keepers])[rows != keepers]))
 
 
 def _in_parts(
@@ -118,13 +141,13 @@ def _distinct(parts: Iterable[NDArray[np.int64]]) -> NDArray[np.int64]:
     return codes[np.append(codes[1:] != codes[:-1], True)[: len(codes)]]
 
 
-def _codes(pairs: NDArray[np.integer]) -> NDArray[np.int64]:
+def codes_of(pairs: NDArray[np.integer]) -> NDArray[np.int64]:
     return pairs[:, 0].astype(np.int64) << 32 | pairs[:, 1]
 
 
-def _unpacked(codes: NDArray[np.int64]) -> NDArray[np.int32]:
+def pairs_of(codes: NDArray[np.int64]) -> NDArray[np.int32]:
     pairs = np.empty((len(codes), 2), np.int32)
-    np.divmod(codes, 1 << 32, out=(pairs[:, 0], pairs[:, 1]), casting="unsafe")
+    pairs[:, 0], pairs[:, 1] = codes >> 32, codes
     return pairs
 
 
@@ -170,20 +193,22 @@ def _alike_neighbours(
 
 @kernel
 def _among_closest(
-    pairs: NDArray[np.int32], values: NDArray[np.float32], n_recipes: int
+    pairs: NDArray[np.int32], values: NDArray[np.float32], start: int, stop: int
 ) -> NDArray[np.bool_]:
-    """Whether each pair is very alike, or among the closest of either of its recipes."""
-    closest = np.zeros((n_recipes, MOST_KEPT), np.float32)  # each row in descending order
+    """Whether each pair is very alike, or among the closest of a recipe from start to stop."""
+    closest = np.zeros((stop - start, MOST_KEPT), np.float32)  # each row in descending order
     for pair in range(len(pairs)):
         for recipe in pairs[pair]:
-            value = values[pair]
-            for rank in range(MOST_KEPT):
-                held = closest[recipe, rank]
-                closest[recipe, rank], value = max(held, value), min(held, value)
-    kept = np.empty(len(pairs), np.bool_)
+            if start <= recipe < stop:
+                value = values[pair]
+                for rank in range(MOST_KEPT):
+                    held = closest[recipe - start, rank]
+                    closest[recipe - start, rank], value = max(held, value), min(held, value)
+    kept = values >= _VERY_ALIKE
     for pair in range(len(pairs)):
-        lowest = min(closest[pairs[pair, 0], -1], closest[pairs[pair, 1], -1], _VERY_ALIKE)
-        kept[pair] = values[pair] >= lowest
+        for recipe in pairs[pair]:
+            if start <= recipe < stop:
+                kept[pair] |= values[pair] >= closest[recipe - start, -1]
     return kept
 
 

@@ -50,8 +50,7 @@ def build_profiles(
     """Weighed by a run's frozen `statistics`, or else by those of the batch itself."""
     traits, wordings = dictionary.traits, analysis.wordings
     portions = portions_of(analysis.foods, traits)
-    titles = Ragged(analysis.titles.offsets, np.zeros(len(analysis.titles.values), TITLE_TERM))
-    titles.values["term"] = _title_terms(analysis.titles.values, dictionary)
+    titles = _title_terms(analysis.titles, dictionary)
     with ThreadPoolExecutor(1) as helper:
         hashing = helper.submit(minhash_wordings, wordings)
         reducing = helper.submit(steps_of, analysis.flows, portions, traits)
@@ -75,11 +74,21 @@ def build_profiles(
     )
 
 
-def _title_terms(terms: NDArray[np.int32], dictionary: Dictionary) -> NDArray[np.int32]:
+def statistics_of(
+    titles: Ragged, foods: Ragged, wordings: Ragged, dictionary: Dictionary
+) -> Statistics:
+    """What `build_profiles` would count, from only the fields of an analysis that it takes."""
+    portions = portions_of(foods, dictionary.traits)
+    return count_statistics(portions, _title_terms(titles, dictionary), wordings)
+
+
+def _title_terms(titles: Ragged, dictionary: Dictionary) -> Ragged:
     """Foods count as their family, but two kinds of cake are two dishes."""
+    terms, found = titles.values, np.zeros(len(titles.values), TITLE_TERM)
     known = terms < FIRST_WORD
     traits = dictionary.traits[np.where(known, terms, 0)]
-    return np.where(known & (traits["category"] != Category.DISH), traits["family"], terms)
+    found["term"] = np.where(known & (traits["category"] != Category.DISH), traits["family"], terms)
+    return Ragged(titles.offsets, found)
 
 
 @kernel

@@ -15,7 +15,14 @@ from clustering.centres import members_by_label
 from clustering.ragged import offsets_of
 from clustering.threads import map_threads
 from food_db.dictionary import Dictionary
-from recipes_site.detection.candidates import cluster_neighbours, key_neighbours, shortlist
+from recipes_site.detection.candidates import (
+    CLUSTER_KEY,
+    closest_pairs,
+    cluster_neighbours,
+    key_neighbours,
+    shortlist,
+    worth_verifying,
+)
 from recipes_site.detection.clusters import Grouping, group_recipes
 from recipes_site.detection.equipment import equipment_needed
 from recipes_site.detection.keys import N_KEYS
@@ -159,18 +166,25 @@ def _cluster(run: Run, number: int) -> Outcome:
 def _join(run: Run, number: int) -> Outcome:
     corpus = held_corpus.get(run)
     columns = corpus.keys.T[number :: _join_count(run)]
-    codes = np.concatenate(map_threads(partial(key_neighbours, corpus.profiles), columns))
+    codes = np.concatenate(map_threads(partial(key_neighbours, corpus.profiles.sketches), columns))
     return Outcome({f"{JOINED}/{number}": codes.tobytes()})
 
 
 def _choose_pairs(run: Run) -> Outcome:
     """One task, because a recipe keeps only the closest of the neighbours that all shards found."""
     corpus, layout = held_corpus.get(run), _layout(run)
+    portions, sketches = corpus.profiles.portions, corpus.profiles.sketches
     found = chain(
         (np.frombuffer(data, np.int64) for data in blobs.read_all(run, JOINED)),
-        [cluster_neighbours(corpus.profiles, corpus.keys, layout.clusters)],
+        [
+            cluster_neighbours(
+                corpus.profiles.sketches, corpus.keys[:, CLUSTER_KEY], layout.clusters
+            )
+        ],
     )
-    parts = np.array_split(shortlist(corpus.profiles, corpus.posts, found), run.n_blocks)
+    closest, templates = closest_pairs(sketches, found, range(len(sketches)))
+    pairs = worth_verifying(portions, sketches, shortlist([closest], [templates], corpus.posts))
+    parts = np.array_split(pairs, run.n_blocks)
     made = {f"{PAIRS}/{number}": pack(pairs=part) for number, part in enumerate(parts)}
     made[results.LAYOUT] = pack(**layout._asdict())
     return Outcome(made, {"clusters": len(layout.cluster_sizes)})
