@@ -49,7 +49,7 @@ def test_a_check_only_reads(make_recipes, stew, repost):
     make_recipes([stew])
     with CaptureQueriesContext(connection) as queries:
         assert check(repost()).verdict == "copy"
-    assert {query["sql"].split()[0] for query in queries} == {"SELECT", "WITH"}
+    assert {query["sql"].split()[0] for query in queries} - {"WITH"} == {"SELECT"}
 
 
 def test_an_edit_does_not_match_itself_and_keeps_the_fields_it_lacks(make_recipes, stew, repost):
