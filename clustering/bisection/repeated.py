@@ -6,10 +6,15 @@ import numpy as np
 
 from clustering.bisection import moves
 from clustering.bisection.folding import fold
+from clustering.bisection.packing import pack_rows
 from clustering.bisection.tree import SplitTree, grow_trees
+from clustering.centres import members_by_label
 from clustering.rows import Ints, Matrix, Rows, unit_rows
+from clustering.threads import map_threads, thread_count
 
 DEFAULT_MIN_GAIN = 1.5
+# Sets are divided a batch at a time, so that every level of splits finds its rows in the cache.
+BATCH_ROWS = 12_000
 
 
 @dataclass(frozen=True)
@@ -83,10 +88,29 @@ def bisect_each(
         roots: the number of each row's set, which also seeds that set's splits.
         damp_copies: let n identical rows weigh 1 + ln(n) instead of n.
     """
-    rows, firsts, weights = fold(rows, roots)
-    if damp_copies:
-        weights[weights > 0] = 1 + np.log(weights[weights > 0])
-    labels, _ = grow_trees(
-        rows, weights, roots, n_clusters=None, min_gain=min_gain, seed=seed, threads=threads
-    )
-    return labels[firsts]
+    batches = _batches(roots)
+    threads_each = max(1, thread_count(threads) // len(batches))
+
+    def divide(members: Ints) -> Ints:
+        own = roots[members]
+        batch, firsts, weights = fold(pack_rows(rows, members), own)
+        if damp_copies:
+            weights[weights > 0] = 1 + np.log(weights[weights > 0])
+        found, _ = grow_trees(
+            batch, weights, own, n_clusters=None, min_gain=min_gain, seed=seed, threads=threads_each
+        )
+        return found[firsts]
+
+    labels, n_labels = np.empty(rows.n_rows, np.int32), 0
+    for members, found in zip(batches, map_threads(divide, batches, threads), strict=True):
+        labels[members] = found + n_labels
+        n_labels += found.max(initial=-1) + 1
+    return labels
+
+
+def _batches(roots: Ints) -> list[Ints]:
+    """The rows of whole sets, in the sets' order, about `BATCH_ROWS` at a time."""
+    numbers, set_of = np.unique(roots, return_inverse=True)
+    members, offsets = members_by_label(set_of.astype(np.int32), len(numbers))
+    cuts = offsets[np.searchsorted(offsets, np.arange(BATCH_ROWS, len(roots), BATCH_ROWS))]
+    return np.split(members, np.unique(cuts[cuts < len(roots)]))

@@ -6,7 +6,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import normalize
 
 from clustering import RepeatedBisection, repeated_bisection
-from clustering.bisection import bisect_each, moves
+from clustering.bisection import bisect_each, moves, repeated
 from clustering.bisection.folding import fold
 from clustering.bisection.tree import grow_trees
 from clustering.rows import unit_rows
@@ -165,3 +165,13 @@ def test_predict_puts_empty_rows_where_fit_did(place):
 def test_bad_parameters_are_named(name, value):
     with pytest.raises((TypeError, ValueError), match=name):
         RepeatedBisection(**{name: value}).fit(np.eye(3))
+
+
+@pytest.mark.parametrize("batch_rows", [1, 70])
+def test_batches_of_sets_change_nothing(documents, monkeypatch, batch_rows):
+    rows = unit_rows(documents)
+    roots = np.random.default_rng(0).choice([-1, 2, 3, 8, 40], rows.n_rows).astype(np.int32)
+    at_once = bisect_each(rows, roots, 0.5, seed=0, threads=1)
+    monkeypatch.setattr(repeated, "BATCH_ROWS", batch_rows)
+    assert at_once.max() > 10
+    assert (bisect_each(rows, roots, 0.5, seed=0, threads=2) == at_once).all()
