@@ -1,13 +1,15 @@
 """The two clustering stages, on an analysis: dish groups, then close clusters."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from clustering.ragged import Ragged
+from clustering.bisection.repeated import repeated_bisection
+from clustering.ragged import Ragged, offsets_of
 from clustering.srfiif import srfiif
 from clustering.two_stage import CloseClusters, find_groups
 from food_db.analysis import Analysis
@@ -17,6 +19,9 @@ from food_db.text.lexicon import NO_TERM
 from food_db.text.mentions import FIRST_WORD
 from recipes_site.detection.options import Options
 from recipes_site.detection.second_stage import divide_groups
+
+# A dish group with more recipes is cut into pieces, which a run's workers can share.
+LARGE_GROUP = 25_000
 
 _METHOD_WEIGHT = 0.5
 # Unknown words share this many columns, after the dictionary's own.
@@ -42,7 +47,8 @@ def cluster_recipes(
     analysis: Analysis, dictionary: Dictionary, options: Options, exclude: Collection[int] = ()
 ) -> Clustering:
     dishes, _, groups, weights = group_recipes(analysis, dictionary, options, exclude)
-    return Clustering(dishes, divide_groups(weights, groups, options))
+    close = divide_groups(weights, cut_large_groups(weights, groups), options)
+    return Clustering(dishes, replace(close, groups=groups))
 
 
 def group_recipes(
@@ -65,6 +71,20 @@ def group_recipes(
     )
     groups = find_groups(features, dishes, n_groups=options.n_groups)
     return Grouping(dishes, features, groups, weights)
+
+
+def cut_large_groups(weights: sparse.csr_array, groups: NDArray[np.int32]) -> NDArray[np.int32]:
+    """Each recipe's piece, numbered in the order of the groups. Most groups are one piece.
+
+    A large one is bisected on its weights, as the second stage would begin: like stays with like.
+    """
+    sizes = np.bincount(groups)
+    counts, pieces = np.ones_like(sizes), np.zeros_like(groups)
+    for group in np.flatnonzero(sizes > LARGE_GROUP):
+        rows = np.flatnonzero(groups == group)
+        pieces[rows] = repeated_bisection(weights[rows], 2 * len(rows) // LARGE_GROUP).labels
+        counts[group] = pieces[rows].max() + 1
+    return pieces + offsets_of(counts).astype(np.int32)[groups]
 
 
 def term_matrix(terms: Ragged, dictionary: Dictionary) -> sparse.csr_array:

@@ -4,17 +4,18 @@ import logging
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 
-from django.db import Error, connection
-from django.db.models import F
+from django.db import Error, connection, transaction
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from recipes_site.errors import UserError
 from recipes_site.runs import blobs, lifecycle, stages
 from recipes_site.runs.models import Run, Shard, Stage, State
 from recipes_site.runs.publishing import publishing_lock, run_publish, runs_prune
+from recipes_site.runs.stages.outcome import Outcome
 
 logger = logging.getLogger(__name__)
 
@@ -41,30 +42,39 @@ def shard_execute(*, shard_id: int) -> None:
         logger.info("shard done", extra={"fields": fields | {"seconds": seconds}})
 
 
-def _finish(shard: Shard, outcome: stages.Outcome) -> None:
+def _finish(shard: Shard, outcome: Outcome) -> None:
     """A shard's results, its being done and what follows from that are one transaction."""
     is_last = shard.run.stage == Stage.RESULTS
-    with publishing_lock() if is_last else nullcontext(), lifecycle.runs_lock():
-        # A worker that was taken for dead may still be the first to finish. Its work is as good.
-        unfinished = Shard.objects.filter(run=shard.run).exclude(state=Shard.State.DONE)
-        if not unfinished.filter(pk=shard.pk).update(state=Shard.State.DONE):
-            return
-        run = Run.objects.get(pk=shard.run_id)
-        blobs.write(run, outcome.blobs)
-        run.counts |= outcome.counts
-        run.dictionary_version = run.dictionary_version or outcome.dictionary_version
-        run.unanswered = 0
-        if unfinished.exists():
-            run.save()
-        elif not is_last:
-            lifecycle.begin_stage(run, Stage(Stage.values[Stage.values.index(run.stage) + 1]))
-        else:
-            run.state, run.has_results = State.READY, True
-            run.save()
-            if not run.trial:
-                run = run_publish(run=run)
-            lifecycle.end_run(run, State(run.state))
-            runs_prune()
+    with transaction.atomic():
+        # Outside the locks, so that workers store side by side.
+        blobs.write(shard.run, outcome.blobs)
+        with publishing_lock() if is_last else lifecycle.runs_lock():
+            # A worker that was taken for dead may still finish first. Its work is as good.
+            is_first = _unfinished(shard.run).filter(pk=shard.pk).update(state=Shard.State.DONE)
+            if is_first:
+                _advance(Run.objects.get(pk=shard.run_id), outcome)
+        transaction.set_rollback(not is_first)
+
+
+def _unfinished(run: Run) -> QuerySet[Shard]:
+    return run.shards.exclude(state=Shard.State.DONE)
+
+
+def _advance(run: Run, outcome: Outcome) -> None:
+    run.counts |= outcome.counts
+    run.dictionary_version = run.dictionary_version or outcome.dictionary_version
+    run.unanswered = 0
+    if _unfinished(run).exists():
+        run.save()
+    elif run.stage != Stage.RESULTS:
+        lifecycle.begin_stage(run, Stage(Stage.values[Stage.values.index(run.stage) + 1]))
+    else:
+        run.state, run.has_results = State.READY, True
+        run.save()
+        if not run.trial:
+            run = run_publish(run=run)
+        lifecycle.end_run(run, State(run.state))
+        runs_prune()
 
 
 def _give_back(shard: Shard, error: Exception) -> None:

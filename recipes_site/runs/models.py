@@ -26,6 +26,9 @@ class State(models.TextChoices):
 
 ACTIVE = (State.QUEUED, State.RUNNING)
 
+# Each part passes over every block, so without a limit a run's time would be quadratic.
+MOST_PARTS = 16
+
 
 class Stage(models.TextChoices):
     """In the order in which a run passes through them."""
@@ -99,8 +102,13 @@ class Run(models.Model):
 
     @property
     def n_blocks(self) -> int:
-        """The number of parts in which the recipes are read, clustered and verified."""
+        """The number of parts in which the recipes are read."""
         return max(1, ceil(self.counts["selected"] / self.shard_size))
+
+    @property
+    def n_parts(self) -> int:
+        """The number in which they are then clustered, joined and verified."""
+        return min(self.n_blocks, MOST_PARTS)
 
     @property
     def seconds(self) -> float | None:
@@ -132,10 +140,11 @@ class Blob(models.Model):
 
     run = models.ForeignKey(Run, on_delete=models.CASCADE, related_name="blobs")
     name = models.CharField(max_length=64)
+    start = models.PositiveBigIntegerField()  # of this row's data, in the whole blob
     data = models.BinaryField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["run", "name"], name="blob_name")]
+        constraints = [models.UniqueConstraint(fields=["run", "name", "start"], name="blob_name")]
 
     def __str__(self) -> str:
         return f"{self.name} of run {self.run_id}"

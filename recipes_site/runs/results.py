@@ -70,14 +70,14 @@ def _cached(load: Callable[[Run], T]) -> Callable[[Run], T]:
 
 @_cached
 def run_findings(run: Run) -> Findings:
-    recipes = blobs.unpack(blobs.read(run, RECIPES))
+    recipes = blobs.read_arrays(run, RECIPES)
     equipment = Ragged(recipes.pop("equipment_offsets"), recipes.pop("equipment"))
-    return Findings(**recipes, **blobs.unpack(blobs.read(run, LINKS)), equipment=equipment)
+    return Findings(**recipes, **blobs.read_arrays(run, LINKS), equipment=equipment)
 
 
 @_cached
 def run_layout(run: Run) -> Layout:
-    return Layout(**blobs.unpack(blobs.read(run, LAYOUT)))
+    return Layout(**blobs.read_arrays(run, LAYOUT))
 
 
 @_cached
@@ -89,6 +89,11 @@ def run_statistics(run: Run) -> Statistics:
 def run_concepts(run: Run) -> list[Concept]:
     """The dictionary as the run found it, without spellings, so that results outlive its edits."""
     return msgspec.msgpack.decode(blobs.read(run, CONCEPTS), type=list[Concept])
+
+
+@_cached
+def run_dictionary(run: Run) -> Dictionary:
+    return Dictionary(run_concepts(run))
 
 
 def pack_concepts(dictionary: Dictionary) -> bytes:

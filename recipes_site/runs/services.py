@@ -13,9 +13,9 @@ from recipes_site.errors import UserError
 from recipes_site.runs import blobs, lifecycle
 from recipes_site.runs.models import Run, State
 from recipes_site.runs.selectors import site_options, site_settings
-from recipes_site.runs.stages import QUERY
+from recipes_site.runs.stages.reading import QUERY
 
-SHARD_SIZE = 25_000
+SHARD_SIZE = 10_000
 
 # From a query to the primary keys of the recipes that match it, and its own terms.
 Matcher = Callable[[str], tuple[Collection[int], Collection[int]]]

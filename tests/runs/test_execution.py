@@ -9,7 +9,7 @@ from recipes_site.runs.execution import MAX_ATTEMPTS, heartbeat, shard_execute
 from recipes_site.runs.models import Blob, Run, Shard, Stage, State
 from recipes_site.runs.selectors import published_run
 from recipes_site.runs.services import run_cancel, run_start
-from recipes_site.runs.snapshot import DICTIONARY_CHANGED
+from recipes_site.runs.stages.reading import DICTIONARY_CHANGED
 from tests.support.programs import wait_until
 from tests.support.runs import execute_waiting_shards
 

@@ -3,6 +3,7 @@ import pytest
 
 from food_db.analyzer import analyze
 from food_db.dictionary import Dictionary, load_dictionary
+from recipes_site.detection import clusters
 from recipes_site.detection.options import Options, SecondStage, Sensitivity
 from recipes_site.detection.pipeline import detect
 from recipes_site.detection.posts import posts_of
@@ -10,11 +11,10 @@ from recipes_site.detection.thin import Thin
 from recipes_site.errors import UserError
 from recipes_site.recipes.models import Recipe, StoredAnalysis
 from recipes_site.recipes.services import recipes_delete
-from recipes_site.runs import selectors, services
+from recipes_site.runs import blobs, selectors, services
 from recipes_site.runs.models import Stage
 from recipes_site.runs.results import run_findings, run_layout
 from recipes_site.runs.selectors import published_statistics, recipe_placement, run_up_to_date
-from recipes_site.runs.snapshot import held_corpus
 
 
 @pytest.mark.parametrize(
@@ -29,11 +29,11 @@ from recipes_site.runs.snapshot import held_corpus
     ],
 )
 def test_a_run_finds_what_a_scan_finds(
-    shard_size, options, demo_records, make_recipes, recluster, before_work, monkeypatch
+    shard_size, options, demo_records, make_recipes, recluster, monkeypatch
 ):
     monkeypatch.setattr(services, "SHARD_SIZE", shard_size)
-    # As if another worker took these shards.
-    before_work(Stage.VERIFICATION, held_corpus.release)
+    monkeypatch.setattr(clusters, "LARGE_GROUP", 20)
+    monkeypatch.setattr(blobs, "_ROW_BYTES", 1 << 16)
     stored = make_recipes(demo_records)
     run = recluster(**options)
 

@@ -14,7 +14,7 @@ from recipes_site.runs.models import Run, Shard, Stage, State
 from recipes_site.runs.results import run_findings, run_layout
 from recipes_site.runs.selectors import published_run
 from recipes_site.runs.services import run_start
-from recipes_site.runs.snapshot import BLOCKS
+from recipes_site.runs.stages.reading import LISTED
 from tests.support.command import PROGRAM
 from tests.support.programs import free_port, running, wait_until
 from tests.support.runs import execute_waiting_shards
@@ -81,12 +81,12 @@ def test_a_task_that_always_crashes_fails_its_run(start_worker, recipes, niban):
     run = run_start()
     execute_waiting_shards(until=Stage.GROUPS)
     with lifecycle.runs_lock():
-        blobs.delete(run, BLOCKS)
-        blobs.write(run, {f"{BLOCKS}/0": b"\xc1"})
+        blobs.delete(run, LISTED)
+        blobs.write(run, {f"{LISTED}/0": b"\xc1"})
     start_worker(1)
     run = ended(run)
     assert (run.state, run.stage) == (State.FAILED, Stage.GROUPS)
-    assert run.error.startswith("DecodeError: ")
+    assert run.error.startswith("ValueError: ")
     assert niban.log("worker").read_text().count("failed (attempt") == MAX_ATTEMPTS
 
 

@@ -177,6 +177,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=64)),
+                ("start", models.PositiveBigIntegerField()),
                 ("data", models.BinaryField()),
                 (
                     "run",
@@ -188,7 +189,9 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "constraints": [models.UniqueConstraint(fields=("run", "name"), name="blob_name")],
+                "constraints": [
+                    models.UniqueConstraint(fields=("run", "name", "start"), name="blob_name")
+                ],
             },
         ),
     ]

@@ -1,0 +1,123 @@
+"""Reading the recipes, and all that can be said of each without the others."""
+
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+from django.utils.translation import gettext_noop
+from numpy.typing import NDArray
+
+from clustering.ragged import Ragged
+from food_db.analysis import Analysis
+from recipes_site.db import BATCH_SIZE
+from recipes_site.detection.equipment import equipment_needed
+from recipes_site.detection.posts import NO_AUTHOR, Posts, posts_of
+from recipes_site.detection.profiles import build_profiles, statistics_of
+from recipes_site.detection.thin import Thin, find_thin, from_stepless_source
+from recipes_site.errors import UserError
+from recipes_site.recipes.dictionary import site_dictionary
+from recipes_site.recipes.models import Recipe, Status
+from recipes_site.recipes.services import recipes_reanalyze
+from recipes_site.runs import blobs, results
+from recipes_site.runs.blobs import WORK, pack
+from recipes_site.runs.models import Run
+from recipes_site.runs.selectors import published_recipes, published_run
+from recipes_site.runs.stages.outcome import Outcome
+from recipes_site.runs.stages.snapshot import block_blobs
+
+DICTIONARY_CHANGED = gettext_noop("The dictionary changed while the recipes were being analysed.")
+
+QUERY, SELECTED, LISTED, POSTS = (WORK + n for n in ("query", "selected", "listed", "posts"))
+
+_FIELDS = ("pk", "content_hash", "source", "author", "content_at", "analysis__packed")
+
+
+def select_recipes(run: Run) -> Outcome:
+    if run.is_whole:
+        published = Recipe.objects.filter(status=Status.PUBLISHED).order_by("pk")
+        pks = np.fromiter(published.values_list("pk", flat=True).iterator(BATCH_SIZE), np.int64)
+    else:
+        pks = blobs.read_arrays(run, QUERY)["pks"]
+    run.counts["selected"], dictionary = len(pks), site_dictionary()
+    parts = np.array_split(pks, run.n_blocks)
+    made = {f"{SELECTED}/{number}": pack(pks=part) for number, part in enumerate(parts)}
+    made[results.CONCEPTS] = results.pack_concepts(dictionary)
+    return Outcome(made, run.counts, dictionary.version)
+
+
+def read_block(run: Run, number: int) -> Outcome:
+    rows = _stored_rows(run, blobs.read_arrays(run, f"{SELECTED}/{number}")["pks"])
+    analysis, dictionary = Analysis.unpack([row[5] for row in rows]), results.run_dictionary(run)
+    # Nothing that is kept of these profiles depends on their weights.
+    nothing = analysis.take([])
+    uncounted = statistics_of(nothing.titles, nothing.foods, nothing.wordings, dictionary)
+    profiles = build_profiles(analysis, dictionary, uncounted)
+    equipment = equipment_needed(analysis, dictionary, run.options.equipment)
+    listed = pack(
+        pks=np.array([row[0] for row in rows], np.int64),
+        hashes=np.array([row[1] for row in rows], "S32"),
+        authors=np.array([_author_digest(*row[2:4]) for row in rows], np.uint64),
+        times=posts_of(row[2:5] for row in rows).times,
+        thin=find_thin(analysis, profiles, dictionary, excused=np.zeros(len(rows), np.bool_)),
+        equipment_offsets=equipment.offsets,
+        equipment=equipment.values,
+    )
+    return Outcome({f"{LISTED}/{number}": listed, **block_blobs(number, analysis, profiles)})
+
+
+def _stored_rows(run: Run, pks: NDArray[np.int64]) -> list[tuple[Any, ...]]:
+    """Those of the recipes that are still published, with stale analyses redone first."""
+    found = []
+    for recipes in published_recipes(pks):
+        rows = recipes.values_list("analysis__dictionary_version", *_FIELDS)
+        if stale := [row[1] for row in rows if row[0] != run.dictionary_version]:
+            recipes_reanalyze(pks=stale)
+            rows = rows.all()
+            if any(row[0] != run.dictionary_version for row in rows):
+                raise UserError(DICTIONARY_CHANGED)
+        found += [row[1:] for row in rows]
+    return found
+
+
+def _author_digest(source: str, author: str) -> int:
+    """A number for an author on which all blocks agree."""
+    if not author:
+        return NO_AUTHOR
+    return int.from_bytes(blake2b(f"{source}\0{author}".encode(), digest_size=8).digest())
+
+
+def list_recipes(run: Run) -> Outcome:
+    blocks = list(blobs.read_all(run, LISTED, run.n_blocks))
+    pks, hashes, digests, times, thin = (
+        np.concatenate([block[name] for block in blocks])
+        for name in ("pks", "hashes", "authors", "times", "thin")
+    )
+    stepless = thin == Thin.NO_STEPS
+    thin[stepless & from_stepless_source(stepless)] = Thin.NO
+    if not run.is_whole:
+        thin[stepless & ~np.isin(pks, _known_stepless_posts())] = Thin.NO
+    equipment = Ragged.concatenate([Ragged(b["equipment_offsets"], b["equipment"]) for b in blocks])
+    authors = np.unique(np.insert(digests, 0, NO_AUTHOR), return_inverse=True)[1][1:]
+    made = {
+        results.RECIPES: pack(
+            pks=pks,
+            hashes=hashes,
+            thin=thin,
+            equipment_offsets=equipment.offsets,
+            equipment=equipment.values,
+        ),
+        POSTS: pack(authors=authors.astype(np.int32), times=times),
+    }
+    return Outcome(made, {"recipes": len(pks), "thin": int(np.count_nonzero(thin))})
+
+
+def _known_stepless_posts() -> NDArray[np.int64]:
+    """A query's hits cannot tell a post without steps from a source that has none. A site can."""
+    if not (whole := published_run()):
+        return np.empty(0, np.int64)
+    findings = results.run_findings(whole)
+    return findings.pks[findings.thin == Thin.NO_STEPS]
+
+
+def load_posts(run: Run) -> Posts:
+    return Posts(**blobs.read_arrays(run, POSTS))
