@@ -48,11 +48,11 @@ def add_cases(sizes: list[int], recipes: list[dict[str, Any]]) -> None:
         def rows() -> Iterator[tuple[Any, ...]]:
             for pk, row in posts:
                 at, text = start + timedelta(seconds=pk), [recipes[row][name] for name in texts]
-                yield pk, str(pk), f"u{row}", str(row), at, at, at, *text, *fixed.values()
+                yield pk, str(pk), f"u{row}", str(row), at, at, *text, *fixed.values()
 
         fixed = {"source": "default", "status": "published", "url": "", "description": ""}
         fixed["comments"] = []
-        times = ("posted_at", "content_at", "updated_at")
+        times = ("posted_at", "content_at")
         insert_rows(
             Recipe, ("id", "site_id", "author", "content_hash", *times, *texts, *fixed), rows()
         )

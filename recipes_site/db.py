@@ -4,15 +4,16 @@ The ORM's `bulk_create` and `bulk_update` build an object and an expression for 
 makes them ten to a hundred times slower than the drivers' own bulk paths used here.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
 import msgspec
 from django.db import connection, models, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models.expressions import RawSQL
 
 T = TypeVar("T")
@@ -20,6 +21,8 @@ Row = Sequence[Any]
 
 # Rows to a transaction.
 BATCH_SIZE = 5000
+# SQLite takes 32,766 values in a statement.
+_ROWS_A_STATEMENT = 1000
 
 
 class AdvisoryLock(IntEnum):
@@ -31,6 +34,13 @@ class AdvisoryLock(IntEnum):
     CHECKS = 0x4E420020
 
 
+class RowidField(models.OneToOneField):
+    """SQLite keys a table by an `integer` primary key; a `bigint` costs an index and a lookup."""
+
+    def db_type(self, connection: BaseDatabaseWrapper) -> str | None:
+        return "integer" if connection.vendor == "sqlite" else super().db_type(connection)
+
+
 def batched(items: Iterable[T], size: int = BATCH_SIZE) -> Iterator[list[T]]:
     iterator = iter(items)
     while batch := list(islice(iterator, size)):
@@ -39,10 +49,11 @@ def batched(items: Iterable[T], size: int = BATCH_SIZE) -> Iterator[list[T]]:
 
 def any_of(values: Sequence[int] | Sequence[str]) -> RawSQL:
     """For `field__in=any_of(values)`: one parameter, so any number of values, built quickly."""
-    if connection.vendor == "postgresql":
-        kind = "text" if values and isinstance(values[0], str) else "bigint"
-        return RawSQL(f"SELECT unnest(%s::{kind}[])", [list(values)])
-    return RawSQL("SELECT value FROM json_each(%s)", [msgspec.json.encode(values).decode()])
+    if connection.vendor == "sqlite":
+        return RawSQL("SELECT value FROM json_each(%s)", [_json(values)])
+    if values and isinstance(values[0], str):
+        return RawSQL("SELECT unnest(%s::text[])", [list(values)])
+    return RawSQL("SELECT unnest(%s::bigint[])", [f"{{{','.join(map(str, values))}}}"])
 
 
 @contextmanager
@@ -75,10 +86,9 @@ def reserve_pks(model: type[models.Model], count: int) -> list[int]:
     table = model._meta.db_table
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            cursor.execute(
-                "SELECT nextval(pg_get_serial_sequence(%s, %s)) FROM generate_series(1, %s)",
-                [table, model._meta.pk.column, count],
-            )
+            cursor.execute("SELECT pg_get_serial_sequence(%s, %s)", [table, model._meta.pk.column])
+            (sequence,) = cursor.fetchone()
+            cursor.execute("SELECT nextval(%s) FROM generate_series(1, %s)", [sequence, count])
             return sorted(pk for (pk,) in cursor.fetchall())
         cursor.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = %s", [table])
         (last,) = cursor.fetchone()
@@ -90,18 +100,32 @@ def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[
 
     Pass plain Python values (`array.tolist()`): SQLite stores a NumPy integer as a blob.
     """
-    fields = _fields(model, names)
-    target = f"{_quote(model._meta.db_table)} ({', '.join(_quote(f.column) for f in fields)})"
-    batches = _adapted(fields, rows)
-    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+    with transaction.atomic(savepoint=False):
+        for batch in batched(rows):
+            insert_columns(model, dict(zip(names, zip(*batch, strict=True), strict=True)))
+
+
+def insert_columns(model: type[models.Model], columns: Mapping[str, Sequence[Any]]) -> None:
+    """`insert_rows` for one batch, given as the values of each field."""
+    fields = _fields(model, columns)
+    rows = _adapted(fields, columns.values())
+    insert_into(model._meta.db_table, [field.column for field in fields], rows)
+
+
+def insert_into(table: str, columns: Sequence[str | None], rows: Iterable[Row]) -> None:
+    """Insert values that the driver takes as they are. The table need not have a model."""
+    target = f"{_quote(table)} ({', '.join(map(_quote, columns))})"
+    with transaction.atomic(savepoint=False), connection.wrap_database_errors:
         if connection.vendor == "postgresql":
-            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in chain.from_iterable(batches):
+            with connection.cursor() as cursor, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
                     copy.write_row(row)
-        else:
-            slots = ", ".join(["%s"] * len(fields))
-            for batch in batches:
-                cursor.executemany(f"INSERT INTO {target} VALUES ({slots})", batch)
+            return
+        # Not `executemany`, which waits for the GIL again after every row.
+        slots = f"({','.join('?' * len(columns))})"
+        for batch in batched(rows, _ROWS_A_STATEMENT):
+            sql = f"INSERT INTO {target} VALUES {','.join([slots] * len(batch))}"
+            connection.connection.execute(sql, list(chain.from_iterable(batch)))
 
 
 def update_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Row]) -> None:
@@ -111,34 +135,34 @@ def update_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[
     assignments = ", ".join(f"{_quote(field.column)} = %s" for field in fields)
     sql = f"UPDATE {_quote(model._meta.db_table)} SET {assignments} WHERE {_quote(key.column)} = %s"
     with transaction.atomic(savepoint=False), connection.cursor() as cursor:
-        for batch in _adapted([*fields, key], rows):
-            cursor.executemany(sql, batch)
+        for batch in batched(rows):
+            cursor.executemany(sql, list(_adapted([*fields, key], zip(*batch, strict=True))))
 
 
 def _quote(name: str | None) -> str:
     return connection.ops.quote_name(str(name))
 
 
-def _fields(model: type[models.Model], names: Sequence[str]) -> list[models.Field]:
+def _fields(model: type[models.Model], names: Iterable[str]) -> list[models.Field]:
     concrete = {
         name: field for field in model._meta.concrete_fields for name in (field.name, field.attname)
     }
     return [concrete[name] for name in names]
 
 
-def _adapted(fields: Sequence[models.Field], rows: Iterable[Row]) -> Iterator[list[Row]]:
-    """Batches of the rows, with the few types converted that the drivers do not take."""
-    adapters = [_adapter(field) for field in fields]
-    for batch in batched(rows):
-        columns = zip(adapters, zip(*batch, strict=True), strict=True)
-        adapted = (map(adapt, column) if adapt else column for adapt, column in columns)
-        yield list(zip(*adapted, strict=True))
+def _adapted(fields: Sequence[models.Field], columns: Iterable[Sequence[Any]]) -> Iterator[Row]:
+    """The rows, with the few types converted that the drivers do not take."""
+    adapters: dict[str, Callable[[Any], Any]] = {
+        "JSONField": lambda value: None if value is None else _json(value),
+        # Rows and columns often share a time, and adapting it is slow.
+        "DateTimeField": cache(connection.ops.adapt_datetimefield_value),
+    }
+    adapted = (
+        map(adapt, column) if (adapt := adapters.get(field.get_internal_type())) else column
+        for field, column in zip(fields, columns, strict=True)
+    )
+    return zip(*adapted, strict=True)
 
 
-def _adapter(field: models.Field) -> Callable[[Any], Any] | None:
-    if isinstance(field, models.JSONField):
-        return lambda value: None if value is None else msgspec.json.encode(value).decode()
-    if isinstance(field, models.DateTimeField):
-        # The rows of a batch often share one time, and adapting it is slow.
-        return lru_cache(maxsize=1)(connection.ops.adapt_datetimefield_value)
-    return None
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()

@@ -80,7 +80,9 @@ else:
             # A transaction that starts as a reader cannot wait for the write lock; this one can.
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
-            "init_command": "PRAGMA journal_mode = WAL; PRAGMA cache_size = -65536",
+            "init_command": (
+                "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA cache_size = -65536"
+            ),
         },
     }
 DATABASES = {"default": _database}

@@ -155,5 +155,6 @@ def _summary(plan: ImportPlan, outcomes: Counter[Outcome], deleted: int) -> str:
     if deleted:
         counts.append(f"{deleted:,} deleted")
     if plan.unreadable:
-        counts.append(f"{len(plan.unreadable):,} of the files unreadable")
+        files = "file" if len(plan.unreadable) == 1 else "files"
+        counts.append(f"{len(plan.unreadable):,} {files} unreadable")
     return ", ".join(counts)

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import starmap
 from tempfile import TemporaryFile, gettempdir
 from typing import IO, NamedTuple
 
@@ -29,7 +30,7 @@ from recipes_site.recipes.revisions import (
     outcome,
 )
 from recipes_site.recipes.selectors import recipes_by_identity
-from recipes_site.recipes.services import recipes_save
+from recipes_site.recipes.services import recipes_save_batches
 
 # This many unrelated replacements stop an import, however many of its other records are sound.
 MANY_REPLACEMENTS = 50
@@ -149,12 +150,14 @@ class ImportPlan:
     def apply(self, on_saved: Callable[[int], object]) -> Counter[Outcome]:
         """Save the records, and count what became of them. `on_saved` gets each batch's size."""
         outcomes = Counter({Outcome.UNCHANGED: self.changes.outcomes[Outcome.UNCHANGED]})
-        for offset, size in self.changes.batches:
-            self._spool.seek(offset)
-            records = msgspec.msgpack.decode(self._spool.read(size), type=list[Record])
-            outcomes.update(saved.outcome for saved in recipes_save(records=records))
-            on_saved(len(records))
+        for saved in recipes_save_batches(batches=starmap(self._spooled, self.changes.batches)):
+            outcomes.update(each.outcome for each in saved)
+            on_saved(len(saved))
         return outcomes
+
+    def _spooled(self, offset: int, size: int) -> list[Record]:
+        self._spool.seek(offset)
+        return msgspec.msgpack.decode(self._spool.read(size), type=list[Record])
 
 
 @contextmanager

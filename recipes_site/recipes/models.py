@@ -1,6 +1,8 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from recipes_site.db import RowidField
+
 DEFAULT_SOURCE = "default"
 
 
@@ -36,8 +38,6 @@ class Recipe(models.Model):
     edited_at = models.DateTimeField(null=True, blank=True)
     # When this content appeared: edited_at, or else posted_at.
     content_at = models.DateTimeField(null=True, blank=True)
-    # When niban last stored a change to any imported field.
-    updated_at = models.DateTimeField(db_index=True)
     content_hash = models.CharField(max_length=32)
     title = models.TextField()
     url = models.TextField(blank=True)
@@ -50,7 +50,9 @@ class Recipe(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["source", "site_id"], name="recipe_identity"),
+            # With the source first, PostgreSQL would read all of a source that it has no
+            # statistics for, to find one batch of ids.
+            models.UniqueConstraint(fields=["site_id", "source"], name="recipe_identity"),
         ]
         indexes = [
             models.Index(fields=["author", "source"], name="recipe_author"),
@@ -74,8 +76,9 @@ class Recipe(models.Model):
 class StoredAnalysis(models.Model):
     """A recipe's packed analysis. It has its own table so that a run reads no recipe text."""
 
-    recipe = models.OneToOneField(
-        Recipe, primary_key=True, on_delete=models.CASCADE, related_name="analysis"
+    # Only `services` writes here, under a lock, so the database need not check each row's recipe.
+    recipe = RowidField(
+        Recipe, models.CASCADE, primary_key=True, db_constraint=False, related_name="analysis"
     )
     dictionary_version = models.CharField(max_length=64)
     packed = models.BinaryField()

@@ -2,6 +2,7 @@
 
 import hashlib
 import unicodedata
+from collections.abc import Callable
 from enum import StrEnum
 from operator import attrgetter
 from typing import NamedTuple
@@ -13,11 +14,14 @@ from recipes_site.recipes.record import FIELDS, Record
 
 # Titles this alike (out of 100) are taken for one title, edited.
 SAME_TITLE = 75
+_NO_FIELDS = frozenset[str]()
 
 # A recipe's source, and its id on that site.
 Identity = tuple[str, str]
 
 field_values = attrgetter(*FIELDS)
+# Of a record that has both.
+identity: Callable[[Record], Identity] = attrgetter("source", "id")
 
 
 class Outcome(StrEnum):
@@ -31,12 +35,6 @@ class Stored(NamedTuple):
     record: Record
 
 
-def identity(record: Record) -> Identity:
-    if record.source is None or record.id is None:
-        raise ValueError("A record needs a source and an id to be stored.")
-    return record.source, record.id
-
-
 def content_hash(record: Record) -> str:
     """Of the title, ingredients and directions, whatever their spacing, letter case and width."""
     text = "\0".join([record.title, "".join(record.ingredients), "".join(record.directions)])
@@ -47,10 +45,10 @@ def content_hash(record: Record) -> str:
 def revised(record: Record, stored: Stored | None) -> Record:
     """The whole recipe after saving `record`: a field that its file lacked stays as it was."""
     if stored is None:
-        return replace(record, missing=frozenset())
+        return replace(record, missing=_NO_FIELDS)
     kept = {name: getattr(stored.record, name) for name in record.missing}
     kept |= {"source": record.source, "id": record.id, "edited_at": stored.record.edited_at}
-    return replace(record, **kept, missing=frozenset())
+    return replace(record, **kept, missing=_NO_FIELDS)
 
 
 def outcome(record: Record, stored: Stored | None) -> Outcome:

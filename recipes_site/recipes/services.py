@@ -1,39 +1,29 @@
 """Every write to a recipe's content. Each batch is one transaction, announced by a signal."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
-from datetime import datetime
+from itertools import compress, repeat
 from typing import Any, NamedTuple
 
+from django.db.models import Model
 from django.utils import timezone
 from msgspec.structs import replace
 
-from food_db.analysis import Analysis
-from food_db.analyzer import analyze
-from food_db.dictionary import Dictionary
 from recipes_site.db import (
     AdvisoryLock,
     any_of,
     batched,
     exclusive_transaction,
-    insert_rows,
+    insert_columns,
     reserve_pks,
     update_rows,
 )
 from recipes_site.errors import UserError
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe, StoredAnalysis
+from recipes_site.recipes.preparing import Basis, Revision, analysed, prepare, prepare_ahead
 from recipes_site.recipes.record import Record
-from recipes_site.recipes.revisions import (
-    Identity,
-    Outcome,
-    Stored,
-    content_hash,
-    field_values,
-    identity,
-    outcome,
-    revised,
-)
+from recipes_site.recipes.revisions import Outcome, content_hash, field_values, identity
 from recipes_site.recipes.selectors import (
     COLUMNS,
     recipes_as_records,
@@ -42,30 +32,14 @@ from recipes_site.recipes.selectors import (
 )
 from recipes_site.recipes.signals import recipes_deleting, recipes_saved
 
-_RECIPE_COLUMNS = (*COLUMNS, "content_hash", "content_at", "updated_at")
-_ANALYSIS_COLUMNS = ("dictionary_version", "packed")
-
 
 class Saved(NamedTuple):
     pk: int
     outcome: Outcome
 
 
-class _Draft(NamedTuple):
-    """A batch that is ready to be written, if `stored` is still what the database holds."""
-
-    stored: dict[Identity, Stored]
-    records: list[Record]  # the new and the updated ones, whole
-    hashes: list[str]
-    dictionary: Dictionary
-    analysis: Analysis
-
-
 def recipes_lock() -> AbstractContextManager[None]:
-    """A transaction during which no one else writes a recipe.
-
-    `updated_at` is set under it, so a time read under it parts the writes before from those after.
-    """
+    """A transaction during which no one else writes a recipe."""
     return exclusive_transaction(AdvisoryLock.RECIPES)
 
 
@@ -74,66 +48,57 @@ def recipes_save(*, records: Iterable[Record], source: str = DEFAULT_SOURCE) -> 
     complete = [record if record.source else replace(record, source=source) for record in records]
     if len(set(map(identity, complete))) < len(complete):
         raise UserError("Two of the recipes have the same id.")
-    return [saved for batch in batched(complete) for saved in _save_batch(batch)]
+    return [saved for batch in batched(complete) for saved in _commit(prepare(_basis(batch)))]
 
 
-def _save_batch(records: list[Record]) -> list[Saved]:
-    identities = list(map(identity, records))
-    # The analysis is the slow part. Made before the lock is taken, it holds no one else up.
-    draft = _draft(records, recipes_by_identity(identities))
+def recipes_save_batches(*, batches: Iterable[list[Record]]) -> Iterator[list[Saved]]:
+    """`recipes_save` for each batch, whose records have distinct identities, on several cores."""
+    return map(_commit, prepare_ahead(map(_basis, batches)))
+
+
+def _basis(records: list[Record]) -> Basis:
+    return Basis(records, recipes_by_identity(map(identity, records)), site_dictionary())
+
+
+def _commit(revision: Revision) -> list[Saved]:
     with recipes_lock():
-        stored = recipes_by_identity(identities)
-        if stored != draft.stored or site_dictionary().version != draft.dictionary.version:
-            draft = _draft(records, stored)
-        written = _write(draft) if draft.records else {}
-    return [written.get(key) or Saved(stored[key].pk, Outcome.UNCHANGED) for key in identities]
+        basis = _basis(revision.basis.records)
+        if basis != revision.basis:
+            revision = prepare(basis)
+        written = _write(revision) if revision.before else []
+    if len(written) == len(basis.records):
+        return written
+    saved = {key: Saved(old.pk, Outcome.UNCHANGED) for key, old in basis.stored.items()}
+    saved.update(zip(map(identity, revision.analysed.records), written, strict=True))
+    return [saved[identity(record)] for record in basis.records]
 
 
-def _draft(records: list[Record], stored: dict[Identity, Stored]) -> _Draft:
-    pairs = ((record, stored.get(identity(record))) for record in records)
-    whole = [revised(*pair) for pair in pairs if outcome(*pair) is not Outcome.UNCHANGED]
-    dictionary = site_dictionary()
-    hashes = list(map(content_hash, whole))
-    return _Draft(stored, whole, hashes, dictionary, analyze(whole, dictionary))
-
-
-def _write(draft: _Draft) -> dict[Identity, Saved]:
-    now = timezone.now()
-    before = [draft.stored.get(identity(record)) for record in draft.records]
-    added = reserve_pks(Recipe, before.count(None))
+def _write(revision: Revision) -> list[Saved]:
+    now, batch = timezone.now(), revision.analysed
+    is_new = [old is None for old in revision.before]
+    added = reserve_pks(Recipe, sum(is_new))
     unused = iter(added)
-    pks = [old.pk if old else next(unused) for old in before]
+    pks = [old.pk if old else next(unused) for old in revision.before]
     changed = set()
-    for record, digest, old in zip(draft.records, draft.hashes, before, strict=True):
+    for record, digest, old in zip(batch.records, revision.hashes, revision.before, strict=True):
         if old and content_hash(old.record) != digest:
             record.edited_at = now
             changed.add(old.pk)
 
-    new = set(added)
-    for model, columns, rows in (
-        (Recipe, _RECIPE_COLUMNS, list(_recipe_rows(draft, pks, now))),
-        (StoredAnalysis, _ANALYSIS_COLUMNS, _analysis_rows(draft.analysis, draft.dictionary, pks)),
-    ):
-        insert_rows(model, (*columns, model._meta.pk.name), (r for r in rows if r[-1] in new))
-        update_rows(model, columns, (r for r in rows if r[-1] not in new))
-    recipes_saved.send(
-        Recipe, pks=pks, records=draft.records, analysis=draft.analysis, added=new, changed=changed
-    )
-    return {
-        identity(record): Saved(pk, Outcome.ADDED if pk in new else Outcome.UPDATED)
-        for record, pk in zip(draft.records, pks, strict=True)
-    }
+    fields = dict(zip(COLUMNS, zip(*map(field_values, batch.records), strict=True), strict=True))
+    times = [record.edited_at or record.posted_at for record in batch.records]
+    _store(Recipe, pks, is_new, **fields, content_hash=revision.hashes, content_at=times)
+    versions = [batch.dictionary.version] * len(pks)
+    _store(StoredAnalysis, pks, is_new, dictionary_version=versions, packed=revision.packed)
+    recipes_saved.send(Recipe, pks=pks, added=set(added), changed=changed, **batch._asdict())
+    return list(map(Saved, pks, [Outcome.ADDED if new else Outcome.UPDATED for new in is_new]))
 
 
-def _recipe_rows(draft: _Draft, pks: list[int], now: datetime) -> Iterator[tuple[Any, ...]]:
-    for record, digest, pk in zip(draft.records, draft.hashes, pks, strict=True):
-        yield *field_values(record), digest, record.edited_at or record.posted_at, now, pk
-
-
-def _analysis_rows(
-    analysis: Analysis, dictionary: Dictionary, pks: Sequence[int]
-) -> list[tuple[Any, ...]]:
-    return [(dictionary.version, *row) for row in zip(analysis.pack(), pks, strict=True)]
+def _store(model: type[Model], pks: list[int], is_new: list[bool], **columns: Any) -> None:
+    keyed = {**columns, model._meta.pk.name: pks}
+    insert_columns(model, {name: list(compress(values, is_new)) for name, values in keyed.items()})
+    rows = zip(*keyed.values(), strict=True)
+    update_rows(model, list(columns), compress(rows, [not new for new in is_new]))
 
 
 def recipes_reanalyze(*, pks: Iterable[int] | None = None) -> int:
@@ -144,29 +109,25 @@ def recipes_reanalyze(*, pks: Iterable[int] | None = None) -> int:
     dictionary = site_dictionary()
     stale = stale_analyses(dictionary)
     count = 0
-    for batch in batched(stale.values_list("pk", flat=True) if pks is None else map(int, pks)):
-        recipes = Recipe.objects.filter(pk__in=stale.filter(pk__in=any_of(batch)).values("pk"))
-        if not (stored := recipes_as_records(recipes.order_by("pk"))):
+    for some in batched(stale.values_list("pk", flat=True) if pks is None else map(int, pks)):
+        recipes = Recipe.objects.filter(pk__in=stale.filter(pk__in=any_of(some)).values("pk"))
+        if not (stored := dict(recipes_as_records(recipes.order_by("pk")))):
             continue
-        analysis = analyze([record for _, record in stored], dictionary)
+        batch = analysed(list(stored.values()), dictionary)
         with recipes_lock():
             if site_dictionary().version != dictionary.version:
                 break  # It was edited meanwhile, and that edit starts a pass of its own.
             # A recipe that was saved meanwhile has a fresh analysis, and a deleted one needs none.
-            still_stale = set(recipes.values_list("pk", flat=True))
-            rows = [row for row, (pk, _) in enumerate(stored) if pk in still_stale]
-            if rows:
-                _store_analysis([stored[row] for row in rows], analysis.take(rows), dictionary)
-        count += len(rows)
+            due = sorted(stored.keys() & recipes.values_list("pk", flat=True))
+            if not due:
+                continue
+            if len(due) < len(stored):
+                batch = analysed([stored[pk] for pk in due], dictionary)
+            rows = zip(repeat(dictionary.version), batch.analysis.pack(), due)
+            update_rows(StoredAnalysis, ("dictionary_version", "packed"), rows)
+            recipes_saved.send(Recipe, pks=due, added=set(), changed=set(), **batch._asdict())
+        count += len(due)
     return count
-
-
-def _store_analysis(stored: list[Stored], analysis: Analysis, dictionary: Dictionary) -> None:
-    pks, records = [pk for pk, _ in stored], [record for _, record in stored]
-    update_rows(StoredAnalysis, _ANALYSIS_COLUMNS, _analysis_rows(analysis, dictionary, pks))
-    recipes_saved.send(
-        Recipe, pks=pks, records=records, analysis=analysis, added=set(), changed=set()
-    )
 
 
 def recipes_delete(*, pks: Iterable[int]) -> int:

@@ -33,14 +33,13 @@ _HEAD = np.dtype([("facts", FACTS), ("sizes", "<u4", len(_DTYPES))])
 
 
 def find_facts(
-    pks: list[int],
     recipes: Sequence[RecipeText],
     analysis: Analysis,
     digests: Digests,
     vocabulary: Vocabulary,
 ) -> NDArray[np.void]:
-    facts = np.empty(len(recipes), FACTS)
-    facts["pk"] = pks
+    """All but the primary keys, which new recipes do not have yet."""
+    facts = np.zeros(len(recipes), FACTS)
     facts["dish"] = refined(named_dishes(digests, vocabulary), digests, vocabulary)
     openings = (" ".join([recipe.title, *recipe.ingredients[:1]]) for recipe in recipes)
     facts["is_japanese"] = [language_of(opening) == "ja" for opening in openings]

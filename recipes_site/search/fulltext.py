@@ -3,13 +3,14 @@
 An expression is a string in FTS5's syntax. The empty one matches nothing.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
 
-from recipes_site.db import batched
+from recipes_site import db
 from recipes_site.recipes.models import Recipe
 from recipes_site.search.tokens import EVERY_RECIPE
 
@@ -17,6 +18,7 @@ Expression = str
 NOTHING: Expression = ""
 
 _MAPPED_BYTES = 1 << 31
+_BULK = 100
 
 
 def token(number: int) -> Expression:
@@ -97,15 +99,26 @@ def _select(expression: Expression, columns: str, ending: str) -> list[tuple]:
 
 
 def documents_insert(pks: Sequence[int], documents: Sequence[str]) -> None:
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            "INSERT INTO search_document (rowid, tokens) VALUES (%s, %s)",
-            list(zip(pks, documents, strict=True)),
-        )
+    with _merged_at_once() if len(pks) >= _BULK else nullcontext():
+        db.insert_into("search_document", ("rowid", "tokens"), zip(pks, documents, strict=True))
+
+
+@contextmanager
+def _merged_at_once() -> Iterator[None]:
+    """GIN keeps new tokens in a list, which every search reads whole until it is merged.
+
+    By default a batch would be merged in many small parts, and leave its last one behind.
+    """
+    if connection.vendor != "postgresql":
+        yield
+        return
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL gin_pending_list_limit = '64MB'")
+        yield
+        cursor.execute("SELECT gin_clean_pending_list('search_document_tokens')")
 
 
 def documents_delete(pks: Sequence[int]) -> None:
+    chosen = db.any_of(pks)
     with connection.cursor() as cursor:
-        for batch in batched(pks):
-            slots = ", ".join(["%s"] * len(batch))
-            cursor.execute(f"DELETE FROM search_document WHERE rowid IN ({slots})", batch)
+        cursor.execute(f"DELETE FROM search_document WHERE rowid IN ({chosen.sql})", chosen.params)

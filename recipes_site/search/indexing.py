@@ -1,29 +1,48 @@
 """Keeps the index in step with the recipes, inside the transaction that writes them."""
 
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
+import numpy as np
+from numpy.typing import NDArray
+
 from food_db.analysis import Analysis
-from recipes_site.db import any_of, insert_rows
+from food_db.dictionary import Dictionary
+from recipes_site.db import any_of, insert_columns
 from recipes_site.recipes.record import Record
-from recipes_site.search.digests import digest
+from recipes_site.search.digests import Digests, digest
 from recipes_site.search.entries import find_facts, pack
 from recipes_site.search.fulltext import documents_delete, documents_insert
 from recipes_site.search.models import Entry, IndexStamp
 from recipes_site.search.tokens import documents
-from recipes_site.search.vocabulary import site_vocabulary
+from recipes_site.search.vocabulary import vocabulary_of
 
 
-def index_update(*, pks: list[int], records: list[Record], analysis: Analysis, **_: Any) -> None:
-    vocabulary = site_vocabulary()
+class Indexed(NamedTuple):
+    facts: NDArray[np.void]
+    digests: Digests
+    documents: list[str]
+
+
+def index_prepare(
+    *, records: list[Record], analysis: Analysis, dictionary: Dictionary, **_: Any
+) -> Indexed:
+    vocabulary = vocabulary_of(dictionary)
     digests = digest(records, analysis, vocabulary)
-    packed = pack(find_facts(pks, records, analysis, digests, vocabulary), digests)
-    index_remove(pks=pks)
-    insert_rows(Entry, ["recipe", "packed"], zip(pks, packed, strict=True))
-    documents_insert(pks, documents(records, digests, vocabulary))
+    facts = find_facts(records, analysis, digests, vocabulary)
+    return Indexed(facts, digests, documents(records, digests, vocabulary))
+
+
+def index_update(*, pks: list[int], added: set[int], prepared: dict[Any, Any], **_: Any) -> None:
+    facts, digests, texts = prepared[index_prepare]
+    facts["pk"] = pks
+    index_remove(pks=[pk for pk in pks if pk not in added])
+    insert_columns(Entry, {"recipe": pks, "packed": pack(facts, digests)})
+    documents_insert(pks, texts)
 
 
 def index_remove(*, pks: list[int], **_: Any) -> None:
-    Entry.objects.filter(pk__in=any_of(pks)).only("pk").delete()
-    documents_delete(pks)
-    IndexStamp.objects.update_or_create(pk=1, defaults={"value": uuid4()})
+    if pks:
+        Entry.objects.filter(pk__in=any_of(pks)).delete()
+        documents_delete(pks)
+    IndexStamp(pk=1, value=uuid4()).save()

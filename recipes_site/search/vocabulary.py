@@ -127,11 +127,11 @@ class Vocabulary:
         ]
 
 
-_vocabulary_of = lru_cache(maxsize=1)(Vocabulary)
+vocabulary_of = lru_cache(maxsize=1)(Vocabulary)
 
 
 def site_vocabulary() -> Vocabulary:
-    return _vocabulary_of(site_dictionary())
+    return vocabulary_of(site_dictionary())
 
 
 @kernel

@@ -3,6 +3,8 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
+import recipes_site.db
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -38,7 +40,6 @@ class Migration(migrations.Migration):
                 ("posted_at", models.DateTimeField(blank=True, null=True)),
                 ("edited_at", models.DateTimeField(blank=True, null=True)),
                 ("content_at", models.DateTimeField(blank=True, null=True)),
-                ("updated_at", models.DateTimeField(db_index=True)),
                 ("content_hash", models.CharField(max_length=32)),
                 ("title", models.TextField()),
                 ("url", models.TextField(blank=True)),
@@ -53,7 +54,8 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "recipe",
-                    models.OneToOneField(
+                    recipes_site.db.RowidField(
+                        db_constraint=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         primary_key=True,
                         related_name="analysis",
@@ -72,7 +74,7 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="recipe",
             constraint=models.UniqueConstraint(
-                fields=("source", "site_id"), name="recipe_identity"
+                fields=("site_id", "source"), name="recipe_identity"
             ),
         ),
     ]

@@ -3,7 +3,7 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
-import recipes_site.search.models
+import recipes_site.db
 
 
 class Migration(migrations.Migration):
@@ -19,7 +19,8 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "recipe",
-                    recipes_site.search.models.RowidField(
+                    recipes_site.db.RowidField(
+                        db_constraint=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         primary_key=True,
                         related_name="+",

@@ -24,7 +24,7 @@ AWKWARD = [
 
 def stored():
     rows = Recipe.objects.order_by("pk").values()
-    return [{k: v for k, v in row.items() if k not in ("id", "updated_at")} for row in rows]
+    return [{k: v for k, v in row.items() if k != "id"} for row in rows]
 
 
 @pytest.mark.parametrize("suffix", ["jsonl", "csv", "jsonld"])

@@ -1,12 +1,15 @@
 import gzip
 import io
 import json
+import os
+import signal
+import sys
 from datetime import UTC, datetime
 
 import pytest
 
-from recipes_site.recipes import importing
 from recipes_site.recipes.models import Recipe
+from tests.support.programs import running
 
 CURRY = {"id": "1", "title": "Curry", "ingredients": ["1 onion"], "directions": ["Simmer."]}
 SOUP = {"id": "2", "title": "味噌汁", "ingredients": ["豆腐 半丁"], "directions": ["煮る。"]}
@@ -69,7 +72,7 @@ def test_a_file_cut_short_imports_nothing_but_the_others_do(call, write_jsonl, t
     cut = tmp_path / "cut.jsonl.gz"
     cut.write_bytes(gzip.compress(lines.encode(), 1)[:-100])
     done = call("import", cut, tmp_path / "absent.csv", write_jsonl([CURRY]), status=1)
-    assert done.out == "1 added, 0 updated, 0 unchanged, 0 rejected, 2 of the files unreadable\n"
+    assert done.out == "1 added, 0 updated, 0 unchanged, 0 rejected, 2 files unreadable\n"
     assert "cut.jsonl.gz" in done.err
     assert titles() == ["Curry"]
 
@@ -132,19 +135,37 @@ def test_sync_deletes_nothing_on_the_word_of_a_bad_file(load, rows):
     assert titles() == ["Curry", "味噌汁"]
 
 
-def test_an_interrupted_import_can_be_run_again(call, write_jsonl, monkeypatch):
-    files = [write_jsonl([{"title": "Toast"}], name) for name in ("a.jsonl", "b.jsonl")]
-    save = importing.recipes_save
+# The command, halted in the transaction of its second batch, after all of that batch's writes.
+HALTING = """
+import sys, time
+from recipes_site import bootstrap, cli
+from recipes_site.recipes.signals import recipes_saved
 
-    def save_one_batch(records):
-        if Recipe.objects.exists():
-            raise KeyboardInterrupt
-        return save(records=records)
+def halt(pks, **arguments):
+    if 1 not in pks:
+        print("halted", flush=True)
+        time.sleep(240)
 
-    with monkeypatch.context() as patch:
-        patch.setattr(importing, "recipes_save", save_one_batch)
-        call("import", *files, status=130)
-    assert call("import", *files).out.startswith("1 added, 0 updated, 1 unchanged")
+bootstrap.load_django()
+recipes_saved.connect(halt)
+cli.main(sys.argv[1:])
+"""
+
+
+def test_a_killed_import_can_be_run_again(niban, call, write_jsonl):
+    toast = {"title": "Onion toast"}
+    contents = [[toast, CURRY], [toast, SOUP, CURRY | {"id": "3"}], [toast]]
+    files = [write_jsonl(rows, f"{number}.jsonl") for number, rows in enumerate(contents)]
+    command, log = [sys.executable, "-c", HALTING, "import", *files], niban.log("import")
+    with running(command, log=log, ready=lambda: "halted" in log.read_text(), env=niban.env) as run:
+        os.kill(run.pid, signal.SIGKILL)
+        assert run.wait() == -signal.SIGKILL
+
+    again, clean = niban("import", *files), call("import", *files)
+    assert again.stdout.startswith("4 added, 0 updated, 2 unchanged")
+    assert again.stderr.splitlines()[-1] == clean.err.splitlines()[-1]  # what awaits its check
+    for reading in (["export"], ["search", "--json", "onion"]):
+        assert niban(*reading).stdout == call(*reading).out
 
 
 def test_a_file_that_gives_no_recipes_is_named(call, tmp_path):

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from food_db.analyzer import analyze
 from recipes_site.errors import UserError
-from recipes_site.recipes import services
+from recipes_site.recipes import preparing, services
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe, StoredAnalysis
 from recipes_site.recipes.record import Record
@@ -61,12 +61,11 @@ def test_an_edit_makes_the_content_new(make_recipe, saves):
 def test_a_cosmetic_edit_leaves_the_content_old(make_recipe, saves, edit):
     old, new = make_recipe(**SOUP), make_recipe(**SOUP | edit)
     assert (new.content_at, new.content_hash) == (MAY, old.content_hash)
-    assert new.updated_at > old.updated_at
     assert (saves[-1]["pks"], saves[-1]["changed"]) == ([old.pk], set())
 
 
 def test_saving_the_same_again_writes_nothing(make_recipe, saves):
-    assert make_recipe(**SOUP).updated_at == make_recipe(**SOUP).updated_at
+    assert make_recipe(**SOUP) == make_recipe(**SOUP)
     assert len(saves) == 1
 
 
@@ -112,7 +111,7 @@ def test_a_write_during_the_analysis_is_not_lost(make_recipe, monkeypatch):
         make_recipe(id="a", author="u1")
         return analyze(*arguments)
 
-    monkeypatch.setattr(services, "analyze", analyze_while_another_saves)
+    monkeypatch.setattr(preparing, "analyze", analyze_while_another_saves)
     recipe = make_recipe("Curry", id="a", missing=frozenset(["author"]))
     assert (recipe.title, recipe.author, Recipe.objects.count()) == ("Curry", "u1", 1)
 
