@@ -2,23 +2,22 @@
 
     python -m benchmarks.moderation
 
-It works in a temporary home, on SQLite. Times are medians of CPU time, through the whole stack
+It works in a throwaway installation. Times are medians of CPU time, through the whole stack
 of middleware, views and templates.
 """
 
-import os
 import statistics
 import time
 from collections.abc import Callable, Iterator
+from copy import copy
 from datetime import UTC, datetime, timedelta
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.core.management import call_command
 
 from benchmarks.corpora import english_recipes
+from benchmarks.installation import installation
 from benchmarks.measuring import print_table
-from recipes_site import bootstrap
 
 REPEATS = 21
 # (cases of two recipes, members of the one large case)
@@ -78,7 +77,7 @@ def measure(request: Callable[[], Any], reset: Callable[[], Any]) -> tuple[float
             start = time.process_time()
             response = request()
             times.append(time.process_time() - start)
-        assert response.status_code in (200, 302)
+        assert response is None or response.status_code in (200, 302)
         reset()
     return 1000 * statistics.median(times), len(queries)
 
@@ -107,7 +106,7 @@ def measure_pages() -> dict[str, tuple[float, int]]:
 
     # The newest, since one that was measured before has a long history to show.
     pair, largest = Case.objects.filter(size=1).latest("pk"), Case.objects.latest("size")
-    one = largest.members.get(position=1).recipe_id
+    one = largest.members.in_order()[1].recipe_id
     return {
         "the queue": show("/moderation/"),
         "a case of two recipes": show(pair.get_absolute_url()),
@@ -117,7 +116,31 @@ def measure_pages() -> dict[str, tuple[float, int]]:
         "hide all of the largest case": decide(largest, "hide"),
         "dismiss all of the largest case": decide(largest, "dismiss"),
         "hide one member of the largest case": decide(largest, f"hide:{one}"),
+        "not spam, of one member of the largest case": decide(largest, f"dismiss:{one}"),
+        "a repost joins the largest case": measure_joining(largest),
     }
+
+
+def measure_joining(case: Any) -> tuple[float, int]:
+    """A checked repost joins the case, as the worker adds it."""
+    from django.db import transaction
+
+    from recipes_site.moderation.findings import findings_add
+    from recipes_site.moderation.planning.graph import Link
+
+    with transaction.atomic():
+        new = copy(case.keeper)
+        new.pk, new.site_id, new.posted_at = None, "new", datetime.now(UTC)
+        new.content_at = new.posted_at
+        new.save()
+        read = {recipe.pk: recipe.content_hash for recipe in (case.keeper, new)}
+        before = transaction.savepoint()
+        measured = measure(
+            lambda: findings_add(read=read, links=[Link(case.keeper_id, new.pk, 0.99, True)]),
+            lambda: transaction.savepoint_rollback(before),
+        )
+        transaction.set_rollback(True)
+    return measured
 
 
 def compare_sites(recipes: list[dict[str, Any]]) -> None:
@@ -158,12 +181,7 @@ def time_publishing(recipes: list[dict[str, Any]]) -> None:
 
 def main() -> None:
     recipes = english_recipes()
-    with TemporaryDirectory() as home:
-        for name in ("DATABASE_URL", "CELERY_BROKER_URL", "NIBAN_URL"):
-            os.environ.pop(name, None)
-        os.environ["NIBAN_HOME"] = home
-        bootstrap.load_django()
-        bootstrap.migrate()
+    with installation():
         compare_sites(recipes[:100])
         call_command("flush", interactive=False, verbosity=0)
         time_publishing(recipes)

@@ -44,11 +44,11 @@ class Case:
         """From 0 to 3: tweaks by another or an unknown author come last, then single posts."""
         if not self.members:
             return 1.0
-        return max(
-            member.score * 0.999
-            + 2 * (member.relation == Relation.COPY or member.kind == Kind.SERIES)
-            for member in self.members
-        )
+        return max(member_priority(each.score, each.relation, each.kind) for each in self.members)
+
+
+def member_priority(score: float, relation: str, kind: str) -> float:
+    return score * 0.999 + 2 * (relation == Relation.COPY or kind == Kind.SERIES)
 
 
 def build_cases(links: NDArray[np.void], posts: Posts) -> list[Case]:

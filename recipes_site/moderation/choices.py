@@ -38,6 +38,10 @@ class State(models.TextChoices):
     LEFT = "left", _("No longer in this case")
 
 
+# The members that a case still counts as spam, whatever has been done about them.
+ACCUSED = (State.PENDING, State.HIDDEN, State.EXEMPT)
+
+
 class Action(models.TextChoices):
     HIDE = "hide", _("Hid")
     DISMISS = "dismiss", _("Marked as not spam")

@@ -7,17 +7,18 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.db.models import QuerySet, Value
+from django.db.models import Q, QuerySet, Value
 from django.utils.translation import gettext as _
 
 from recipes_site.accounts.models import User
 from recipes_site.db import insert_rows
+from recipes_site.detection.links import Relation
 from recipes_site.errors import UserError
 from recipes_site.moderation.choices import VERDICTS, Action, Cause, Role, State
-from recipes_site.moderation.confirming import case_confirm, stands_alone
 from recipes_site.moderation.lookups import among, insert_selected
 from recipes_site.moderation.models import Case, Change, Decision, Fold, Member, Ruling
 from recipes_site.moderation.settling import cases_settle
+from recipes_site.moderation.shortcuts import shortcut_dismiss, shortcut_hide
 from recipes_site.moderation.standing import exemptions
 from recipes_site.moderation.visibility import visibility_impose, visibility_update
 from recipes_site.recipes.models import Recipe
@@ -30,6 +31,8 @@ _WITNESSES = {
     Action.DISMISS: {State.KEEPER, State.PENDING, State.HIDDEN, State.EXEMPT},
     Action.KEEP: set(),
 }
+_SHORTCUTS = {Action.HIDE: shortcut_hide, Action.DISMISS: shortcut_dismiss}
+_DOUBTFUL = Q(relation=Relation.TWEAK, clear_cut=False)
 _RECIPE_FIELDS = ("source", "site_id", "content_hash")
 
 
@@ -48,9 +51,13 @@ class OutdatedError(RefusedError):
 def case_hide(
     *, case: Case, version: int, user: User, recipes: Collection[int] | None = None, note: str = ""
 ) -> Decision:
-    """Hide these members of the case; by default, all that await a decision."""
+    """Hide these members of the case; by default, all that await a decision but the doubtful."""
     with _unchanged(case, version):
         members = _members(case, recipes, [State.PENDING, State.EXEMPT])
+        if recipes is None:
+            members = members.exclude(_DOUBTFUL)
+            if case.is_open and not members.exists():
+                raise RefusedError(_("Only tweaks by other authors are left. Name those to hide."))
         return members_decide(members, Action.HIDE, user=user, case=case, note=note)
 
 
@@ -85,6 +92,11 @@ def case_add_note(*, case: Case, user: User, note: str) -> Decision:
     return _remark(Action.NOTE, case, user, note)
 
 
+def doubtful_members(case: Case) -> QuerySet[Member]:
+    """Tweaks by other or unknown authors. Often honest, they are hidden only by name."""
+    return case.members.filter(_DOUBTFUL, state=State.PENDING)
+
+
 def members_decide(members: QuerySet[Member], action: Action, **fields: Any) -> Decision:
     """One decision, with these `fields`, on members of any cases. Hold the recipes lock."""
     count = members.values("recipe").distinct().count()
@@ -97,17 +109,11 @@ def members_decide(members: QuerySet[Member], action: Action, **fields: Any) -> 
     if _WITNESSES[action]:
         witnesses = Member.objects.filter(case__in=among(cases), state__in=_WITNESSES[action])
         _rule(decision, Role.WITNESS, witnesses.exclude(pk__in=members.values("pk")))
-    flipped = visibility_impose(decision=decision) if _ROLES[action] in VERDICTS else 0
+    if _ROLES[action] in VERDICTS:
+        visibility_impose(decision=decision)
 
-    case = decision.case
-    if (
-        action == Action.HIDE
-        and case
-        and flipped == case.pending == case.size
-        and stands_alone(case)
-    ):
-        case_confirm(case=case, decision=decision)
-    else:
+    shortcut = _SHORTCUTS.get(action)
+    if not (shortcut and decision.case and shortcut(case=decision.case, decision=decision)):
         cases_settle(subjects.values_list("recipe", flat=True), decision=decision)
         _log(decision, cases)
     return decision
@@ -187,7 +193,7 @@ def _members(case: Case, recipes: Collection[int] | None, states: list[State]) -
 def _rule(decision: Decision, role: Role, members: QuerySet[Member]) -> None:
     insert_selected(
         Ruling,
-        members.order_by("case", "position"),
+        members.order_by("case", "recipe"),
         decision=Value(decision.pk),
         role=Value(role),
         **{name: name for name in ("recipe", "case", "kind", "relation", "score")},

@@ -50,7 +50,7 @@ def _case_lines(cases: list[Case]) -> Iterator[Line]:
     )
     recipes: list[Recipe] = []
     seated: dict[int, list[tuple[int, Member]]] = defaultdict(list)
-    for row, seat in enumerate(seats.select_related("recipe").order_by("case", "position")):
+    for row, seat in enumerate(seats.select_related("recipe").in_order()):
         recipes.append(seat.recipe)
         seated[seat.case_id].append((row, seat))
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import Q
 
 from food_db.concepts import Concept
 from recipes_site.db import insert_rows
@@ -19,6 +18,7 @@ from recipes_site.moderation.models import Flag, Pair
 from recipes_site.moderation.planning.graph import Link, LinkGraph
 from recipes_site.moderation.planning.plan import Flags
 from recipes_site.moderation.settling import cases_settle
+from recipes_site.moderation.shortcuts import shortcut_join
 from recipes_site.moderation.standing import Scope, stored_flags, stored_links, within
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import recipes_lock
@@ -44,12 +44,14 @@ def findings_with_run(run: Run) -> Findings:
     graph = LinkGraph(zip(*ends, links["score"].tolist(), links["is_copy"].tolist(), strict=True))
     _verify_again(graph, set(pks[~fresh].tolist()), run.options)
 
-    covered = set(pks[fresh].tolist())
-    for link in stored_links(None):
+    old_links, old_flags = stored_links(None), stored_flags(None)
+    known = np.array([*old_links.recipes(), *(pk for pk, _ in old_flags)], np.int64)
+    covered = set(known[np.isin(known, pks[fresh])].tolist())
+    for link in old_links:
         if link.first not in covered or link.second not in covered:
             graph.add(*link)
 
-    flags = {key: reason for key, reason in stored_flags(None).items() if key[0] not in covered}
+    flags = {key: reason for key, reason in old_flags.items() if key[0] not in covered}
     for row in np.flatnonzero(fresh & (found.thin > 0)):
         flags[int(pks[row]), CaseKind.THIN] = Thin(found.thin[row]).name
     if run.options.equipment_cases:
@@ -80,18 +82,38 @@ def findings_add(
     with recipes_lock():
         hashes = Recipe.objects.filter(pk__in=among(read)).values_list("pk", "content_hash")
         fresh = {pk for pk, content_hash in hashes if read[pk] == content_hash}
-        scope = families(fresh)
-        graph, flags = stored_links(scope), stored_flags(scope)
-        for link in links:
-            if link.first != link.second and {link.first, link.second} <= fresh:
-                graph.add(int(link.first), int(link.second), float(link.score), bool(link.is_copy))
-        for pk in fresh:
-            if reason := (thin or {}).get(pk):
-                flags[pk, CaseKind.THIN] = Thin(reason).name
-            if needed := (equipment or {}).get(pk):
-                flags[pk, CaseKind.EQUIPMENT] = _keys(needed)
-        _store(Findings(graph, flags), scope)
-        cases_settle(scope)
+        reasons = {
+            CaseKind.THIN: {pk: Thin(why).name for pk, why in (thin or {}).items() if why},
+            CaseKind.EQUIPMENT: {pk: _keys(needs) for pk, needs in (equipment or {}).items()},
+        }
+        flags = [
+            Flag(recipe_id=pk, kind=kind, reason=reason)
+            for kind, found in reasons.items()
+            for pk, reason in found.items()
+            if reason and pk in fresh
+        ]
+        Flag.objects.bulk_create(
+            flags, update_conflicts=True, unique_fields=["recipe", "kind"], update_fields=["reason"]
+        )
+        graph = LinkGraph(link for link in links if link.first in fresh and link.second in fresh)
+        if unsettled := _links_add(graph) | {flag.recipe_id for flag in flags}:
+            cases_settle(unsettled)
+
+
+def _links_add(graph: LinkGraph) -> set[int]:
+    """Returns the recipes whose cases are still to be settled."""
+    recipes, unsettled = among(graph.recipes()), set[int]()
+    pairs = Pair.objects.filter(first__in=recipes, second__in=recipes)
+    stored = {(row[1], row[2]): row for row in pairs.values_list("pk", *Link._fields)}
+    news = [link for link in graph if stored.get(link[:2], ())[1:] != link]
+    replaced = [stored[link[:2]][0] for link in news if link[:2] in stored]
+    Pair.objects.filter(pk__in=among(replaced)).delete()
+    for group in map(set, LinkGraph(news).groups(copies_only=False)):
+        links = [link for link in news if link.first in group]
+        if any(link[:2] in stored for link in links) or not shortcut_join(links):
+            unsettled |= group
+        insert_rows(Pair, Link._fields, links)
+    return unsettled
 
 
 def findings_revise(*, pks: Set[int], edited: Set[int]) -> None:
@@ -114,12 +136,6 @@ def findings_forget(*, pks: Set[int]) -> None:
     flags = {key: reason for key, reason in stored_flags(scope).items() if key[0] not in pks}
     _store(Findings(graph, flags), scope)
     cases_settle(scope, deleted=pks)
-
-
-def linked_among(pks: Iterable[int]) -> set[int]:
-    keys = among(pks)
-    pairs = Pair.objects.filter(Q(first__in=keys) | Q(second__in=keys))
-    return {pk for ends in pairs.values_list("first", "second") for pk in ends}
 
 
 def _verify_again(graph: LinkGraph, doubtful: Set[int], options: Options) -> None:

@@ -1,6 +1,6 @@
 """Queries over sets of recipes, in one statement whatever their size."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from typing import Any
 
 from django.db import connection
@@ -8,7 +8,12 @@ from django.db.models import Model, QuerySet
 from django.db.models.expressions import RawSQL
 
 from recipes_site.db import any_of
-from recipes_site.moderation.models import Member, Pair
+from recipes_site.moderation.models import Flag, Member, Pair, Ruling
+
+_MENTIONS: list[tuple[type[Model], str]] = [
+    *((model, "recipe") for model in (Member, Flag, Ruling)),
+    *((Pair, end) for end in ("first", "second")),
+]
 
 
 def among(pks: Iterable[int]) -> RawSQL:
@@ -27,6 +32,18 @@ def insert_selected(model: type[Model], rows: QuerySet[Any], **values: Any) -> i
     with connection.cursor() as cursor:
         cursor.execute(f"INSERT INTO {model._meta.db_table} ({names}) {select}", parameters)
         return int(cursor.rowcount)
+
+
+def known_among(pks: Set[int]) -> set[int]:
+    """Those of the recipes that this app holds anything about."""
+    if not pks:
+        return set()
+    keys = among(pks)
+    first, *others = (
+        model._default_manager.filter(**{f"{field}__in": keys}).values_list(field, flat=True)
+        for model, field in _MENTIONS
+    )
+    return set(first.union(*others))
 
 
 def families(pks: Iterable[int]) -> set[int]:

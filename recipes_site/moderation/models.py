@@ -1,5 +1,5 @@
 """Three layers: findings (Pair, Flag), decisions (Decision, Ruling), and what follows from the
-two (Case, Member, Fold), which only `settling` and `confirming` write.
+two (Case, Member, Fold), which only `settling` and `shortcuts` write.
 
 Recipes and members are deleted in bulk by this app's own code, so their keys do not cascade.
 """
@@ -65,6 +65,7 @@ class Case(models.Model):
     pending = models.PositiveIntegerField()
     tweaks = models.PositiveIntegerField()  # among the pending members; with none, among all
     original_known = models.BooleanField()
+    is_steady = models.BooleanField()  # as in Planned
     reason = models.TextField(blank=True)  # as in Flag
     reopened = models.CharField(max_length=16, choices=Cause.choices, blank=True)
     language = models.CharField(max_length=8, blank=True)
@@ -97,13 +98,18 @@ class Case(models.Model):
         return self.status == CaseStatus.OPEN
 
 
+class MemberQuerySet(models.QuerySet["Member"]):
+    def in_order(self) -> "MemberQuerySet":
+        """By state, then copies before tweaks, then the surest first."""
+        places = (models.When(state=state, then=place) for place, state in enumerate(State.values))
+        return self.order_by(models.Case(*places), "relation", "-score", "recipe")
+
+
 class Member(models.Model):
     """A recipe that is, or was, in a case. Past members let a case come back under its address."""
 
     case = models.ForeignKey(Case, models.DO_NOTHING, related_name="members", db_index=False)
-    # 0 for the keeper of a duplicate case; the others count from 1.
-    position = models.PositiveIntegerField()
-    recipe = models.ForeignKey(Recipe, models.DO_NOTHING, related_name="+")
+    recipe = models.ForeignKey(Recipe, models.DO_NOTHING, related_name="+", db_index=False)
     state = models.CharField(max_length=16, choices=State.choices)
     content_hash = models.CharField(max_length=32)
     kind = models.CharField(max_length=16, choices=CaseKind.choices, blank=True)
@@ -112,8 +118,16 @@ class Member(models.Model):
     # Whether it may be hidden in bulk, unseen.
     clear_cut = models.BooleanField()
 
+    objects = MemberQuerySet.as_manager()
+
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["case", "position"], name="member_place")]
+        constraints = [models.UniqueConstraint(fields=["recipe", "case"], name="member_seat")]
+        indexes = [
+            # A case's members are counted and put in order from this alone.
+            models.Index(
+                fields=["case", "state", "relation", "kind", "score", "recipe"], name="member_tally"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"Recipe {self.recipe_id} in case {self.case_id}"

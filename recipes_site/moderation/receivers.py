@@ -9,10 +9,9 @@ from recipes_site.moderation.findings import (
     findings_forget,
     findings_publish,
     findings_revise,
-    linked_among,
 )
-from recipes_site.moderation.lookups import among
-from recipes_site.moderation.models import Flag, Member, Ruling
+from recipes_site.moderation.lookups import among, known_among
+from recipes_site.moderation.models import Ruling
 from recipes_site.moderation.visibility import visibility_update
 from recipes_site.recipes.record import Record
 from recipes_site.recipes.signals import recipes_deleting, recipes_saved
@@ -30,26 +29,15 @@ def follow_saves(
     pks: list[int], records: list[Record], added: set[int], changed: set[int], **kwargs: Any
 ) -> None:
     new = {(r.source, r.id): pk for pk, r in zip(pks, records, strict=True) if pk in added}
-    if concerned := _rulings_restore(new) | _known(set(pks) - added):
+    if concerned := _rulings_restore(new) | known_among(set(pks) - added):
         findings_revise(pks=concerned, edited=changed & concerned)
 
 
 @receiver(recipes_deleting)
 def follow_deletions(pks: list[int], **kwargs: Any) -> None:
-    if concerned := _known(set(pks)):
+    if concerned := known_among(set(pks)):
         findings_forget(pks=concerned)
         Ruling.objects.filter(recipe__in=among(concerned)).update(recipe=None)
-
-
-def _known(pks: set[int]) -> set[int]:
-    """Those of the recipes that this app holds anything about."""
-    if not pks:
-        return set()
-    members, flags, rulings = (
-        model._default_manager.filter(recipe__in=among(pks)).values_list("recipe", flat=True)
-        for model in (Member, Flag, Ruling)
-    )
-    return set(members.union(flags, rulings)) | (linked_among(pks) & pks)
 
 
 def _rulings_restore(new: dict[tuple[str | None, str | None], int]) -> set[int]:

@@ -1,6 +1,6 @@
 """Bring cases and folds into line with findings and decisions. Callers hold the recipes lock."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from operator import attrgetter
 from typing import Any
@@ -11,12 +11,18 @@ from django.utils import timezone
 from food_db.text.characters import language_of
 from food_db.text.lexicon import NO_TERM
 from recipes_site.db import insert_rows, reserve_pks, update_rows
-from recipes_site.detection.links import Relation
-from recipes_site.moderation.choices import CaseStatus, Cause, State
+from recipes_site.moderation.choices import Cause
 from recipes_site.moderation.lookups import among, families
 from recipes_site.moderation.models import Case, Change, Decision, Fold, Member, Stamp
 from recipes_site.moderation.planning.plan import Planned, Seat
-from recipes_site.moderation.planning.succession import Succession, find_successions, status_of
+from recipes_site.moderation.planning.succession import (
+    Succession,
+    Totals,
+    find_successions,
+    reopening,
+    status_of,
+    totals_of,
+)
 from recipes_site.moderation.standing import (
     CASE_FIELDS,
     Scope,
@@ -29,7 +35,7 @@ from recipes_site.moderation.standing import (
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.selectors import analysis_load
 
-_COLUMNS = (*CASE_FIELDS, "status", "score", "size", "pending", "tweaks", "version", "reopened")
+_COLUMNS = (*CASE_FIELDS, *Totals._fields, "version", "reopened")
 _case_values = attrgetter(*CASE_FIELDS)
 
 
@@ -45,7 +51,7 @@ def cases_settle(
     planned = list(_labelled(standing))
     successions = find_successions(standing.stored, planned, standing.precedents, deleted)
     _write_cases([each for each in successions if each.old != each.new], decision)
-    _write_folds(standing.plan.folds, scope)
+    folds_write(standing.plan.folds, scope)
 
 
 def stamp_advance() -> None:
@@ -59,12 +65,10 @@ def _labelled(standing: Standing) -> Iterator[Planned]:
     dishes = dict(zip(keepers, analysis.dishes(dictionary).tolist(), strict=True))
     for case in cases:
         keeper = case.seats[0].recipe
-        dates = (facts[seat.recipe].content_at for seat in case.seats)
         yield replace(
             case,
             language=language_of(facts[keeper].title),
             dish="" if dishes[keeper] == NO_TERM else dictionary[dishes[keeper]].key,
-            posted_at=max(filter(None, dates), default=None),
         )
 
 
@@ -78,44 +82,32 @@ def _write_cases(successions: list[Succession], decision: Decision | None) -> No
     versions = Case.objects.filter(pk__in=among(old)).values_list("pk", "version", "reopened")
     for pk, version, reopened in versions:
         each = old[pk]
-        if each.cause:
+        if cause := each.cause and (Cause.DECISION if decision else each.cause):
             version += 1
-            cause = Cause.DECISION if decision else each.cause
             changes.append((pk, version, now, cause, decision and decision.pk))
-        if each.status != CaseStatus.OPEN:
-            reopened = ""
-        elif each.old and status_of(each.old) != CaseStatus.OPEN and not decision:
-            reopened = each.cause or ""
+        reopened = reopening(reopened, status_of(each.old_seats), each.status, cause)
         rows.append((*_row(each), version, reopened, pk))
     update_rows(Case, _COLUMNS, rows)
     insert_rows(Change, ("case", "version", "at", "cause", "decision"), changes)
-
-    reseated = {
-        pk: each for pk, each in old.items() if each.old and each.old.seats != each.new.seats
-    }
-    Member.objects.filter(case__in=among(reseated)).delete()
-    members = (
-        (pk, position, *seat)
-        for pk, each in (new | reseated).items()
-        for position, seat in enumerate(each.new.seats, 0 if _has_keeper(each.new) else 1)
-    )
-    insert_rows(Member, ("case", "position", *Seat._fields), members)
-
-
-def _has_keeper(case: Planned) -> bool:
-    return any(seat.state == State.KEEPER for seat in case.seats[:1])
+    seats_write({pk: (each.old_seats, each.new.seats) for pk, each in (old | new).items()})
 
 
 def _row(succession: Succession) -> tuple[Any, ...]:
-    case = succession.new
-    pending = [seat for seat in case.seats if seat.state == State.PENDING]
-    scores = (seat.score for seat in pending or case.seats)
-    score, size = max(filter(None, scores), default=None), len(case.seats) - _has_keeper(case)
-    tweaks = sum(seat.relation == Relation.TWEAK for seat in pending or case.seats)
-    return *_case_values(case), succession.status, score, size, len(pending), tweaks
+    return *_case_values(succession.new), *totals_of(dict.fromkeys(succession.new.seats, 1))
 
 
-def _write_folds(folds: Mapping[int, int], scope: Scope) -> None:
+def seats_write(cases: Mapping[int, tuple[Sequence[Seat], Sequence[Seat]]]) -> None:
+    """From the old seats of each case to the new, writing only those that differ."""
+    gone = {(pk, seat.recipe) for pk, (old, new) in cases.items() for seat in {*old} - {*new}}
+    if gone:
+        theirs = Member.objects.filter(recipe__in=among(recipe for _, recipe in gone))
+        rows = theirs.values_list("pk", "case", "recipe")
+        Member.objects.filter(pk__in=among(row[0] for row in rows if row[1:] in gone)).delete()
+    added = ((pk, *seat) for pk, (old, new) in cases.items() for seat in sorted({*new} - {*old}))
+    insert_rows(Member, ("case", *Seat._fields), added)
+
+
+def folds_write(folds: Mapping[int, int], scope: Scope) -> None:
     stored = dict(within(Fold.objects.all(), "recipe", scope).values_list("recipe", "group"))
     if stored != folds:
         outdated = (recipe for recipe, _ in stored.items() - folds.items())

@@ -11,7 +11,7 @@ from recipes_site.moderation.choices import Action
 from recipes_site.moderation.lookups import among
 from recipes_site.moderation.models import Case, Decision, Flag, Member, Pair, Ruling
 from recipes_site.moderation.planning.graph import LinkGraph
-from recipes_site.moderation.planning.plan import Flags, Plan, Planned, Seat, make_plan
+from recipes_site.moderation.planning.plan import Flags, Plan, Planned, Seat, make_plan, seating
 from recipes_site.moderation.planning.precedents import Facts, Precedents, Said
 from recipes_site.recipes.models import Recipe, Status
 
@@ -72,9 +72,12 @@ def load_standing(
 
 
 def _stored_cases(scope: Scope) -> dict[int, Planned]:
-    members = within(Member.objects.order_by("case", "position"), "recipe", scope)
+    members = within(Member.objects.all(), "recipe", scope)
     seats = defaultdict(list)
     for row in members.values_list("case", *Seat._fields):
         seats[row[0]].append(Seat(*row[1:]))
     cases = Case.objects.filter(pk__in=among(seats)).values("pk", *CASE_FIELDS)
-    return {(pk := case.pop("pk")): Planned(seats=seats[pk], **case) for case in cases}
+    return {
+        (pk := case.pop("pk")): Planned(seats=sorted(seats[pk], key=seating), **case)
+        for case in cases
+    }

@@ -23,7 +23,7 @@ def run_preview(run: Run) -> Preview:
     successions = find_successions(standing.stored, standing.plan.cases, standing.precedents, set())
     preview = Preview([], [], [])
     for each in sorted(successions, key=lambda each: -each.new.priority):
-        was_open = each.old is not None and status_of(each.old) == CaseStatus.OPEN
+        was_open = status_of(each.old_seats) == CaseStatus.OPEN
         if was_open != (each.status == CaseStatus.OPEN):
             (preview.gone if was_open else preview.new).append(each)
         elif was_open and each.cause:

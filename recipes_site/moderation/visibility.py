@@ -12,11 +12,11 @@ from recipes_site.moderation.settling import stamp_advance
 from recipes_site.recipes.models import Recipe
 
 
-def visibility_impose(*, decision: Decision) -> int:
-    """Hide or show the recipes of the newest decision. Returns how many that changes."""
+def visibility_impose(*, decision: Decision) -> None:
+    """Hide or show the recipes of the newest decision."""
     judged = decision.rulings.filter(role__in=VERDICTS).values("recipe")
     contrary = Recipe.objects.filter(pk__in=judged, hidden=decision.action != Action.HIDE)
-    return _flip(contrary, Value(decision.pk))
+    _flip(contrary, Value(decision.pk))
 
 
 def visibility_update(pks: Iterable[int], *, decision: Decision | None = None) -> None:
@@ -30,7 +30,7 @@ def visibility_update(pks: Iterable[int], *, decision: Decision | None = None) -
     _flip(Recipe.objects.filter(pk__in=contrary), by)
 
 
-def _flip(recipes: QuerySet[Recipe], decision: Any) -> int:
+def _flip(recipes: QuerySet[Recipe], decision: Any) -> None:
     flipped = insert_selected(
         VisibilityChange,
         recipes.order_by("pk"),
@@ -42,4 +42,3 @@ def _flip(recipes: QuerySet[Recipe], decision: Any) -> int:
     if flipped:
         recipes.update(hidden=~F("hidden"))
         stamp_advance()
-    return flipped

@@ -3,6 +3,7 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from tests.support.moderation import STEW_TWEAK, hidden_ids
 from tests.support.runs import execute_waiting_shards
 
 
@@ -82,6 +83,18 @@ def test_a_decision_and_its_undoing_reach_both_feeds(api, hide):
         ("recipe.shown", {"source": "default", "id": "c3", "decision": undo["id"]}),
     ]
     assert api("GET /decisions")["items"] == [decision | {"undone": True}, undo]
+
+
+def test_another_authors_tweak_is_hidden_only_by_name(api, post, recluster):
+    post("a"), post("b", day=2), post("tweak", STEW_TWEAK, day=3, author="bob")
+    recluster()
+    (case,) = api("GET /cases")["items"]
+    route, version = f"POST /cases/{case['id']}/decisions", case["version"]
+    assert ids(api(route, {"action": "hide", "version": version}, status=201)["recipes"]) == ["b"]
+    hide = {"action": "hide", "version": version + 1}
+    assert "Name those" in api(route, hide, status=409)["message"]
+    api(route, hide | {"recipes": [{"id": "tweak"}]}, status=201)
+    assert hidden_ids() == {"b", "tweak"}
 
 
 def test_a_decision_on_an_outdated_case_is_refused(api, case):

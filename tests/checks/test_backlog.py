@@ -17,7 +17,7 @@ pytestmark = pytest.mark.django_db
 
 
 def open_cases():
-    members = Member.objects.order_by("position").values_list("recipe__site_id", flat=True)
+    members = Member.objects.in_order().values_list("recipe__site_id", flat=True)
     return sorted(list(members.filter(case=case)) for case in Case.objects.filter(status="open"))
 
 

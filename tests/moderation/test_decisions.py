@@ -152,11 +152,14 @@ def test_bulk_leaves_out_tweaks_and_unknown_originals_of_others(stews, post, rec
     assert not hidden_ids()
 
 
-def test_bulk_spares_an_original_that_was_edited_after_its_copy(post, recluster, moderator):
+def test_bulk_spares_an_original_that_was_edited_after_its_copy(
+    post, recluster, moderator, moderator_client
+):
     original, _ = post("original", day=1), post("copy", day=2, author="bob")
     recluster()
     post("original", day=1, title="Lamb and barley stew, mended")
-    assert not case_of(original).original_known
+    assert case_of(original).original_known
+    assert "newer only because" in moderator_client.get(case_of(original).get_absolute_url()).text
     assert bulk_preview(wanted=CaseFilter(), action=Action.HIDE).counted.recipes == 0
 
     decide(d.case_choose_keeper, case_of(original), moderator, recipe=original.pk)

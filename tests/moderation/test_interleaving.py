@@ -6,18 +6,18 @@ from itertools import count
 
 import pytest
 
+from recipes_site.checks.backlog import backlog_work
 from recipes_site.moderation import decisions as d
 from recipes_site.moderation.bulk import bulk_decide, bulk_preview
 from recipes_site.moderation.choices import Action
 from recipes_site.moderation.folding import folds_among
 from recipes_site.moderation.models import Case, Member, VisibilityChange
 from recipes_site.moderation.queue import CaseFilter
-from recipes_site.moderation.settling import cases_settle
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import recipes_delete
 from recipes_site.runs.models import Run
 from recipes_site.runs.publishing import run_publish, run_restore
-from tests.support.moderation import NASU, STEW, STEW_TWEAK, THIN, decide
+from tests.support.moderation import NASU, STEW, STEW_TWEAK, THIN, assert_settled, decide
 
 PRESENT = ("keeper", "pending", "hidden")
 
@@ -42,6 +42,10 @@ class Site:
         day = self.random.choice([None, *range(1, 9)])
         self.post(id or next(self.ids), content, day, self.random.choice(["ann", "bob", ""]))
 
+    def write_and_check(self):
+        self.write()
+        backlog_work()
+
     def edit(self):
         self.write(self.random.choice(Recipe.objects.order_by("pk")).site_id)
 
@@ -53,7 +57,7 @@ class Site:
         if not (cases := Case.objects.filter(status="open").order_by("pk")):
             return
         case = self.random.choice(cases)
-        present = list(case.members.filter(state__in=PRESENT).order_by("position"))
+        present = list(case.members.filter(state__in=PRESENT).in_order())
         pending = [member for member in present if member.state == "pending"]
         chosen = self.random.sample(pending, self.random.choice([1, len(pending)]))
         pks = [member.recipe_id for member in chosen]
@@ -121,15 +125,6 @@ class Site:
                 assert keeper_of.get(b) != a
                 assert folds.get(a, -a) != folds.get(b, -b)
 
-    def check_nothing_is_left_to_settle(self):
-        def snapshot():
-            cases, members = Case.objects.order_by("pk").values(), Member.objects.values_list()
-            return list(cases), {row[1:] for row in members}, folds_among(range(1000))
-
-        before = snapshot()
-        cases_settle(None)
-        assert snapshot() == before
-
 
 @pytest.mark.parametrize("seed", range(2))
 def test_no_decision_is_lost(seed, post, recluster, moderator):
@@ -137,11 +132,11 @@ def test_no_decision_is_lost(seed, post, recluster, moderator):
     for _ in range(12):
         site.write()
     recluster()
-    steps = [site.write, site.edit, site.delete, site.decide, site.undo, recluster]
+    steps = [site.write_and_check, site.edit, site.delete, site.decide, site.undo, recluster]
     steps += site.hide_in_bulk, site.publish_late, site.restore
-    for step in site.random.choices(steps, [3, 2, 1, 7, 3, 1, 1, 1, 1], k=50):
+    for step in site.random.choices(steps, [5, 2, 1, 7, 3, 1, 1, 1, 1], k=50):
         step()
         site.check()
-        site.check_nothing_is_left_to_settle()
+        assert_settled()
     assert site.done[d.case_hide]
     assert site.done[d.case_dismiss]

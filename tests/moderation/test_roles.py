@@ -42,7 +42,7 @@ def is_refused(response):
 
 @pytest.mark.parametrize("role", ROLES)
 def test_each_role_reaches_only_its_own_urls(role, client, make_user, case, moderator):
-    decision = decide(case_hide, case, moderator, recipes=[case.members.get(position=1).recipe_id])
+    decision = decide(case_hide, case, moderator, recipes=[case.members.in_order()[1].recipe_id])
     if role != "anonymous":
         client.force_login(make_user("someone", role))
     keys = {"moderation:case": case.pk, "moderation:decision": decision.pk}

@@ -59,6 +59,19 @@ def hidden_ids():
     return set(Recipe.objects.filter(hidden=True).values_list("site_id", flat=True))
 
 
+def assert_settled():
+    """Planning the whole site again changes nothing."""
+    from recipes_site.moderation.models import Case, Fold, Member
+    from recipes_site.moderation.settling import cases_settle
+
+    def snapshot():
+        return [list(model.objects.order_by("pk").values()) for model in (Case, Member, Fold)]
+
+    before = snapshot()
+    cases_settle(None)
+    assert snapshot() == before
+
+
 def decide(action, case, user, **options):
     """Act on the case as it now is."""
     case.refresh_from_db()

@@ -69,6 +69,7 @@ class Member(Output):
     state: State
     relation: Relation | None
     score: float | None
+    clear_cut: bool = Field(description=_("Whether it is plain enough to be hidden in bulk."))
     evidence: Evidence | None = Field(description=_("Against the keeper."))
 
 
@@ -92,7 +93,10 @@ class NewDecision(Note):
         None,
         min_length=1,
         max_length=MAX_BATCH,
-        description=_("By default, all that await a decision. For keep, the new keeper."),
+        description=_(
+            "By default, all that await a decision, but a tweak by another or an unknown author "
+            "is hidden only if named. For keep, the new keeper."
+        ),
     )
 
 
@@ -130,10 +134,12 @@ def list_members(request: HttpRequest, id: Number, paging: Query[Paging]) -> dic
                 "state": member.state,
                 "relation": member.relation or None,
                 "score": member.score and round(member.score, 3),
+                "clear_cut": member.clear_cut,
                 "evidence": keeper and evidence_fields(next(evidence), request.LANGUAGE_CODE),
             }
 
-    return page_by_key(case.members.select_related("recipe"), paging, describe, key="position")
+    members = case.members.exclude(state=State.KEEPER).select_related("recipe")
+    return page_by_key(members, paging, describe, key="recipe_id")
 
 
 @router.operation(

@@ -60,8 +60,8 @@ class LinkGraph:
             if first and second and first != second and second not in self._near[first]:
                 self.add(first, second, score, is_copy)
 
-    def copy_groups(self) -> Iterator[list[int]]:
-        """The sets of two or more recipes that copy links join, each in ascending order."""
+    def groups(self, *, copies_only: bool) -> Iterator[list[int]]:
+        """The sets of two or more recipes that links join, each in ascending order."""
         seen: set[int] = set()
         for start in self._near:
             if start in seen:
@@ -70,7 +70,7 @@ class LinkGraph:
             group = [start]
             for recipe in group:
                 for other, (_, is_copy) in self._near[recipe].items():
-                    if is_copy and other not in seen:
+                    if (is_copy or not copies_only) and other not in seen:
                         seen.add(other)
                         group.append(other)
             if len(group) > 1:

@@ -1,9 +1,9 @@
 """The cases and folds that findings and decisions add up to."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -19,6 +19,13 @@ Flags = Mapping[tuple[int, str], str]
 
 _BEFORE_ANY_DATE = -1e13
 _ONE_AUTHOR = (detected.Kind.REPOST, detected.Kind.SERIES)
+
+
+class Dated(Protocol):
+    @property
+    def posted_at(self) -> datetime | None: ...
+    @property
+    def content_at(self) -> datetime | None: ...
 
 
 class Seat(NamedTuple):
@@ -37,9 +44,11 @@ class Seat(NamedTuple):
 class Planned:
     keeper: int | None
     kind: str
-    seats: list[Seat]
+    seats: list[Seat]  # in the order of `seating`
     priority: float = 0.0
     original_known: bool = False
+    # Whether its family was planned in one pass, with no hidden keeper or dismissed pair to undo.
+    is_steady: bool = False
     reason: str = ""
     # What the queue is filtered by.
     language: str = ""
@@ -59,38 +68,55 @@ def make_plan(
     graph.cut_out(graph.recipes() - facts.keys())
     for cleared, named in precedents.dismissals():
         graph.cut_out(cleared, among=named)
-    cases = [_duplicates(case, facts, precedents) for case in _build(graph, facts, precedents)]
+    built, unsteady = _build(graph, facts, precedents)
+    cases = [_duplicates(case, facts, precedents, case.keeper not in unsteady) for case in built]
     cases += _singles(flags, cases, facts, precedents)
 
     folds: dict[int, int] = {}
-    for copies in graph.copy_groups():
+    for copies in graph.groups(copies_only=True):
         folded = [recipe for recipe in copies if recipe not in precedents.unfolded]
         if len(folded := precedents.without_dismissed_pairs(folded)) > 1:
             folds |= dict.fromkeys(folded, folded[0])
     return Plan(cases, folds)
 
 
+def seating(seat: Seat) -> tuple[bool, int]:
+    return seat.state != State.KEEPER, seat.recipe
+
+
+def priority_of(accused: Collection[Seat]) -> float:
+    """By the members that await a decision, if any do."""
+    pending = [seat for seat in accused if seat.state == State.PENDING]
+    seats = pending or accused
+    return round(max(detected.member_priority(s.score or 0, s.relation, s.kind) for s in seats), 2)
+
+
 def _build(
     graph: LinkGraph, facts: Mapping[int, Facts], precedents: Precedents
-) -> list[detected.Case]:
+) -> tuple[list[detected.Case], set[int]]:
     """Cases in which no keeper is hidden, and no member was dismissed against its keeper.
 
     A hidden recipe loses its age only when it would be a keeper, so hiding reshapes no case.
+    Also returns the recipes of the families that took more than one pass.
     """
-    demoted: set[int] = set()
+    families = list(graph.groups(copies_only=False))
+    demoted, unsettled = set[int](), set[int]()
     while True:
         cases, settled = _cases_by_age(graph, facts, precedents.chosen, demoted), True
         for case in cases:
             recipes = {case.keeper, *(member.row for member in case.members)}
             if facts[case.keeper].hidden and case.keeper not in demoted:
                 demoted |= {recipe for recipe in recipes if facts[recipe].hidden}
-                settled = False
             # A third recipe has joined a dismissed pair again.
             elif apart := precedents.dismissed_with(case.keeper, recipes - {case.keeper}):
                 graph.cut_out(apart, among=recipes - apart)
-                settled = False
+            else:
+                continue
+            settled = False
+            unsettled.add(case.keeper)
         if settled:
-            return [case for case in cases if not facts[case.keeper].hidden]
+            unsteady = {pk for each in families if not unsettled.isdisjoint(each) for pk in each}
+            return [case for case in cases if not facts[case.keeper].hidden], unsteady
 
 
 def _cases_by_age(
@@ -115,35 +141,29 @@ def _cases_by_age(
     ]
 
 
-def _duplicates(case: detected.Case, facts: Mapping[int, Facts], precedents: Precedents) -> Planned:
-    seats, pending = [Seat(case.keeper, State.KEEPER, facts[case.keeper].content_hash)], []
-    known = case.original_known and (
-        case.keeper in precedents.chosen or not _edit_may_hide_original(case, facts)
-    )
+def _duplicates(
+    case: detected.Case, facts: Mapping[int, Facts], precedents: Precedents, is_steady: bool
+) -> Planned:
+    keeper, known, seats = facts[case.keeper], case.original_known, []
     for member in case.members:
         recipe, relation = member.row, member.relation
         state = _state(recipe, case.keeper, facts, precedents)
-        clear_cut = member.kind in _ONE_AUTHOR or (relation == Relation.COPY and known)
+        is_later = known and (
+            case.keeper in precedents.chosen or not is_newer_only_by_edit(facts[recipe], keeper)
+        )
+        clear_cut = member.kind in _ONE_AUTHOR or (relation == Relation.COPY and is_later)
         content = facts[recipe].content_hash
         seats.append(Seat(recipe, state, content, member.kind, relation, member.score, clear_cut))
-        if state == State.PENDING:
-            pending.append(member)
-    priority = detected.Case(case.keeper, case.kind, tuple(pending) or case.members).priority
-    return Planned(case.keeper, case.kind, seats, round(priority, 2), known)
+    priority = priority_of(seats)
+    seats = [Seat(case.keeper, State.KEEPER, keeper.content_hash), *sorted(seats)]
+    newest = max(filter(None, (facts[seat.recipe].content_at for seat in seats)), default=None)
+    return Planned(case.keeper, case.kind, seats, priority, known, is_steady, posted_at=newest)
 
 
-def _edit_may_hide_original(case: detected.Case, facts: Mapping[int, Facts]) -> bool:
-    """Whether a member is the newer only by an edit.
-
-    It may be an old post turned into a copy, or the original with a typo mended.
-    """
-    written = facts[case.keeper].content_at
-    members = (facts[member.row] for member in case.members)
-    return any(
-        not (written and each.posted_at and written < each.posted_at)
-        for each in members
-        if each.content_at != each.posted_at
-    )
+def is_newer_only_by_edit(member: Dated, keeper: Dated) -> bool:
+    """Such a member may be an old post turned into a copy, or the original with a typo mended."""
+    written, posted = keeper.content_at, member.posted_at
+    return member.content_at != posted and not (written and posted and written < posted)
 
 
 def _singles(
@@ -153,7 +173,7 @@ def _singles(
         cleared = (kind, recipe) in precedents.cleared_as and not facts[recipe].hidden
         state = State.CLEARED if cleared else _state(recipe, recipe, facts, precedents)
         seat = Seat(recipe, state, facts[recipe].content_hash, kind, clear_cut=bool(reason))
-        return Planned(recipe, kind, [seat], priority=1.0, reason=reason)
+        return Planned(recipe, kind, [seat], 1.0, reason=reason, posted_at=facts[recipe].content_at)
 
     seated = {seat.recipe for case in duplicates for seat in case.seats}
     for (recipe, kind), reason in sorted(flags.items()):

@@ -1,16 +1,17 @@
 """Which stored case each planned one continues, and what has changed between them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
+from recipes_site.detection.links import Relation
 from recipes_site.moderation.choices import SINGLE_KINDS, CaseStatus, Cause, State
-from recipes_site.moderation.planning.plan import Planned, Seat
+from recipes_site.moderation.planning.plan import Planned, Seat, seating
 from recipes_site.moderation.planning.precedents import Precedents
 
 _PAST = frozenset([State.CLEARED, State.LEFT])
-_ORDER = {state: place for place, state in enumerate(State.values)}
 _STATUS_BY_STATE = {
     State.PENDING: CaseStatus.OPEN,
     State.HIDDEN: CaseStatus.CONFIRMED,
@@ -27,9 +28,13 @@ class Succession:
     old: Planned | None
     new: Planned
 
+    @property
+    def old_seats(self) -> list[Seat]:
+        return self.old.seats if self.old else []
+
     @cached_property
     def status(self) -> CaseStatus:
-        return status_of(self.new)
+        return status_of(self.new.seats)
 
     @cached_property
     def cause(self) -> Cause | None:
@@ -49,10 +54,40 @@ class Succession:
         return None if _gist(self.old) == _gist(self.new) else Cause.REVISED
 
 
-def status_of(case: Planned) -> CaseStatus:
-    states = {seat.state for seat in case.seats}
+class Totals(NamedTuple):
+    """The fields of a Case that follow from its members."""
+
+    status: CaseStatus
+    score: float | None
+    size: int
+    pending: int
+    tweaks: int
+
+
+def totals_of(tally: Mapping[Seat, int]) -> Totals:
+    """`tally` says how many members each seat stands for."""
+    members = [seat for seat in tally if seat.state != State.KEEPER]
+    pending = [seat for seat in members if seat.state == State.PENDING]
+    return Totals(
+        status_of(members),
+        max(filter(None, (seat.score for seat in pending or members)), default=None),
+        sum(tally[seat] for seat in members),
+        sum(tally[seat] for seat in pending),
+        sum(tally[seat] for seat in pending or members if seat.relation == Relation.TWEAK),
+    )
+
+
+def status_of(seats: Iterable[Seat]) -> CaseStatus:
+    states = {seat.state for seat in seats}
     found = (status for state, status in _STATUS_BY_STATE.items() if state in states)
     return next(found, CaseStatus.GONE)
+
+
+def reopening(earlier: str, before: str, after: str, cause: Cause | None) -> str:
+    """Why a case is open again once its status has gone from `before` to `after`, if it is."""
+    if after != CaseStatus.OPEN:
+        return ""
+    return earlier if before == CaseStatus.OPEN or cause == Cause.DECISION else cause or ""
 
 
 def find_successions(
@@ -117,9 +152,9 @@ def _past(case: int, seat: Seat, precedents: Precedents) -> Seat:
 
 
 def _seated(case: Planned, seats: list[Seat]) -> Planned:
-    return replace(case, seats=sorted(seats, key=lambda seat: _ORDER[seat.state]))
+    return replace(case, seats=sorted(seats, key=seating))
 
 
 def _gist(case: Planned) -> object:
     seats = {(s.recipe, s.state, s.kind, s.relation) for s in case.seats if s.state not in _PAST}
-    return seats, case.original_known, case.reason, status_of(case)
+    return seats, case.original_known, case.reason, status_of(case.seats)

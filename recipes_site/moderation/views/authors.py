@@ -46,12 +46,12 @@ def author(request: UserRequest) -> HttpResponse:
     )
     if not counts["recipes"] and not exemption:
         raise Http404
-    listed = Member.objects.filter(position__lte=_MEMBERS_LISTED).select_related("recipe")
+    listed = Member.objects.select_related("recipe").in_order()[: 1 + _MEMBERS_LISTED]
     cases = (
         cases_matching(CaseFilter(status="", **named))
         .exclude(status=CaseStatus.GONE)
         .order_by("-pending", "-size", "pk")
-        .prefetch_related(Prefetch("members", listed.order_by("position")))
+        .prefetch_related(Prefetch("members", listed, to_attr="listed"))
     )
     context = {
         **named,

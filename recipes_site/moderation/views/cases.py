@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import get_language
@@ -12,7 +12,6 @@ from django.views.decorators.http import require_http_methods, require_POST
 from recipes_site.accounts.decorators import UserRequest, moderator_required
 from recipes_site.accounts.models import User
 from recipes_site.detection.evidence import Evidence
-from recipes_site.detection.links import Relation
 from recipes_site.detection.phrasing import describe
 from recipes_site.moderation import decisions
 from recipes_site.moderation.choices import Action, State
@@ -21,6 +20,7 @@ from recipes_site.moderation.evidence import case_reason, evidence_for
 from recipes_site.moderation.forms import DecisionForm, FilterForm
 from recipes_site.moderation.history import decision_to_undo
 from recipes_site.moderation.models import Case, Member
+from recipes_site.moderation.planning.plan import is_newer_only_by_edit
 from recipes_site.moderation.queue import case_claim, claims_in_force
 from recipes_site.moderation.views import cleaned, page_of
 from recipes_site.moderation.views.queue import take_next
@@ -42,6 +42,7 @@ class Comparison:
     ingredients: list[IngredientRow]
     steps: tuple[Any, Any]
     placement: Placement | None
+    is_newer_only_by_edit: bool
 
 
 @moderator_required
@@ -82,9 +83,10 @@ def _decide(case: Case, user: User, action: str, version: int, note: str) -> str
     elif action in (Action.HIDE, Action.DISMISS):
         decide = decisions.case_hide if action == Action.HIDE else decisions.case_dismiss
         recipes = [int(recipe)] if recipe else None
-        if action == Action.HIDE and not recipe and 0 < _doubtful(case).count() < case.pending:
-            others = case.members.filter(state=State.PENDING).exclude(pk__in=_doubtful(case))
-            recipes = list(others.values_list("recipe", flat=True))
+        doubtful = decisions.doubtful_members(case).values_list("recipe", flat=True)
+        # Once only they are left, the page's button is about them.
+        if action == Action.HIDE and not recipe and doubtful.count() == case.pending:
+            recipes = list(doubtful)
         decide(case=case, version=version, user=user, recipes=recipes, note=note)
     else:
         remark = decisions.case_skip if action == Action.SKIP else decisions.case_add_note
@@ -92,19 +94,14 @@ def _decide(case: Case, user: User, action: str, version: int, note: str) -> str
     return action
 
 
-def _doubtful(case: Case) -> QuerySet[Member]:
-    """Tweaks by other or unknown authors. Often honest, they are not hidden along with the rest."""
-    tweaks = case.members.filter(state=State.PENDING, relation=Relation.TWEAK, clear_cut=False)
-    return tweaks if case.tweaks else tweaks.none()
-
-
 def _show(request: UserRequest, case: Case, **extra: Any) -> HttpResponse:
     language, run = get_language() or "en", published_run()
     page = page_of(request, range(case.size), MEMBERS_A_PAGE)
-    places = [0, *(number + 1 for number in page)]
-    seats = list(
-        case.members.filter(position__in=places).select_related("recipe").order_by("position")
-    )
+    start = (page.number - 1) * MEMBERS_A_PAGE
+    others = case.members.exclude(state=State.KEEPER).in_order().values("pk")
+    keeping = case.members.filter(state=State.KEEPER).values("pk")
+    shown = Q(pk__in=keeping) | Q(pk__in=others[start : start + MEMBERS_A_PAGE])
+    seats = list(Member.objects.filter(shown).select_related("recipe").in_order())
     keeper = seats[0].recipe if seats and seats[0].state == State.KEEPER else None
     members = seats[bool(keeper) :]
 
@@ -120,6 +117,7 @@ def _show(request: UserRequest, case: Case, **extra: Any) -> HttpResponse:
             ingredient_rows(keeper.ingredients, recipe.ingredients, evidence.lines),
             diff_steps(keeper.directions, recipe.directions),
             placement(recipe),
+            is_newer_only_by_edit(recipe, keeper),
         )
 
     comparisons = []
@@ -129,7 +127,7 @@ def _show(request: UserRequest, case: Case, **extra: Any) -> HttpResponse:
     changes = case.changes.select_related("decision__user", "decision__undoes").order_by("-pk")
     present = Member.objects.filter(state__in=(State.KEEPER, State.PENDING, State.HIDDEN))
     elsewhere = present.filter(recipe__in=[seat.recipe_id for seat in seats]).exclude(case=case)
-    doubtful = _doubtful(case).count()
+    doubtful = decisions.doubtful_members(case).count()
     spared = doubtful if doubtful < case.pending else 0
     context = {
         "case": case,
