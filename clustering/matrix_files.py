@@ -12,7 +12,7 @@ from scipy import sparse
 
 from clustering.rows import Rows, as_rows
 
-_CLUTO_HEADER = re.compile(r"\s*(\d+) +\d+ +\d+\s*", re.ASCII)
+CLUTO_HEADER = re.compile(r"\s*(\d+) +\d+ +\d+\s*", re.ASCII)
 _LARGEST_WEIGHT = float(np.finfo(np.float32).max)
 
 
@@ -58,7 +58,7 @@ class MatrixFile:
         with self.path.open(encoding="utf-8-sig") as file:
             numbered = enumerate(file, 1)
             for number, text in numbered:
-                if header := _CLUTO_HEADER.fullmatch(text):
+                if header := CLUTO_HEADER.fullmatch(text):
                     yield from self._cluto_lines(numbered, int(header[1]))
                 elif text.strip():
                     yield from _bayon_lines(chain([(number, text)], numbered))

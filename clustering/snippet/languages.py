@@ -5,7 +5,6 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
-from itertools import chain
 
 import Stemmer
 import stop_words
@@ -16,6 +15,8 @@ LANGUAGES = tuple(sorted(set(Stemmer.algorithms()) & set(stop_words.AVAILABLE_LA
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Stop words are 30% or more of running text; a few foreign-looking words prove nothing.
 _MIN_STOP_SHARE = 0.15
+# Nor does one word, however common: "car" is a French stop word.
+_MIN_STOP_WORDS = 3
 
 
 @cache
@@ -37,20 +38,21 @@ def vague_terms(language: str) -> frozenset[str]:
 
 
 @cache
-def _languages_by_stop_word() -> dict[str, list[str]]:
-    index: dict[str, list[str]] = {}
-    for language in LANGUAGES:
-        for word in _stop_words(language):
-            index.setdefault(word, []).append(language)
-    return index
+def _every_stop_word() -> frozenset[str]:
+    return frozenset().union(*map(_stop_words, LANGUAGES))
 
 
 def guess_language(texts: Iterable[str]) -> str:
     """The language whose stop words are commonest in the texts; English when none stands out."""
-    words = " ".join(texts).lower().split()
-    hits = Counter(chain.from_iterable(filter(None, map(_languages_by_stop_word().get, words))))
-    best = max(("english", *LANGUAGES), key=hits.__getitem__)
-    return best if hits[best] > _MIN_STOP_SHARE * len(words) else "english"
+    counts = Counter(" ".join(texts).lower().split())
+    words = _every_stop_word().intersection(counts)
+    uses = {
+        language: [counts[word] for word in words & _stop_words(language)]
+        for language in ("english", *LANGUAGES)
+    }
+    best = max(uses, key=lambda language: sum(uses[language]))
+    is_common = sum(uses[best]) > _MIN_STOP_SHARE * counts.total()
+    return best if is_common and len(uses[best]) >= _MIN_STOP_WORDS else "english"
 
 
 class Stems(dict[str, str | None]):

@@ -35,7 +35,7 @@ def find_phrases(
     documents: Sequence[Text], min_documents: int, known_pairs: Container[Pair]
 ) -> list[Phrase]:
     """Every complete phrase, from one term to MAX_WORDS words, that enough documents share."""
-    counts = Counter(chain.from_iterable(map(Text.vocabulary, documents)))
+    counts = Counter(chain.from_iterable(document.vocabulary for document in documents))
     common = {term for term, count in counts.items() if count >= min_documents}
     words, adjacent, gapped = _scan(documents, common)
     phrases = [Phrase(frozenset([t]), _holders(places), places) for t, places in words.items()]
@@ -62,7 +62,7 @@ def _scan(
     words: defaultdict[str, list[Place]] = defaultdict(list)
     adjacent: defaultdict[Pair, list[Place]] = defaultdict(list)
     gapped: defaultdict[Pair, list[Place]] = defaultdict(list)
-    for document, (_, _, terms) in enumerate(documents):
+    for document, (_, _, terms, _) in enumerate(documents):
         for last, b in enumerate(terms):
             if b is None or b not in common:
                 continue

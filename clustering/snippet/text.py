@@ -30,15 +30,14 @@ class Text(NamedTuple):
     words: tuple[str, ...]
     terms: tuple[str | None, ...]
     """The term of each word: "" for a stop word, None where a sentence ends."""
-
-    def vocabulary(self) -> set[str]:
-        return set(filter(None, self.terms))
+    vocabulary: set[str]
 
     def followed_by(self, other: "Text") -> "Text":
         return Text(
             f"{self.written}\n{other.written}",
             (*self.words, "", *other.words),
             (*self.terms, None, *other.terms),
+            self.vocabulary | other.vocabulary,
         )
 
     def quote(self, first: int, last: int) -> str:
@@ -75,9 +74,10 @@ class Analyzer:
         text = unicodedata.normalize("NFKC", text)
         if self._tokenizer and _JAPANESE.search(text):
             words, terms = zip(*_tokens(text, self._tokenizer), strict=True)
-            return Text(text, words, terms)
-        words = tuple(_WORD_OR_END.findall(text))
-        return Text(text, words, tuple(map(self._term_of, words)))
+        else:
+            words = tuple(_WORD_OR_END.findall(text))
+            terms = tuple(map(self._term_of, words))
+        return Text(text, words, terms, set(filter(None, terms)))
 
 
 def _tokens(text: str, tokenizer: Tokenizer) -> Iterator[tuple[str, str | None]]:

@@ -47,7 +47,7 @@ def cluster_snippets(
         title.followed_by(analyzer.read(_body(snippet, anchors)))
         for snippet, title in zip(ordered, titles, strict=True)
     ]
-    query_terms = analyzer.read(query).vocabulary()
+    query_terms = analyzer.read(query).vocabulary
     branches = _branches(titles, texts, query_terms, analyzer.vague, categories, max_topics)
 
     def ids(documents: Iterable[int]) -> tuple[str, ...]:
@@ -76,7 +76,7 @@ def _branches(
     categories: CategoryRanks | None,
     max_topics: int,
 ) -> list[Branch]:
-    title_terms = [title.vocabulary() for title in titles]
+    title_terms = [title.vocabulary for title in titles]
     min_documents = 2 + len(texts) // SNIPPETS_PER_HOLDER
     weights = {
         phrase: _weight(phrase, phrase.terms - query_terms, title_terms, categories)
@@ -86,7 +86,7 @@ def _branches(
     if not weights:
         return []
 
-    telling_terms = [text.vocabulary() - vague - query_terms for text in texts]
+    telling_terms = [text.vocabulary - vague - query_terms for text in texts]
     organizer = Organizer(weights, Similarity(title_terms, telling_terms))
     *lower_levels, top = organizer.levels(max_topics)
     groups = sorted(organizer.settle(top), key=len, reverse=True)

@@ -206,3 +206,8 @@ def test_real_results_are_well_formed_in_any_order(shared):
 
 def test_topics_match_the_subtopics_that_people_judged(shared):
     assert mean(subtopic_f1(search, topics(search)) for search in ambient()) >= 0.78
+
+
+def test_one_foreign_stop_word_does_not_decide_the_language():
+    snippets = [Snippet(str(n), title) for n, title in enumerate(["red car", "blue car", "fox"])]
+    assert cluster_snippets(snippets)[0].label == "Car"
