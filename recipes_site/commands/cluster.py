@@ -1,4 +1,4 @@
-"""Run one engine mode on recipes, snippets, lines of text or a sparse matrix. Nothing is stored."""
+"""Run one engine mode on recipes, texts or a sparse matrix. Nothing is stored."""
 
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
@@ -12,16 +12,25 @@ import msgspec
 from recipes_site.dictionary.files import add_dictionary_argument, dictionary_from
 from recipes_site.errors import UserError
 from recipes_site.lab.engine.corpus import CorpusBuilder, Spool
-from recipes_site.lab.engine.files import FORMATS, read_file
+from recipes_site.lab.engine.files import read_file
+from recipes_site.lab.engine.formats import FORMATS
 from recipes_site.lab.engine.layouts import bayon_lines, tree_lines
 from recipes_site.lab.engine.modes import run_mode
-from recipes_site.lab.engine.parameters import MODES, PARAMETERS, Parameter, Values, conflict
+from recipes_site.lab.engine.parameters import (
+    MODE_HELP,
+    MODES,
+    PARAMETERS,
+    Parameter,
+    Values,
+    conflict,
+)
 from recipes_site.recipes.readers import ReadOptions, Rejection, add_read_arguments
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a file, a folder or -")
-    parser.add_argument("--mode", required=True, choices=MODES)
+    modes = " ".join(f"{mode}: {text}" for mode, text in MODE_HELP.items())
+    parser.add_argument("--mode", required=True, choices=MODES, help=modes)
     parser.add_argument(
         "--query",
         default="",
@@ -59,7 +68,7 @@ def _help(name: str) -> str:
         if name in values
     )
     label = PARAMETERS[name].label
-    return f"{label[0].lower()}{label[1:]} ({defaults})"
+    return f"{label[0].lower()}{label[1:]} [{defaults}]"
 
 
 def _reading(parameter: Parameter) -> dict[str, Any]:

@@ -6,7 +6,14 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from recipes_site.lab.engine.parameters import MODES, PARAMETERS, Parameter, Values, conflict
+from recipes_site.lab.engine.parameters import (
+    MODE_HELP,
+    MODES,
+    PARAMETERS,
+    Parameter,
+    Values,
+    conflict,
+)
 from recipes_site.lab.models import Source
 from recipes_site.recipes.readers.limits import MIB
 
@@ -18,13 +25,6 @@ MODE_NAMES = {
     "streaming": pgettext_lazy("mode", "Streaming"),
     "snippet": pgettext_lazy("mode", "Snippet"),
     "partition": pgettext_lazy("mode", "Partition"),
-}
-_MODE_HELP = {
-    "bisection": _("Halves clusters for as long as that makes them tighter."),
-    "ccc": _("Links similar documents, and takes the connected ones as clusters."),
-    "streaming": _("Lets each document join the nearest cluster, or open a new one."),
-    "snippet": _("Finds overlapping topics, and names them by phrases."),
-    "partition": _("Divides the documents into a tree, and routes the query to one part."),
 }
 
 
@@ -42,7 +42,7 @@ class DocumentsForm(forms.Form):
         choices={
             "": _("Tell by the content"),
             "recipes": _("Recipes, in any format that can be imported"),
-            "snippets": _("Snippets: id, url, title, snippet"),
+            "snippets": _("A table or JSON of texts: id, url, title, and text or snippet"),
             "lines": _("Text, a document to a line"),
             "matrix": _("A sparse matrix: bayon or CLUTO"),
         },
@@ -69,7 +69,7 @@ class ModeForm(forms.Form):
     """One mode's parameters, and whether it is chosen."""
 
     def __init__(self, mode: str, data: Mapping[str, Any] | None, *, is_chosen: bool) -> None:
-        self.mode, self.name, self.help = mode, MODE_NAMES[mode], _MODE_HELP[mode]
+        self.mode, self.name, self.help = mode, MODE_NAMES[mode], gettext(MODE_HELP[mode])
         self.is_chosen = is_chosen
         super().__init__(data if is_chosen else None, prefix=mode)
         self.fields = {name: _field(PARAMETERS[name], value) for name, value in MODES[mode].items()}

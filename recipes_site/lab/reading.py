@@ -13,7 +13,8 @@ from django.urls import reverse
 from recipes_site.db import any_of, batched
 from recipes_site.errors import UserError
 from recipes_site.lab.engine.corpus import Corpus, CorpusBuilder
-from recipes_site.lab.engine.files import IGNORED_FIELDS, read_file
+from recipes_site.lab.engine.files import read_file
+from recipes_site.lab.engine.formats import IGNORED_FIELDS
 from recipes_site.lab.models import Experiment, Source
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe

@@ -91,12 +91,35 @@ def test_degenerate_input_loses_no_document(mode, content, ids, cluster):
             "s.csv",
             ["ab", "cd"],
         ),
+        ("id,text\na,red car\nb,Red cars\nc,big cat\nd,big cats\n", "piped", ["ab", "cd"]),
+        (",id,review\n0,a,red car\n1,b,red cars\n2,c,cat\n3,d,cats\n", "p.csv", ["ab", "cd"]),
+        ("ID,本文\na,東京の天気\nb,天気\nc,電車\nd,電車の遅延\n", "j.csv", ["ab", "cd"]),
+        (
+            [{"text": "car"}, {"text": "cars"}, {"text": "cat"}],
+            "t.jsonl",
+            ["12", "3"],
+        ),
     ],
-    ids=["bayon", "utf-16", "gzip", "cluto", "lines", "japanese", "snippets"],
+    ids=[
+        *("bayon", "utf-16", "gzip", "cluto", "lines", "japanese", "snippets"),
+        *("text column", "pandas", "japanese column", "text key"),
+    ],
 )
 def test_formats_are_told_by_content(content, name, expected, cluster):
     printed = cluster(content, "bisection", "--n-clusters", 2, "--json", name=name)
     assert groups(printed) == set(map(frozenset, expected))
+
+
+def test_a_folder_of_text_files_has_a_document_in_each(tmp_path, capsys):
+    for name, text in {"a": "Cars\nred fast", "b": "Car\n\nred", "c": "Cats"}.items():
+        (tmp_path / f"{name}.txt").write_text(text)
+    assert main(["cluster", str(tmp_path), "--mode", "ccc", "--json"]) == 0
+    assert groups(capsys.readouterr()) == {frozenset(["a.txt", "b.txt"]), frozenset(["c.txt"])}
+
+
+def test_the_most_typical_documents_come_first(cluster):
+    printed = cluster("red fox\nred car\nblue car\n", "bisection", "--n-clusters", 1, "--json")
+    assert clusters(printed)[0]["ids"] == ["2", "1", "3"]
 
 
 def test_the_tree_and_bayons_layout(cluster):
@@ -156,6 +179,7 @@ def test_repeated_ids_stay_apart_and_bad_records_are_named(cluster):
     ("content", "arguments", "message"),
     [
         (BAYON, "snippet", "needs text"),
+        ("%%MatrixMarket matrix coordinate real general\n1 1 1\n", "ccc", "bayon's or CLUTO's"),
         (BAYON.replace("\t", ","), "ccc --format recipes", "A matrix needs tabs"),
         (BAYON + "e\tegg\tlots\n", "ccc", "input, line 5: a weight is not a number"),
         (BAYON, "ccc --n-clusters 2", "--n-clusters is not for --mode ccc"),

@@ -18,7 +18,7 @@ _BRANCHES = 10
 
 
 class Cluster(msgspec.Struct):
-    """Its ids include its children's. The leftover's label is None."""
+    """Its ids include its children's, the most typical first. The leftover's label is None."""
 
     label: str | None
     ids: list[str]
@@ -58,6 +58,7 @@ def describe(
     members, offsets = members_by_label(labels, sums.shape[0])
     lengths = np.sqrt(sums.power(2).sum(axis=1))
     is_kept = (np.diff(offsets) >= least_size) & (lengths > 0)
+    fits = _fits(corpus, labels, sums)
     is_telling = np.zeros(len(corpus.names), bool)
     is_telling[corpus.named_columns()] = True
     is_telling[corpus.query_columns] = False
@@ -68,7 +69,8 @@ def describe(
     def cluster(node: _Node, above: list[int]) -> Cluster:
         first, stop = node.numbers.start, node.numbers.stop
         rows = members[offsets[first] : offsets[stop]]
-        ids = [corpus.ids[row] for row in np.sort(rows[is_kept[labels[rows]]]).tolist()]
+        rows = rows[is_kept[labels[rows]]]
+        ids = [corpus.ids[row] for row in rows[np.lexsort((rows, -fits[rows]))].tolist()]
         best = own_terms[first]
         if node.children:
             under = as_rows(telling.to_csr()[first:stop])
@@ -101,6 +103,18 @@ def _sums(corpus: Corpus, labels: Ints) -> sparse.csr_array:
         sums += holds @ normalized(rows).to_csr()
         start += rows.n_rows
     return sums
+
+
+def _fits(corpus: Corpus, labels: Ints, sums: sparse.csr_array) -> np.ndarray:
+    """Each row's dot product with its cluster's sum, rounded so that near ties keep their order."""
+    sums.sort_indices()
+    parts, start = [], 0
+    for rows in map(normalized, corpus.chunks()):
+        owners = np.repeat(np.arange(rows.n_rows), np.diff(rows.indptr))
+        shared = sums[labels[start + owners], rows.indices] if len(owners) else 0
+        parts.append(np.bincount(owners, rows.data * shared, rows.n_rows))
+        start += rows.n_rows
+    return np.concatenate(parts).round(4)
 
 
 def _branches(tree: SplitTree, node: int) -> list[_Node]:

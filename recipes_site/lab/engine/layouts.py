@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from recipes_site.lab.engine.corpus import Corpus
+from recipes_site.lab.engine.corpus import Corpus, Document
 from recipes_site.lab.engine.describing import Cluster, Result
 
 _WIDTH = 80
@@ -22,8 +22,9 @@ def tree_lines(result: Result, corpus: Corpus, examples: int) -> Iterator[str]:
             branch, below = ("└─ ", "   ") if child is cluster.children[-1] else ("├─ ", "│  ")
             yield from lines(child, indent + branch, indent + below)
         for id in [] if cluster.children else cluster.ids[:examples]:
-            title = shown[id].title[:_WIDTH] if id in shown else ""
-            yield _plain(f"{indent}    {id}  {title}").rstrip()
+            document = shown.get(id, Document(""))
+            text = " — ".join(filter(None, [document.title, document.excerpt]))
+            yield _plain(f"{indent}    {id}  {text[:_WIDTH]}").rstrip()
 
     for cluster in result.clusters:
         yield from lines(cluster, "", "")

@@ -21,7 +21,11 @@ class Parameter:
 
 PARAMETERS = {
     "n_clusters": Parameter(int, gettext_noop("Number of clusters")),
-    "min_gain": Parameter(float, gettext_noop("Least gain of a split"), least=0),
+    "min_gain": Parameter(
+        float,
+        gettext_noop("Least gain of a split (1.5 unless a number of clusters is given)"),
+        least=0,
+    ),
     "refine": Parameter(bool, gettext_noop("Let documents change clusters after a split")),
     "tree": Parameter(bool, gettext_noop("Nest the clusters as they were split")),
     "threshold": Parameter(float, gettext_noop("Least similarity"), 0.001, 1),
@@ -34,7 +38,9 @@ PARAMETERS = {
     "min_shared": Parameter(int, gettext_noop("Fewest terms that a link shares")),
     "max_topics": Parameter(int, gettext_noop("Most topics"), most=100),
     "knowledge": Parameter(bool, gettext_noop("Use the knowledge bases that are built")),
-    "max_size": Parameter(int, gettext_noop("Largest partition")),
+    "max_size": Parameter(
+        int, gettext_noop("Largest partition (50 unless a number of clusters is given)")
+    ),
     "similarity": Parameter(
         str, gettext_noop("Similarity"), choices=("cosine", "soft", "combined")
     ),
@@ -47,6 +53,16 @@ PARAMETERS = {
         choices=("horizontal", "vertical"),
     ),
     "seed": Parameter(int, gettext_noop("Random seed"), least=0, most=2**31 - 1),
+}
+
+MODE_HELP = {
+    "bisection": gettext_noop("Halves clusters for as long as that makes them tighter."),
+    "ccc": gettext_noop("Links similar documents, and takes the connected ones as clusters."),
+    "streaming": gettext_noop("Lets each document join the nearest cluster, or open a new one."),
+    "snippet": gettext_noop("Finds overlapping topics, and names them by phrases."),
+    "partition": gettext_noop(
+        "Divides the documents into a tree, and routes the query to one part."
+    ),
 }
 
 # Each mode's parameters and their defaults. None leaves the choice to the mode.

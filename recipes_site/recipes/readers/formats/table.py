@@ -31,7 +31,7 @@ def rows(file: File, lines: Iterator[Row]) -> Iterator[Row]:
     top = list(islice(lines, HEADER_ROWS))
     cells_on_top = [cells if isinstance(cells, list) else [] for _, cells in top]
     index, found = find_header(cells_on_top, file.options.mapping)
-    widest = max(cells_on_top, key=lambda cells: sum(map(bool, cells)), default=[])
+    widest = max(cells_on_top, key=_width, default=[])
     names = [scalar(cell).strip() for cell in (cells_on_top[index] if found else widest)]
     header = _Header(file, names)
     for place, cells in chain(top[index + 1 :], lines):
@@ -39,6 +39,11 @@ def rows(file: File, lines: Iterator[Row]) -> Iterator[Row]:
             yield place, cells
         elif any(scalar(cell).strip() for cell in cells) and cells != cells_on_top[index]:
             yield place, header.row(cells)
+
+
+def _width(cells: Sequence[Any]) -> int:
+    """Up to the last filled cell: pandas leaves the first of a header empty."""
+    return max((number for number, cell in enumerate(cells, 1) if cell), default=0)
 
 
 def usable_columns(file: File, names: Sequence[str]) -> dict[str, list[str]]:
