@@ -61,7 +61,8 @@ def records_save(
             "by unrelated ones with the same ids. If these come from another site, give it a "
             "`source`. If they really were rewritten, set `replace`."
         )
-    places = [place for _, place in plan.changes.seen.values()]
+    posted = list(records)
+    places = [posted[number] for number in plan.changes.seen.values()]
     saved = recipes_save(records=[records[place] for place in places])
     results: dict[str, Outcome | FieldError] = dict.fromkeys(records, Outcome.UNCHANGED)
     results |= {place: each.outcome for place, each in zip(places, saved, strict=True)}

@@ -1,36 +1,32 @@
 """Importing files: first plan what they would change, then apply the plan.
 
 Planning writes nothing to the database, so a file that turns out to be cut short, or to belong to
-another site, costs nothing. The records to save wait in a temporary file. Applying takes a short
+another site, costs nothing. The records wait in a temporary file. Applying takes a short
 transaction for each batch, so the site stays usable and an interrupted import can be run again.
 """
 
-import errno
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import starmap
-from tempfile import TemporaryFile, gettempdir
-from typing import IO, NamedTuple
-
-import msgspec
+from itertools import compress
+from typing import NamedTuple
 
 from recipes_site.db import BATCH_SIZE
-from recipes_site.errors import UserError
 from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe
 from recipes_site.recipes.readers import Batch, Rejection, UnreadableFileError
 from recipes_site.recipes.record import Record, assign_ids
 from recipes_site.recipes.revisions import (
     Identity,
     Outcome,
-    field_values,
+    Stored,
     identity,
     is_unrelated,
     outcome,
 )
 from recipes_site.recipes.selectors import recipes_by_identity
 from recipes_site.recipes.services import recipes_save_batches
+from recipes_site.recipes.spool import Spool, temporary_spool
 
 # This many unrelated replacements stop an import, however many of its other records are sound.
 MANY_REPLACEMENTS = 50
@@ -53,10 +49,21 @@ class Changes:
     # How many records have the id of a stored recipe, and which of those look unrelated to it.
     matched: int = 0
     replacements: list[Replacement] = field(default_factory=list)
-    # For each recipe, a hash of its record and the place where that was read.
-    seen: dict[Identity, tuple[int, str]] = field(default_factory=dict)
-    # Where each batch of records to save lies in the temporary file: (offset, size).
-    batches: list[tuple[int, int]] = field(default_factory=list)
+    # For each recipe, the number of its first record among all that were read.
+    seen: dict[Identity, int] = field(default_factory=dict)
+    # For each batch of the spool that has records to save, whether each record is one.
+    batches: dict[int, bytes] = field(default_factory=dict)
+
+    def note(self, record: Record, stored: Stored | None) -> bool:
+        """Count the first record of an id, and say whether it has to be saved."""
+        result = outcome(record, stored)
+        self.outcomes[result] += 1
+        if stored is None:
+            return True
+        self.matched += 1
+        if result is Outcome.UPDATED and is_unrelated(record, stored.record):
+            self.replacements.append(Replacement(str(record.id), stored.record.title, record.title))
+        return result is Outcome.UPDATED
 
     def include(self, other: "Changes") -> None:
         self.outcomes += other.outcomes
@@ -64,7 +71,7 @@ class Changes:
         self.matched += other.matched
         self.replacements += other.replacements
         self.seen |= other.seen
-        self.batches += other.batches
+        self.batches |= other.batches
 
     @property
     def replaces_many(self) -> bool:
@@ -74,66 +81,55 @@ class Changes:
 
 
 class ImportPlan:
-    def __init__(self, spool: IO[bytes], source: str | None) -> None:
+    def __init__(self, spool: Spool, source: str | None) -> None:
         self.changes = Changes()
         self.unreadable: list[UnreadableFileError] = []
         self._spool = spool
         self._source = source
-        self._generated_ids = Counter[str]()
+        self._generated_ids: dict[str, int] = {}
 
     def add_file(self, batches: Iterable[Batch], on_rejection: Callable[[Rejection], None]) -> None:
         """Plan one file's records: all of them or, if it cannot be read to its end, none."""
-        file, generated_ids = Changes(), self._generated_ids.copy()
+        file, generated_ids = Changes(), ChainMap[str, int]({}, self._generated_ids)
         try:
             for batch in batches:
                 assign_ids(batch.records, generated_ids)
-                records, conflicts = self._first_of_each_id(batch, file)
-                self._plan(records, file)
-                for rejection in [*batch.rejections, *conflicts]:
+                for rejection in [*batch.rejections, *self._plan(batch, file)]:
                     file.rejected += 1
                     on_rejection(rejection)
         except UnreadableFileError as error:
             self.unreadable.append(error)
         else:
             self.changes.include(file)
-            self._generated_ids = generated_ids
+            self._generated_ids |= generated_ids.maps[0]
 
-    def _first_of_each_id(
-        self, batch: Batch, file: Changes
-    ) -> tuple[list[Record], list[Rejection]]:
-        records, conflicts = [], []
-        for record, place in zip(batch.records, batch.places, strict=True):
+    def _plan(self, batch: Batch, file: Changes) -> list[Rejection]:
+        """Add a batch to its file's changes. Returns the records whose id is already taken."""
+        for record in batch.records:
             record.source = self._source or record.source or DEFAULT_SOURCE
-            key, digest = identity(record), hash(msgspec.msgpack.encode(field_values(record)))
-            earlier = file.seen.get(key) or self.changes.seen.get(key)
-            if earlier is None:
-                file.seen[key] = digest, place
-                records.append(record)
-            elif earlier[0] == digest:
-                file.outcomes[Outcome.UNCHANGED] += 1
+        first = self._spool.add(batch.records, batch.places)
+        keys = list(map(identity, batch.records))
+        stored = recipes_by_identity(keys)
+        to_save, conflicts = bytearray(len(keys)), []
+        for row, key in enumerate(keys):
+            if (earlier := file.seen.get(key, self.changes.seen.get(key))) is None:
+                file.seen[key] = first + row
+                to_save[row] = file.note(batch.records[row], stored.get(key))
+            elif conflict := self._conflict(batch.records[row], first + row, earlier):
+                conflicts.append(conflict)
             else:
-                cause = f"the id {record.id!r} is already used, with other content, at {earlier[1]}"
-                conflicts.append(Rejection(place, cause))
-        return records, conflicts
+                file.outcomes[Outcome.UNCHANGED] += 1
+        if any(to_save):
+            file.batches[first] = bytes(to_save)
+        return conflicts
 
-    def _plan(self, records: list[Record], file: Changes) -> None:
-        stored = recipes_by_identity(map(identity, records))
-        file.matched += len(stored)
-        to_save = []
-        for record in records:
-            old = stored.get(identity(record))
-            result = outcome(record, old)
-            file.outcomes[result] += 1
-            if result is Outcome.UNCHANGED:
-                continue
-            to_save.append(record)
-            if old and is_unrelated(record, old.record):
-                file.replacements.append(
-                    Replacement(str(record.id), old.record.title, record.title)
-                )
-        if to_save:
-            offset = self._spool.tell()
-            file.batches.append((offset, self._spool.write(msgspec.msgpack.encode(to_save))))
+    def _conflict(self, record: Record, number: int, earlier: int) -> Rejection | None:
+        content, place = self._spool.summary(number)
+        earlier_content, earlier_place = self._spool.summary(earlier)
+        if content == earlier_content:
+            return None
+        cause = f"the id {record.id!r} is already used, with other content, at {earlier_place}"
+        return Rejection(place, cause)
 
     @property
     def is_complete(self) -> bool:
@@ -150,26 +146,18 @@ class ImportPlan:
     def apply(self, on_saved: Callable[[int], object]) -> Counter[Outcome]:
         """Save the records, and count what became of them. `on_saved` gets each batch's size."""
         outcomes = Counter({Outcome.UNCHANGED: self.changes.outcomes[Outcome.UNCHANGED]})
-        for saved in recipes_save_batches(batches=starmap(self._spooled, self.changes.batches)):
+        batches = (
+            list(compress(self._spool.batch(first)[0], to_save))
+            for first, to_save in self.changes.batches.items()
+        )
+        for saved in recipes_save_batches(batches=batches):
             outcomes.update(each.outcome for each in saved)
             on_saved(len(saved))
         return outcomes
-
-    def _spooled(self, offset: int, size: int) -> list[Record]:
-        self._spool.seek(offset)
-        return msgspec.msgpack.decode(self._spool.read(size), type=list[Record])
 
 
 @contextmanager
 def import_plan(*, source: str | None = None) -> Iterator[ImportPlan]:
     """An empty plan. `source` overrides the one that the records of an export name."""
-    try:
-        with TemporaryFile() as spool:
-            yield ImportPlan(spool, source)
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise
-        raise UserError(
-            f"cannot write a temporary file in {gettempdir()}: {error.strerror}. "
-            "Make room there, or set TMPDIR to another folder."
-        ) from error
+    with temporary_spool() as spool:
+        yield ImportPlan(spool, source)

@@ -1,7 +1,6 @@
 """A recipe as a file gives it, before it is analysed or stored."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, MutableMapping
 from datetime import datetime
 from hashlib import blake2b
 from typing import Literal
@@ -35,7 +34,7 @@ FIELDS: tuple[str, ...] = tuple(name for name in Record.__struct_fields__ if nam
 LIST_FIELDS = ("ingredients", "directions", "comments")
 
 
-def assign_ids(records: Iterable[Record], seen: Counter[str]) -> None:
+def assign_ids(records: Iterable[Record], seen: MutableMapping[str, int]) -> None:
     """Give each record without an id one made of its content and its occurrence number.
 
     Pass one `seen` for all the batches of a scan or an import: identical recipes then get
@@ -53,5 +52,5 @@ def assign_ids(records: Iterable[Record], seen: Counter[str]) -> None:
                 record.posted_at,
             )
             digest = blake2b(msgspec.json.encode(content), digest_size=8).hexdigest()
-            seen[digest] += 1
+            seen[digest] = seen.get(digest, 0) + 1
             record.id = f"{digest}-{seen[digest]}"

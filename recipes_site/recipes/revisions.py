@@ -38,7 +38,7 @@ class Stored(NamedTuple):
 def content_hash(record: Record) -> str:
     """Of the title, ingredients and directions, whatever their spacing, letter case and width."""
     text = "\0".join([record.title, "".join(record.ingredients), "".join(record.directions)])
-    folded = unicodedata.normalize("NFKC", text).casefold().encode().translate(None, b" \t\r\n")
+    folded = unicodedata.normalize("NFKD", text).casefold().encode().translate(None, b" \t\r\n")
     return hashlib.sha256(folded).hexdigest()[:32]
 
 

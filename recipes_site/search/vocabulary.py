@@ -45,7 +45,8 @@ class Vocabulary:
 
     @cached_property
     def dish_words(self) -> list[int]:
-        return [word for word, terms in self.senses.items() if self.among(terms, Category.DISH)]
+        dishes = set(np.flatnonzero(self.categories == Category.DISH).tolist())
+        return [word for word, terms in self.senses.items() if not dishes.isdisjoint(terms)]
 
     @cached_property
     def namesake_foods(self) -> NDArray[np.int32]:
