@@ -1,6 +1,7 @@
 """Clients that search, check drafts and decide cases, each as fast as it is answered."""
 
 import random
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -21,8 +22,8 @@ class Work(NamedTuple):
     cases: list[int]  # each is decided once
 
 
-def load(client: httpx.Client, work: Work, goes_on: Callable[[], bool]) -> list[list[object]]:
-    """Rows of an action, its number of requests and of errors, and its p50 and p99 in ms."""
+def load(client: httpx.Client, work: Work, goes_on: Callable[[], bool]) -> dict[str, float]:
+    """How often each action was done and failed, and how long it took."""
     deadline = time.monotonic() + _MOST_SECONDS
     outcomes: dict[str, list[tuple[float, bool]]] = defaultdict(list)
 
@@ -34,17 +35,20 @@ def load(client: httpx.Client, work: Work, goes_on: Callable[[], bool]) -> list[
             try:
                 if not _act(client, action, work, rng):
                     continue
-            except httpx.HTTPError:
+            except httpx.HTTPError as error:
+                print(f"{action}: {error!r}", file=sys.stderr)
                 failed = True
             outcomes[action].append((1000 * (time.perf_counter() - start), failed))
 
     with ThreadPoolExecutor(CLIENTS) as pool:
         list(pool.map(visit, range(CLIENTS)))
-    rows: list[list[object]] = []
+    figures: dict[str, float] = {}
     for action, results in sorted(outcomes.items()):
         times, errors = zip(*results, strict=True)
-        rows.append([action, len(times), sum(errors), *map(round, np.percentile(times, [50, 99]))])
-    return rows
+        median, slow = np.percentile(times, [50, 99])
+        found = {"done": len(times), "errors": sum(errors), "p50 ms": median, "p99 ms": slow}
+        figures |= {f"{CLIENTS} clients, {action}: {name}": n for name, n in found.items()}
+    return figures
 
 
 def _act(client: httpx.Client, action: str, work: Work, rng: random.Random) -> bool:

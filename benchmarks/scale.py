@@ -3,14 +3,17 @@
     python -m benchmarks.scale --recipes 212000 2120000
 
 Each size gets a throwaway site under TMPDIR, with generated recipes and the real corpora mixed in.
-It needs Linux and the `dev` extra. docs/deploying.md describes each measurement.
+It needs Linux and the `dev` extra. docs/scale.md describes each measurement.
 """
 
 import gzip
+import sys
 import time
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import median
@@ -20,14 +23,15 @@ from typing import Any
 import httpx
 import msgspec
 
-from benchmarks.clients import CLIENTS, Work, load
+from benchmarks.clients import Work, load
 from benchmarks.corpora import ENGLISH, data_path
-from benchmarks.generator import COPY_KINDS, generate
-from benchmarks.measuring import print_table
+from benchmarks.generator import COPY_KINDS, generate, json_line
+from benchmarks.measuring import best_time, print_table
 from benchmarks.stack import Stack, Usage, measured, throwaway_stack
 
 REAL = (*ENGLISH, "ja-rakuten.jsonl.gz")
-PARALLEL_STAGES = ("analysis", "clusters", "verification")
+STAGES = ("selection", "analysis", "groups", "clusters", "candidates", "verification", "results")
+PARALLEL_STAGES = ("analysis", "clusters", "candidates", "verification")
 # The numbers of hits of the paper's two searches. The query that comes nearest stands for each.
 PAPER_HITS = (5_284, 28_525)
 QUERIES = [
@@ -35,7 +39,7 @@ QUERIES = [
     *("shrimp", "salmon", "eggplant", "tofu", "pumpkin", "leek", "lamb", "curry", "okra", "fig"),
     *("豚肉 玉ねぎ", "にんじん", "キャベツ", "大根", "ごぼう", "肉じゃが", "麻婆豆腐", "親子丼"),
 ]
-_FIELDS = ("id", "title", "ingredients", "directions", "author", "posted_at")
+_DRAFT_FIELDS = ("title", "ingredients", "directions")
 _DRAFTS = 500
 
 Figures = dict[str, float]
@@ -53,11 +57,11 @@ def write_corpus(path: Path, size: int) -> tuple[dict[str, str], list[dict[str, 
                 file.write(real[taken * len(real) // n_real] + b"\n")
                 continue
             record, original, kind = next(generated)
-            file.write(msgspec.json.encode({key: getattr(record, key) for key in _FIELDS}) + b"\n")
+            file.write(json_line(record))
             if kind in COPY_KINDS:
                 planted[str(record.id)] = original
     later = (each.record for each in islice(generated, _DRAFTS))
-    return planted, [{key: getattr(record, key) for key in _FIELDS[1:4]} for record in later]
+    return planted, [{key: getattr(record, key) for key in _DRAFT_FIELDS} for record in later]
 
 
 def recall(stack: Stack, planted: dict[str, str]) -> float:
@@ -87,7 +91,8 @@ def search_figures(client: httpx.Client) -> Figures:
         client.get("/search/", params={"q": query}).raise_for_status()
         return 1000 * (time.perf_counter() - start)
 
-    totals, figures = {query: hits(query) for query in QUERIES}, {}
+    totals = {query: hits(query) for query in QUERIES}
+    figures: Figures = {}
     for wanted in PAPER_HITS:
         query = min(totals, key=lambda query: abs(totals[query] - wanted))
         figures[f"search near {wanted:,} hits: hits"] = totals[query]
@@ -97,15 +102,23 @@ def search_figures(client: httpx.Client) -> Figures:
     return figures
 
 
-def clients_during_run(stack: Stack, client: httpx.Client, drafts: list[dict[str, Any]]) -> None:
+def shard_figures(stack: Stack) -> Figures:
+    """A stage takes at least its longest shard, however many workers there are."""
+    shards = stack.shards_done()
+    return {
+        f"longest shard, {stage}: s": max(s["seconds"] for s in shards if s["stage"] == stage)
+        for stage in PARALLEL_STAGES
+    }
+
+
+def clients_during_run(stack: Stack, client: httpx.Client, drafts: list[dict[str, Any]]) -> Figures:
     cases = stack.sql("SELECT id FROM moderation_case WHERE status = 'open' LIMIT 5000")
     work = Work(QUERIES, drafts, [pk for (pk,) in cases])
     with ThreadPoolExecutor() as pool:
         run = pool.submit(recluster, stack)
-        rows = load(client, work, goes_on=lambda: not run.done())
+        figures = load(client, work, goes_on=lambda: not run.done())
         run.result()
-    header = ["action", "requests", "errors", "p50, ms", "p99, ms"]
-    print_table(f"{CLIENTS} clients during a run", header, rows)
+    return figures
 
 
 def _usage(name: str, usage: Usage) -> Figures:
@@ -116,7 +129,7 @@ def _usage(name: str, usage: Usage) -> Figures:
     }
 
 
-def measure(size: int, folder: Path) -> Figures:
+def measure(size: int, folder: Path) -> Iterator[Figures]:
     planted, drafts = write_corpus(corpus := folder / "recipes.jsonl", size)
     with throwaway_stack(folder) as stack, ExitStack() as processes:
         stack.niban("adduser", "moderator", "--role=moderator")
@@ -124,55 +137,62 @@ def measure(size: int, folder: Path) -> Figures:
         token = stack.niban("token", "create", "load", "--user=moderator", "--rate=99999", *scopes)
         with measured() as importing:
             stack.niban("import", corpus)
+        yield _usage("import", importing)
+        # Autovacuum would otherwise do this in the middle of a later measurement.
+        vacuuming, _ = best_time(partial(stack.sql, "VACUUM ANALYZE"), repeats=1)
+        yield {"vacuum after the import: s": vacuuming}
         processes.enter_context(stack.worker(0))
         with stack.worker(1), stack.background("beat", "beat"), stack.site(token.strip()) as client:
             with measured() as running:
-                stages = recluster(stack)
-            figures = _usage("import", importing) | _usage("run", running)
-            figures |= {f"run, {stage}: s": seconds for stage, seconds in stages.items()}
-            figures["recall of planted copies: %"] = recall(stack, planted)
+                two = recluster(stack)
+            yield _usage("run", running) | {f"run, {stage}: s": two[stage] for stage in STAGES}
+            yield shard_figures(stack)
+            yield {"recall of planted copies: %": recall(stack, planted)}
             [(stored,)] = stack.sql("SELECT pg_database_size(current_database())")
-            figures |= {"database: GiB": stored / 2**30} | search_figures(client)
-            shards = (each for each in stack.shards_done() if each["stage"] in PARALLEL_STAGES)
-            figures["longest parallel shard: s"] = max(each["seconds"] for each in shards)
-            print_table(f"{size:,} recipes, so far", ["figure", "value"], figures.items())
-            two = recluster(stack, "--trial")
+            yield {"database: GiB": stored / 2**30} | search_figures(client)
             with measured() as loaded:
-                clients_during_run(stack, client, drafts)
+                clients = clients_during_run(stack, client, drafts)
+            yield clients | _usage("run with clients", loaded)
         one = recluster(stack, "--trial")
     alone, paired = (sum(run[stage] for stage in PARALLEL_STAGES) for run in (one, two))
-    return (
-        figures
-        | _usage("run with clients", loaded)
-        | {
-            "parallel stages, one worker: s": alone,
-            "parallel stages, two workers: s": paired,
-            "two workers against one": alone / paired,
-            "serial stages of a trial, one worker: s": sum(one.values()) - alone,
-        }
-    )
+    yield {
+        "parallel stages, one worker: s": alone,
+        "parallel stages, two workers: s": paired,
+        "two workers against one": alone / paired,
+        "other stages of a trial, one worker: s": sum(one.values()) - alone,
+    }
 
 
 def compile_kernels() -> None:
-    """A small run on SQLite, so that no measured one includes compiling."""
+    """A small site on SQLite, so that no measurement includes compiling."""
     with TemporaryDirectory() as folder:
         write_corpus(corpus := Path(folder, "recipes.jsonl"), 500)
         alone = Stack(Path(folder), database_url="", broker_url="")
         alone.niban("import", corpus)
         alone.niban("recluster")
+        with alone.site(token="none"):
+            pass
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--recipes", type=int, nargs="+", default=[30_000], metavar="N")
-    sizes, results = parser.parse_args().recipes, []
+    sizes = parser.parse_args().recipes
+    results: list[Figures] = []
     compile_kernels()
     for size in sizes:
         with TemporaryDirectory(prefix="niban-scale-") as folder:
-            results.append(measure(size, Path(folder)))
-    header = ["figure", *(f"{size:,}" for size in sizes)]
-    rows = [[name, *(figures[name] for figures in results)] for name in results[0]]
-    print_table("Recipes", header, rows)
+            results.append({})
+            for figures in measure(size, Path(folder)):
+                results[-1] |= figures
+                for name, value in figures.items():
+                    print(f"{size:,} recipes; {name} {value:,.3f}", file=sys.stderr)
+    columns = {f"{size:,}": figures for size, figures in zip(sizes, results, strict=True)}
+    first, last = results[0], results[-1]
+    if first is not last:
+        columns["ratio"] = {name: last.get(name, 0) / first[name] for name in first if first[name]}
+    rows = [[name, *(column.get(name, "") for column in columns.values())] for name in first]
+    print_table("Recipes", ["figure", *columns], rows)
 
 
 if __name__ == "__main__":

@@ -45,8 +45,9 @@ class Stack:
         return subprocess.check_output(command, env=self.env, encoding="utf-8")
 
     def sql(self, query: str) -> list[tuple[Any, ...]]:
-        with psycopg.connect(self.database_url) as database:
-            return database.execute(query).fetchall()
+        with psycopg.connect(self.database_url, autocommit=True) as database:
+            cursor = database.execute(query)
+            return cursor.fetchall() if cursor.description else []
 
     def shards_done(self) -> list[dict[str, Any]]:
         lines = "".join(log.read_text() for log in self.folder.glob("worker*.log")).splitlines()

@@ -1,29 +1,35 @@
-"""Loading, or on first use compiling, the kernels before a visitor needs them."""
+"""Loading, or on first use compiling, the kernels before a visitor or a job needs them."""
 
-import threading
+import numpy as np
 
+from food_db.analyzer import analyze
 from recipes_site.checks import warming as checks
+from recipes_site.detection.options import Options
+from recipes_site.detection.pipeline import detect
+from recipes_site.detection.posts import posts_of
+from recipes_site.recipes.dictionary import site_dictionary
+from recipes_site.recipes.record import Record
+from recipes_site.search import entries
+from recipes_site.search.indexing import index_prepare
+from recipes_site.search.inference import nearest_dishes
 from recipes_site.search.results import recipes_search
 
-_SEARCH, _HITS = "-なす", 200
-
-warming_up = threading.Event()
+_SAMPLES = [
+    Record(title="カレー", ingredients=[f"{food} 2個"], directions=[f"{food}を3分炒める。"])
+    for food in ("なす", "なす", "トマト", "卵")
+]
 
 
 def warm_up() -> None:
-    results = recipes_search(_SEARCH, language="en", limit=_HITS)
-    for group in results.groups[:1]:
-        results.versions(group)
+    """It works on samples, since the site may be empty now and full a minute later."""
+    dictionary, posts = site_dictionary(), posts_of((None, "", None) for _ in _SAMPLES)
+    analysis = analyze(_SAMPLES, dictionary)
+    found = detect(analysis, posts, dictionary, Options())
+    found.cases(posts, Options())
+    found.clustering.close.top_columns()
+    indexed = index_prepare(records=_SAMPLES, analysis=analysis, dictionary=dictionary)
+    _, digests = entries.unpack(entries.pack(indexed.facts, indexed.digests))
+    nearest_dishes(digests, found.clustering.dishes, np.arange(len(_SAMPLES)), dictionary)
+    recipes_search(_SAMPLES[0].title, language="en", limit=1)
     # This comes last because it closes the connection.
     checks.warm_up()
-
-
-def warm_up_in_background() -> None:
-    def work() -> None:
-        try:
-            warm_up()
-        finally:
-            warming_up.clear()
-
-    warming_up.set()
-    threading.Thread(target=work, name="warm-up", daemon=True).start()

@@ -12,7 +12,7 @@ from recipes_site.accounts.models import User
 from recipes_site.celery import ensure_beat, ensure_worker
 from recipes_site.errors import UserError
 from recipes_site.home import LOOPBACK
-from recipes_site.warming import warm_up_in_background
+from recipes_site.warming import warm_up
 
 THREADS = 8
 
@@ -38,6 +38,8 @@ def run(args: Namespace) -> None:
     host = f"[{args.host}]" if ":" in args.host else args.host.replace("localhost", "127.0.0.1")
     proxy = {"trusted_proxy": args.trusted_proxy, "trusted_proxy_headers": {"x-forwarded-for"}}
     application = get_wsgi_application()
+    # Before listening, so that no request waits for a compilation.
+    warm_up()
     try:
         server = create_server(
             application,
@@ -54,7 +56,6 @@ def run(args: Namespace) -> None:
 
     ensure_worker()
     ensure_beat()
-    warm_up_in_background()
     if not User.objects.filter(is_active=True).exists():
         print("There is no login yet: run `niban adduser NAME --role admin`.", file=sys.stderr)
     port = getattr(server, "effective_port", args.port)

@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from django.conf import settings
-from django.db import connections
 
 from recipes_site.celery import app
 from recipes_site.errors import UserError
+from recipes_site.warming import warm_up
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,7 +22,7 @@ def run(args: Namespace) -> None:
         )
     if args.concurrency < 1:
         raise UserError("--concurrency must be at least 1.")
-    # The worker forks, and a connection must not be shared with its children.
-    connections.close_all()
+    # Before the worker forks, so that its children share the kernels, and no connection.
+    warm_up()
     options = [f"--concurrency={args.concurrency}", "--without-gossip", "--without-mingle"]
     app.worker_main(["--quiet", "worker", *options])

@@ -11,7 +11,6 @@ from prometheus_client import REGISTRY, generate_latest
 
 from recipes_site.operations.metrics import SiteCollector
 from recipes_site.operations.probes import database_error
-from recipes_site.warming import warming_up
 
 
 def _plain(text: str, status: int = HTTPStatus.OK) -> HttpResponse:
@@ -31,8 +30,6 @@ def readiness(request: HttpRequest) -> HttpResponse:
     """It can take visitors. Searching and moderating need no broker, so none is asked."""
     if database_error():
         return _plain("database unreachable", HTTPStatus.SERVICE_UNAVAILABLE)
-    if warming_up.is_set():
-        return _plain("warming up", HTTPStatus.SERVICE_UNAVAILABLE)
     return _plain("ok")
 
 

@@ -14,7 +14,8 @@ from recipes_site.runs.progress import run_progress
 from recipes_site.runs.services import run_cancel
 from recipes_site.runs.supervision import runs_supervise
 
-_POLL_SECONDS = 0.1
+# The longer a run has taken, the less often it is looked at.
+_SHORTEST_POLL, _LONGEST_POLL, _POLL_SHARE = 0.1, 1.0, 0.05
 _OUTAGE_SECONDS = 120
 
 
@@ -67,6 +68,6 @@ def _follow(run: Run) -> None:
             if run.unanswered and not warned:
                 bar.write("No worker has answered yet. Is `niban worker` running?", sys.stderr)
                 warned = True
-            time.sleep(_POLL_SECONDS)
+            time.sleep(min(max((run.seconds or 0) * _POLL_SHARE, _SHORTEST_POLL), _LONGEST_POLL))
             runs_supervise()
             run.refresh_from_db()

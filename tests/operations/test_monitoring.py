@@ -2,16 +2,13 @@
 
 import json
 import logging
-import threading
 
 import pytest
 from django.db import IntegrityError, OperationalError
 from prometheus_client.parser import text_string_to_metric_families
 
-from recipes_site import warming
 from recipes_site.celery import app
 from recipes_site.operations.logs import Formatter
-from tests.support.programs import wait_until
 
 TEXT = "grandmothers-stew"
 
@@ -19,15 +16,6 @@ TEXT = "grandmothers-stew"
 def samples(response):
     families = text_string_to_metric_families(response.content.decode())
     return {(s.name, *s.labels.values()): s.value for each in families for s in each.samples}
-
-
-def test_a_site_is_alive_but_not_ready_while_it_warms_up(client, db, monkeypatch):
-    warm = threading.Event()
-    monkeypatch.setattr(warming, "warm_up", warm.wait)
-    warming.warm_up_in_background()
-    assert [client.get(url).status_code for url in ("/healthz", "/readyz")] == [200, 503]
-    warm.set()
-    wait_until(lambda: client.get("/readyz").status_code == 200)
 
 
 @pytest.mark.parametrize(("token", "sent"), [("", "Bearer "), ("right", "Bearer wrong")])
