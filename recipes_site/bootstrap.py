@@ -59,4 +59,13 @@ def database_errors_explained() -> Iterator[None]:
         # SQLite reports a damaged file with the base class.
         if type(error) not in (DatabaseError, OperationalError):
             raise
-        raise UserError(f"cannot use the database: {error}") from error
+        raise UserError(f"cannot use the database: {_first_failure(error)}") from error
+
+
+def _first_failure(error: BaseException) -> BaseException:
+    """Once a full disk has crashed the server, tidying up fails too, and would hide the cause."""
+    first = error
+    while error.__context__:
+        error = error.__context__
+        first = error if isinstance(error, OperationalError) else first
+    return first
