@@ -7,6 +7,9 @@ from typing import Any, ParamSpec, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
+from numba.extending import intrinsic
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -29,6 +32,15 @@ class _CompileNotice(event.Listener):
 event.register("numba:compile", _CompileNotice())
 
 
+class _QuickCache(FunctionCache):
+    """Loads compiled code without first importing all of the compiler, which takes 0.2 s."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile `function` with Numba on its first call, and keep the result on disk.
 
@@ -36,7 +48,9 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     Numba's own `parallel=True` is avoided because a process that forks after using it hangs.
     Division by zero follows NumPy and does not raise, which lets loops be vectorised.
     """
-    return cast(Callable[P, R], numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled._cache = _QuickCache(function)
+    return cast(Callable[P, R], compiled)
 
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:
@@ -57,3 +71,27 @@ def inlined(function: Callable[P, R]) -> Callable[P, R]:
 # For kernels: Numba's `int(x)` keeps a narrow or unsigned type, which later arithmetic would
 # overflow or turn into a float.
 widened = cast(Callable[[Any], int], np.int64)
+# For kernels: an index that cannot be negative, which spares the code for counting from the end.
+unsigned = cast(Callable[[Any], int], np.uint64)
+
+
+def _borrow(_typing_context: Any, array: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        view = context.make_array(array)(context, builder, arguments[0])
+        view.meminfo = view.meminfo.type(None)
+        return view._getvalue()
+
+    return array(array), generate
+
+
+# For kernels: a view of one of their arguments that counts no references, so that threads do not
+# fight over the count. It must not be returned to Python.
+borrowed: Any = intrinsic(_borrow)
+
+
+def _count_bits(_typing_context: Any, word: Any) -> Any:
+    return word(word), lambda context, builder, signature, values: builder.ctpop(values[0])
+
+
+# For kernels: the processor's own instruction, which Numba does not expose.
+count_bits: Any = intrinsic(_count_bits)

@@ -6,7 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from clustering.jit import kernel
+from clustering.jit import borrowed, inlined, kernel
+from clustering.prefetch import prefetch
+
+_CACHE_LINE, _LINES_AHEAD = 64, 6
 
 
 class Ragged(NamedTuple):
@@ -59,8 +62,17 @@ def gather(values: NDArray[Any], starts: NDArray[np.int64], lengths: NDArray[np.
 
 @kernel
 def row(ragged: Ragged, index: int) -> NDArray[Any]:
-    """`Ragged.row` for kernels."""
-    return ragged.values[ragged.offsets[index] : ragged.offsets[index + 1]]
+    """`Ragged.row` for kernels, of a `ragged` that they were given."""
+    return borrowed(ragged.values)[ragged.offsets[index] : ragged.offsets[index + 1]]
+
+
+@inlined
+def prefetch_row(ragged: Ragged, index: int) -> None:
+    """For kernels: start loading a row that is needed soon."""
+    for line in range(_LINES_AHEAD):
+        prefetch(
+            ragged.values, ragged.offsets[index] + line * _CACHE_LINE // ragged.values.itemsize
+        )
 
 
 @kernel

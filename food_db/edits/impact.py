@@ -82,5 +82,5 @@ def _mark(
                 key = extend_key(key, tokens[at]["key"])
                 slot = find_slot(entries, key)
                 affected[recipe] |= is_changed[slot]
-                if not entries[slot]["continues"]:
+                if not entries[slot]["followers"]:
                     break

@@ -18,7 +18,7 @@ NOUN_MARK, WORD_MARK = "\x01", "\x02"
 # NFKC alone would turn 1½ into 11⁄2, ① into a number, ™ into letters and 350ºF into 350oF.
 _MISREAD_BY_NFKC = re.compile("[¼-¾⅐-⅞™℠①-⓿º]")
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0e\ufe0f"
-_TABLE_SIZE = 1 << 16
+LAST_CODE = 0xFFFF
 
 
 class Character(IntEnum):
@@ -79,7 +79,7 @@ def code_points(texts: Iterable[str]) -> Ragged:
 @cache
 def character_tables() -> tuple[NDArray[np.uint8], NDArray[np.uint16]]:
     """Each code point's class, and its folded form: lower case, no accent, hiragana."""
-    codes = np.arange(_TABLE_SIZE, dtype=np.uint32)
+    codes = np.arange(LAST_CODE + 1, dtype=np.uint32)
     classes = np.where(np.strings.isalpha(codes.view("U1")), Character.LETTER, Character.SPACE)
     for run in JAPANESE_RUN.finditer(codes[0x3000:0xA000].tobytes().decode("utf-32-le")):
         classes[0x3000 + run.start() : 0x3000 + run.end()] = Character.JAPANESE

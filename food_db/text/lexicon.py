@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.hashing import mix
-from clustering.jit import inlined, kernel
+from clustering.jit import inlined, kernel, unsigned
 from clustering.ragged import Ragged
 from food_db.concepts import Category, Concept, read_table, split_spellings
 from food_db.text.characters import normalise
@@ -65,11 +65,11 @@ _READINGS = {
 ENTRY = np.dtype(
     [
         ("key", "i8"),  # hash of a spelling, or of its first tokens; 0 in an empty slot
+        ("followers", "i8"),  # a `follower_bit` for each token that can come next
         ("size", "f4"),
         ("terms", "i2", len(Field)),
         ("measure", "u1"),
         ("cue", "u1"),
-        ("continues", "?"),
     ],
     align=True,
 )
@@ -121,10 +121,16 @@ def extend_key(key: int, token_key: int) -> int:
 
 
 @inlined
+def follower_bit(token_key: int) -> int:
+    return 1 << (token_key & 63)
+
+
+@inlined
 def find_slot(entries: NDArray[np.void], key: int) -> int:
     """The slot that holds `key`, or the empty one where it would go."""
     slot = (key >> 1) & (len(entries) - 1)
-    while entries[slot]["key"] != 0 and entries[slot]["key"] != key:
+    # One test for "neither empty nor found": the processor cannot guess which of the two it is.
+    while min(entries[unsigned(slot)]["key"], entries[unsigned(slot)]["key"] ^ key):
         slot = (slot + 1) & (len(entries) - 1)
     return slot
 
@@ -137,7 +143,7 @@ def _insert(spellings: Ragged, entries: NDArray[np.void]) -> NDArray[np.int64]:
         key, slots[index] = 0, find_slot(entries, 2)
         entries[slots[index]]["key"] = 2
         for at in range(spellings.offsets[index], spellings.offsets[index + 1]):
-            entries[slots[index]]["continues"] = True
+            entries[slots[index]]["followers"] |= follower_bit(spellings.values[at]["key"])
             key = extend_key(key, spellings.values[at]["key"])
             slots[index] = find_slot(entries, key)
             entries[slots[index]]["key"] = key

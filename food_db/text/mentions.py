@@ -5,18 +5,18 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from clustering.jit import inlined, kernel
+from clustering.jit import inlined, kernel, unsigned
 from clustering.ragged import Ragged
 from food_db.text.characters import normalise
 from food_db.text.japanese import mark_words
 from food_db.text.lexicon import (
     NO_TERM,
-    Cue,
     Field,
     Lexicon,
     Measure,
     extend_key,
     find_slot,
+    follower_bit,
     is_exact,
 )
 from food_db.text.tokens import Gap, Kind, tokenize
@@ -57,7 +57,15 @@ def prepare(text: str, field: Field) -> str:
 
 def find_mentions(texts: Iterable[str], field: Field, lexicon: Lexicon) -> Ragged:
     """One row of MENTION for each text."""
-    tokens = tokenize([text if text.isascii() else prepare(text, field) for text in texts])
+    return match(tokens_of(texts, field), field, lexicon)
+
+
+def tokens_of(texts: Iterable[str], field: Field) -> Ragged:
+    """One row of TOKEN for each text. Titles and ingredient lines are split alike."""
+    return tokenize([text if text.isascii() else prepare(text, field) for text in texts])
+
+
+def match(tokens: Ragged, field: Field, lexicon: Lexicon) -> Ragged:
     mentions = np.empty(len(tokens.values), MENTION)
     offsets = _match(tokens, lexicon.entries, int(field), mentions)
     return Ragged(offsets, mentions[: offsets[-1]])
@@ -79,41 +87,62 @@ def _match(
         at, stop = texts.offsets[text], texts.offsets[text + 1]
         may_start, after_number = True, False
         while at < stop:
-            may_start = may_start or _starts_word(tokens, at, stop, field)
-            end, slot = _longest(tokens, at, stop, entries, field, may_start, after_number)
-            mention, token = mentions[count], tokens[at]
-            if slot >= 0:
-                entry = entries[slot]
-                key, mention["concept"] = entry["key"], entry["terms"][field]
-                mention["measure"], mention["size"] = entry["measure"], entry["size"]
-                mention["cue"] = entry["cue"]
+            token, mention = tokens[unsigned(at)], mentions[unsigned(count)]
+            key, end = extend_key(0, token["key"]), at + 1
+            entry = entries[unsigned(find_slot(entries, key))]
+            if _stands_alone(tokens, at, stop, entry, field):
+                known = _is_spelling(entry, field)
             else:
-                key, end = extend_key(0, token["key"]), at + 1
-                while not _starts_word(tokens, end, stop, field):
-                    if _longest(tokens, end, stop, entries, field, False, False)[1] >= 0:
-                        break
-                    key, end = extend_key(key, tokens[end]["key"]), end + 1
-                mention["concept"], mention["cue"] = NO_TERM, Cue.NONE.value
-                is_number = token["kind"] == Kind.NUMBER
-                mention["measure"] = Measure.NUMBER.value if is_number else Measure.NONE.value
-                mention["size"] = token["number"]
+                may_start = may_start or _starts_word(tokens, at, stop, field)
+                end, slot = _longest(tokens, at, stop, entries, field, may_start, after_number)
+                known, entry = slot >= 0, entries[slot if slot >= 0 else find_slot(entries, 0)]
+                key, end = (
+                    (entry["key"], end) if known else _unknown(tokens, at, stop, entries, field)
+                )
+            is_number = (token["kind"] == Kind.NUMBER) & (not known)
+            size, number = entry["size"], token["number"]
+            mention["concept"], mention["cue"] = entry["terms"][unsigned(field)], entry["cue"]
+            mention["measure"] = entry["measure"] + Measure.NUMBER.value * is_number
+            mention["size"] = size if known else number
             mention["word"] = word_term(key)
-            mention["start"], mention["end"] = token["start"], tokens[end - 1]["end"]
+            mention["start"], mention["end"] = token["start"], tokens[unsigned(end - 1)]["end"]
             mention["kind"], mention["gap"] = token["kind"], token["gap"]
             mention["bracketed"], mention["noun"] = token["bracketed"], token["noun"]
             count += 1
-            at, may_start, after_number = end, slot >= 0, mention["measure"] == Measure.NUMBER
+            at, may_start, after_number = end, known, mention["measure"] == Measure.NUMBER
         offsets[text + 1] = count
     return offsets
 
 
 @inlined
+def _stands_alone(tokens: NDArray[np.void], at: int, stop: int, entry: np.void, field: int) -> bool:
+    """Whether the token is a whole word that begins no longer spelling, as most are."""
+    following = tokens[unsigned(min(at + 1, stop - 1))]
+    if entry["followers"] & follower_bit(following["key"]):
+        return False
+    return _starts_word(tokens, at, stop, field) and _starts_word(tokens, at + 1, stop, field)
+
+
+@inlined
+def _unknown(
+    tokens: NDArray[np.void], at: int, stop: int, entries: NDArray[np.void], field: int
+) -> tuple[int, int]:
+    """The key and end of a word that the lexicon lacks."""
+    key, end = extend_key(0, tokens[at]["key"]), at + 1
+    while not _starts_word(tokens, end, stop, field):
+        if _longest(tokens, end, stop, entries, field, False, False)[1] >= 0:
+            break
+        key, end = extend_key(key, tokens[end]["key"]), end + 1
+    return key, end
+
+
+@inlined
 def _starts_word(tokens: NDArray[np.void], at: int, stop: int, field: int) -> bool:
     return bool(
-        at == stop
-        or field == Field.DIRECTION
-        or tokens[at]["gap"] != Gap.NONE
+        field == Field.DIRECTION
+        or at == stop
         or tokens[at]["kind"] != Kind.JAPANESE
+        or tokens[at]["gap"] != Gap.NONE
     )
 
 
@@ -149,14 +178,18 @@ def _longest(
             in_unit = (
                 after_number and tokens[at]["kind"] == Kind.WORD and is_exact(entry["measure"])
             )
-        if not entry["continues"] or end == stop or tokens[end]["gap"] > _WIDEST_GAP[field]:
+        if (
+            end == stop
+            or not entry["followers"] & follower_bit(tokens[end]["key"])
+            or tokens[end]["gap"] > _WIDEST_GAP[field]
+        ):
             break
     return best_end, best_slot
 
 
 @inlined
 def _is_spelling(entry: np.void, field: int) -> bool:
-    return bool(entry["terms"][field] != NO_TERM or entry["measure"] or entry["cue"])
+    return bool((entry["terms"][field] != NO_TERM) | (entry["measure"] | entry["cue"] != 0))
 
 
 @kernel
@@ -169,6 +202,6 @@ def _begins_concept(
         entry = entries[find_slot(entries, key)]
         if entry["terms"][field] != NO_TERM and _starts_word(tokens, end, stop, field):
             return True
-        if not entry["continues"]:
+        if not entry["followers"]:
             break
     return False

@@ -6,10 +6,10 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from clustering.hashing import mix
-from clustering.jit import inlined, kernel, widened
+from clustering.hashing import mix, wrapped
+from clustering.jit import inlined, kernel, unsigned, widened
 from clustering.ragged import Ragged
-from food_db.text.characters import Character, character_tables, code_points
+from food_db.text.characters import LAST_CODE, Character, character_tables, code_points
 
 
 class Kind(IntEnum):
@@ -44,11 +44,13 @@ TOKEN = np.dtype(
 )
 
 
-_POINT, _COMMA, _SLASH, _ZERO, _CAPITAL_T = map(ord, ".,/0T")
+_SPACE, _POINT, _COMMA, _SLASH, _ZERO, _CAPITAL_T = map(ord, " .,/0T")
 _E, _H, _I, _O, _S, _X, _Y = map(ord, "ehiosxy")
 _MAX_DIGITS = 9
+_BASE = 131
 # What "&" and "1 T" are read as, then the plurals that mean something else in the singular.
 _SPECIAL_WORDS = code_points(["and", "tbsp", "bitters", "fries", "greens", "sweets"])
+_OWN_PLURALS = _SPECIAL_WORDS.n_rows - 2
 
 
 def tokenize(texts: Iterable[str]) -> Ragged:
@@ -71,7 +73,7 @@ def _tokenize(
     for index in range(len(special)):
         at, stop = special_words.offsets[index], special_words.offsets[index + 1]
         special[index] = _read_word(special_words.values, at, stop, classes, folded)[1]
-    and_key, tablespoon_key, own_plurals = special[0], special[1], special[2:]
+    and_key, tablespoon_key = special[0], special[1]
 
     codes = texts.values
     offsets = np.zeros(len(texts.offsets), np.int64)
@@ -80,13 +82,13 @@ def _tokenize(
         first, stop = texts.offsets[text], texts.offsets[text + 1]
         at, gap, depth, noun, after_number = first, Gap.SPACE.value, 0, False, False
         while at < stop:
-            code = min(codes[at], len(classes) - 1)
+            code = _code(codes, at)
             character = classes[code]
             end, key, number, kind = at + 1, 0, 0.0, Kind.WORD.value
             if character == Character.LETTER:
                 end, key, plural = _read_word(codes, at, stop, classes, folded)
-                for own in range(len(own_plurals) if plural else 0):
-                    key += key == own_plurals[own]
+                for own in range(_OWN_PLURALS):
+                    key += plural & (key == special[2 + own])
                 # In "1 T" and "1 t", case is all that tells a tablespoon from a teaspoon.
                 if after_number and end == at + 1 and code == _CAPITAL_T:
                     key = tablespoon_key
@@ -106,12 +108,15 @@ def _tokenize(
                 noun = character == Character.NOUN_MARK
                 at += 1
                 continue
-            token = tokens[count]
+            token = tokens[unsigned(count)]
             token["key"], token["start"], token["end"] = key, at - first, end - first
             token["number"], token["kind"], token["gap"] = number, kind, gap
             token["bracketed"], token["noun"] = depth > 0, noun
             count += 1
-            at, gap, after_number = end, Gap.NONE.value, kind == Kind.NUMBER
+            # Taking the usual space here, without a branch, saves a turn that is hard to predict.
+            spaced = _code(codes, min(end, stop - 1)) == _SPACE
+            at, gap, after_number = end + spaced, Gap.SPACE.value * spaced, kind == Kind.NUMBER
+            noun &= not spaced
         offsets[text + 1] = count
     return offsets
 
@@ -140,26 +145,34 @@ def _read_word(
     folded: NDArray[np.uint16],
 ) -> tuple[int, int, bool]:
     """The word's end, a key that its singular and plural share, and whether it is the plural."""
-    # Hashing runs three letters behind the reading, since the ending may yet change.
-    key, length, third, second, last = 0, 0, 0, 0, 0
-    while at < stop and codes[at] < len(classes):
-        if classes[codes[at]] == Character.LETTER:
-            key, third, second, last = key * 131 + third, second, last, widened(folded[codes[at]])
+    # The keys so far without their last letters, since an ending may be dropped.
+    whole = less_one = less_two = less_three = length = third = second = last = 0
+    while at < stop:
+        code = _code(codes, at)
+        if classes[code] == Character.LETTER:
+            third, second, last = second, last, widened(folded[code])
+            less_three, less_two, less_one = less_two, less_one, whole
+            whole = wrapped(whole, _BASE, last)
             length += 1
-        elif classes[codes[at]] != Character.SILENT:
+        elif classes[code] != Character.SILENT:
             break
         at += 1
-    plural = length > 3 and last == _S and second != _S
+    # `&` and `|` leave the processor no branch to guess.
+    plural = (length > 3) & (last == _S) & (second != _S)
     if plural:
-        length, last, second, third = length - 1, second, third, 0
+        length, last, second, less_one, less_two = length - 1, second, third, less_two, less_three
     # tomatoes, cookies, peaches, mixes, glasses
-    if length > 3 and last == _E and second in (_O, _I, _H, _X, _S):
-        last, second, third = second, third, 0
-    if length > 2 and last == _Y:
+    takes_es = (second == _O) | (second == _I) | (second == _H) | (second == _X) | (second == _S)
+    if (length > 3) & (last == _E) & takes_es:
+        last, less_one = second, less_two
+    if (length > 2) & (last == _Y):
         last = _I
-    for letter in (third, second, last):
-        key = key * 131 + letter if letter else key
-    return at, mix(1, key), plural
+    return at, mix(1, wrapped(less_one, _BASE, last)), plural
+
+
+@inlined
+def _code(codes: NDArray[np.uint32], at: int) -> int:
+    return unsigned(min(codes[unsigned(at)], LAST_CODE))
 
 
 @inlined

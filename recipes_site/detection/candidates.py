@@ -13,13 +13,14 @@ from numpy.typing import NDArray
 
 from clustering.jit import inlined, kernel
 from clustering.ragged import Ragged
+from clustering.sorting import stable_order
 from clustering.threads import map_threads
 from clustering.union_find import component_labels
 from recipes_site.detection.comparing.lists import compare_lists
 from recipes_site.detection.keys import FOOD_KEYS, NO_KEY, candidate_keys
 from recipes_site.detection.posts import Posts
 from recipes_site.detection.profiles import Profiles
-from recipes_site.detection.sketches import SKETCH_WORDS, likeness, resemblances
+from recipes_site.detection.sketches import SKETCH_WORDS, likeness, prefetch_sketch, resemblances
 
 # A recipe meets this many others on each side of it, and takes the few that look most alike.
 WINDOW, MOST_TAKEN = 96, 5
@@ -55,7 +56,7 @@ def find_candidates(
 
 def key_neighbours(sketches: NDArray[np.int64], column: NDArray[np.int64]) -> Codes:
     """The pairs that one column of keys brings together."""
-    order = np.argsort(column, kind="stable")
+    order = stable_order(column)
     order = order[column[order] != NO_KEY]
     return _alike_neighbours(order, column[order], np.zeros(len(order), np.int32), sketches)
 
@@ -64,7 +65,8 @@ def cluster_neighbours(
     sketches: NDArray[np.int64], column: NDArray[np.int64], clusters: NDArray[np.int32]
 ) -> Codes:
     """The same within each close cluster, which the column CLUSTER_KEY puts in order."""
-    order = np.lexsort((column, clusters))
+    order = stable_order(column)
+    order = order[stable_order(clusters[order])]
     return _alike_neighbours(order, column[order], clusters[order], sketches)
 
 
@@ -164,18 +166,19 @@ def _alike_neighbours(
     values, ours = np.empty(WINDOW, np.int32), np.empty(SKETCH_WORDS, np.int64)
     count = n_seen = tied = 0
     for at, recipe in enumerate(order):
+        prefetch_sketch(sketches, order[min(at + 4, len(order) - 1)])
         if at > 0 and clusters[at] != clusters[at - 1]:
             n_seen = 0
         tied = tied + 1 if n_seen and keys[at] == keys[at - 1] else 0
         for word in range(SKETCH_WORDS):
             ours[word] = sketches[recipe, word]
-        n_visible = min(n_seen, WINDOW)
-        for place in range(n_visible):
+        for place in range(WINDOW):
+            grade = np.int32(likeness(ours, window, place) * np.float32(_GRADES))
             # With its place in the low bits, the largest value says where it is.
-            values[place] = int(likeness(ours, window, place) * _GRADES) * _PLACES + place
+            values[place] = (grade * _PLACES + place) * (place < n_seen)
         for _ in range(MOST_TAKEN):
             best = np.int32(0)
-            for place in range(n_visible):
+            for place in range(WINDOW):
                 best = max(best, values[place])
             if best < _SOMEWHAT_ALIKE * _GRADES * _PLACES:
                 break
@@ -198,15 +201,15 @@ def _among_closest(
     """Whether each pair is very alike, or among the closest of a recipe from start to stop."""
     closest = np.zeros((stop - start, MOST_KEPT), np.float32)  # each row in descending order
     for pair in range(len(pairs)):
-        for recipe in pairs[pair]:
-            if start <= recipe < stop:
+        for recipe in (pairs[pair, 0], pairs[pair, 1]):
+            if start <= recipe < stop and values[pair] > closest[recipe - start, -1]:
                 value = values[pair]
                 for rank in range(MOST_KEPT):
                     held = closest[recipe - start, rank]
                     closest[recipe - start, rank], value = max(held, value), min(held, value)
     kept = values >= _VERY_ALIKE
     for pair in range(len(pairs)):
-        for recipe in pairs[pair]:
+        for recipe in (pairs[pair, 0], pairs[pair, 1]):
             if start <= recipe < stop:
                 kept[pair] |= values[pair] >= closest[recipe - start, -1]
     return kept

@@ -1,19 +1,21 @@
 """Why one recipe is taken for a rehash of another, in numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import isnan
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from clustering.ragged import Ragged
 from food_db.analysis import Analysis
 from food_db.analyzer import RecipeText
+from food_db.concepts import Category
 from food_db.dictionary import Dictionary
 from recipes_site.detection.alignment import LinePair, ListedFoods, align_lines, listed_foods
 from recipes_site.detection.comparing import compare
-from recipes_site.detection.comparing.directions import compare_actions
+from recipes_site.detection.comparing.sequences import MAX_LENGTH, common_subsequences
 from recipes_site.detection.posts import NO_AUTHOR, Posts
 from recipes_site.detection.profiles import Profiles
 
@@ -49,7 +51,7 @@ def gather_evidence(
     """The first four arguments describe the same recipes; `pairs` holds rows of them."""
     pairs = np.array(pairs, np.int32).reshape(-1, 2)
     comparisons = compare(profiles, posts, pairs)
-    actions = compare_actions(profiles.steps, dictionary.traits, pairs).tolist()
+    actions = _compare_actions(profiles.steps, pairs, dictionary)
     families = dictionary.traits["family"].tolist()
 
     @cache
@@ -84,3 +86,14 @@ def gather_evidence(
             )
         )
     return evidence
+
+
+def _compare_actions(
+    steps: Ragged, pairs: NDArray[np.int32], dictionary: Dictionary
+) -> Iterable[tuple[int, int]]:
+    """For each pair, the actions done in the same order, and the larger number of actions."""
+    steps = steps.take(pairs.ravel())
+    actions = steps.where(dictionary.traits["category"][steps.values] == Category.ACTION)
+    in_order = common_subsequences(actions, np.arange(pairs.size, dtype=np.int32).reshape(-1, 2))
+    most = np.minimum(actions.lengths(), MAX_LENGTH).reshape(-1, 2).max(axis=1)
+    return zip(in_order.tolist(), most.tolist(), strict=True)

@@ -11,7 +11,7 @@ from food_db.fields.terms import family_of
 from food_db.text.lexicon import Measure
 
 # A recipe is compared on its first foods only, which bounds the cost of a pair.
-MAX_PORTIONS = 64
+MAX_PORTIONS = 62
 
 PORTION = np.dtype(
     [

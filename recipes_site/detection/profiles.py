@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 
 from clustering.jit import kernel
 from clustering.ragged import Ragged
+from clustering.threads import map_ranges
 from food_db.analysis import Analysis
 from food_db.concepts import Category
 from food_db.dictionary import Dictionary
 from food_db.text.mentions import FIRST_WORD
 from recipes_site.detection.flow import settings_of, steps_of
+from recipes_site.detection.overlaps import OVERLAP, overlaps
 from recipes_site.detection.portions import portions_of
 from recipes_site.detection.sketches import minhash_wordings, sketch
 from recipes_site.detection.statistics import (
@@ -40,6 +42,7 @@ class Profiles(NamedTuple):
     list_wordings: Ragged
     minhashes: NDArray[np.uint16]
     sketches: NDArray[np.int64]
+    sizes: NDArray[np.void]  # each recipe's OVERLAP with itself
     word_rarities: NDArray[np.float32]
     statistics: Statistics
 
@@ -60,6 +63,13 @@ def build_profiles(
     words = statistics.words
     word_rarities = np.log((words[0] + _PRIOR_RECIPES) / (words + _PRIOR_USES), dtype=np.float32)
     word_rarities[0] = 0
+
+    def measure(start: int, stop: int) -> NDArray[np.void]:
+        alone = np.arange(start, stop, dtype=np.int32).repeat(2).reshape(-1, 2)
+        return overlaps(wordings, analysis.list_wordings, word_rarities, uses, alone)
+
+    uses = statistics.phrases
+    sizes = np.concatenate([np.empty(0, OVERLAP), *map_ranges(measure, analysis.n_recipes)])
     return Profiles(
         portions,
         titles,
@@ -69,6 +79,7 @@ def build_profiles(
         analysis.list_wordings,
         minhashes,
         sketch(portions, minhashes),
+        sizes,
         word_rarities,
         statistics,
     )

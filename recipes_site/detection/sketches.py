@@ -3,14 +3,14 @@
 from typing import Any
 
 import numpy as np
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from clustering.hashing import mix
-from clustering.jit import inlined, kernel
+from clustering.jit import borrowed, count_bits, inlined, kernel
+from clustering.prefetch import prefetch
 from clustering.ragged import Ragged, row
+from recipes_site.detection.phrases import hash_phrases, phrase_buffer
 from recipes_site.detection.portions import Basis
-from recipes_site.detection.statistics import PHRASE_LENGTH, phrase_at
 
 BINS = 32
 # Where each part of a sketch starts, in 64-bit words. A food or an amount sets one bit of its
@@ -25,12 +25,11 @@ _HIGHEST = np.iinfo(np.int64).max
 def minhash_wordings(wordings: Ragged) -> NDArray[np.uint16]:
     """Shape (recipes, BINS): a one-permutation MinHash of the phrases; 0 where a bin got none."""
     minhashes = np.zeros((len(wordings.offsets) - 1, BINS), np.uint16)
-    lowest = np.empty(BINS, np.int64)
+    lowest, phrases = np.empty(BINS, np.int64), phrase_buffer()
     for recipe in range(len(minhashes)):
         lowest[:] = _HIGHEST
-        words = row(wordings, recipe)
-        for at in range(len(words) - PHRASE_LENGTH + 1):
-            phrase = phrase_at(words, at) or _HIGHEST
+        for at in range(hash_phrases(row(wordings, recipe), phrases)):
+            phrase = phrases[at] or _HIGHEST
             lowest[phrase & BINS - 1] = min(lowest[phrase & BINS - 1], phrase)
         for index in range(BINS):
             if lowest[index] != _HIGHEST:
@@ -59,48 +58,54 @@ def likeness(ours: NDArray[np.int64], others: NDArray[np.int64], column: int) ->
 
     `others` holds a sketch in each column, so that a loop over them runs in vector instructions.
     """
-    foods = _jaccard(ours, others, column, _FOODS, _AMOUNTS)
-    amounts = _jaccard(ours, others, column, _AMOUNTS, _WORDING)
-    return foods + amounts + 2 * _wording_resemblance(ours, others, column)
+    foods = _share(*_bits(ours, others, column, _FOODS, _AMOUNTS))
+    amounts = _share(*_bits(ours, others, column, _AMOUNTS, _WORDING))
+    return foods + amounts + np.float32(2) * _wording_resemblance(ours, others, column)
 
 
 @kernel
 def resemblances(sketches: NDArray[np.int64], pairs: NDArray[np.int32]) -> NDArray[np.float32]:
     """Shape (2, pairs): each pair's `likeness`, and its resemblance in wording alone."""
-    found, columns = np.empty((2, len(pairs)), np.float32), sketches.T
+    found, columns = np.empty((2, len(pairs)), np.float32), borrowed(sketches).T
     for pair in range(len(pairs)):
-        ours = sketches[pairs[pair, 0]]
+        prefetch_sketch(sketches, pairs[min(pair + 8, len(pairs) - 1), 1])
+        ours = borrowed(sketches)[pairs[pair, 0]]
         found[0, pair] = likeness(ours, columns, pairs[pair, 1])
         found[1, pair] = _wording_resemblance(ours, columns, pairs[pair, 1])
     return found
 
 
 @inlined
-def _wording_resemblance(ours: NDArray[np.int64], others: NDArray[np.int64], column: int) -> float:
-    """An estimate of the Jaccard similarity of the phrases, less what chance would give."""
-    bits = _jaccard(ours, others, column, _WORDING, SKETCH_WORDS)
-    return max(2 * bits / (1 + bits) - 1 / _BITS_A_BIN, 0)
+def prefetch_sketch(sketches: NDArray[np.int64], recipe: int) -> None:
+    prefetch(sketches, recipe * SKETCH_WORDS)
+    prefetch(sketches, (recipe + 1) * SKETCH_WORDS - 1)
 
 
 @inlined
-def _jaccard(
+def _wording_resemblance(ours: NDArray[np.int64], others: NDArray[np.int64], column: int) -> Any:
+    """An estimate of the Jaccard similarity of the phrases, less what chance would give."""
+    both, either = _bits(ours, others, column, _WORDING, SKETCH_WORDS)
+    return max(_share(2 * both, both + either) - np.float32(1 / _BITS_A_BIN), np.float32(0))
+
+
+@inlined
+def _bits(
     ours: NDArray[np.int64], others: NDArray[np.int64], column: int, start: int, stop: int
-) -> float:
+) -> tuple[int, int]:
+    """How many bits of a part are set in both sketches, and in either."""
     both = either = 0
     for word in range(start, stop):
-        both += _count_bits(ours[word] & others[word, column])
-        either += _count_bits(ours[word] | others[word, column])
-    return both / max(either, 1)
+        both += count_bits(ours[word] & others[word, column])
+        either += count_bits(ours[word] | others[word, column])
+    return both, either
+
+
+@inlined
+def _share(part: int, whole: int) -> Any:
+    # Single precision fits twice as many into a vector instruction.
+    return np.float32(np.int32(part)) / np.float32(max(np.int32(whole), np.int32(1)))
 
 
 @inlined
 def _set(bits: NDArray[np.int64], start: int, bit: int) -> None:
     bits[start + bit // 64] |= 1 << bit % 64
-
-
-def _popcount(context: Any, word: Any) -> Any:
-    return word(word), lambda context, builder, signature, values: builder.ctpop(values[0])
-
-
-# The processor's own instruction, which Numba does not expose.
-_count_bits: Any = intrinsic(_popcount)

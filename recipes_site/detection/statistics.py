@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from clustering.hashing import mix
 from clustering.jit import inlined, kernel
-from clustering.ragged import Ragged, row
+from clustering.prefetch import prefetch
+from clustering.ragged import Ragged, prefetch_row, row
+from clustering.sorting import stable_order
 from food_db.fields.directions import SENTENCE_END
+from recipes_site.detection.phrases import hash_phrases, phrase_buffer, phrase_slot
 from recipes_site.detection.portions import Basis
-
-PHRASE_LENGTH = 3
 
 _FOOD_SLOTS = 1 << 20
 _WORD_SLOTS = 1 << 16
@@ -44,17 +45,12 @@ def count_statistics(portions: Ragged, titles: Ragged, wordings: Ragged) -> Stat
         1 << len(wordings.values).bit_length(), _FEWEST_PHRASE_SLOTS, _MOST_PHRASE_SLOTS
     )
     lookalikes = _lookalike_keys(portions)
-    order = np.argsort(lookalikes, kind="stable")
-    return Statistics(
-        _count_foods(portions, titles, lookalikes, order),
-        *_count_wordings(wordings, lookalikes, order, slots),
-    )
-
-
-@inlined
-def phrase_weight(phrases: NDArray[np.uint8], phrase: int) -> float:
-    """1 for a phrase that two different recipes share, and ever less the more of them do."""
-    return 2 / max(phrases[phrase & (len(phrases) - 1)], 2)
+    order = stable_order(lookalikes)
+    # A phrase's count is the low byte and its stamp the high one: each visit misses the cache.
+    phrases = np.zeros(slots, np.uint16)
+    words = _count_wordings(wordings, lookalikes, order, phrases)
+    foods = _count_foods(portions, titles, lookalikes, order)
+    return Statistics(foods, words, phrases.astype(np.uint8))
 
 
 @inlined
@@ -75,17 +71,6 @@ def measured_slot(family: int) -> int:
 @inlined
 def amount_slot(portion: np.void) -> int:
     return food_slot(mix(portion["family"], round(portion["level"] * _LEVELS_PER_NAT)))
-
-
-@inlined
-def phrase_at(words: NDArray[np.uint16], at: int) -> int:
-    """The hash of the phrase that starts at `at`, or 0 where a sentence ends within it."""
-    phrase = 0
-    for word in words[at : at + PHRASE_LENGTH]:
-        if word == SENTENCE_END:
-            return 0
-        phrase = phrase << 16 | word
-    return mix(0, phrase)
 
 
 @kernel
@@ -111,7 +96,8 @@ def _count_foods(
     portions: Ragged, titles: Ragged, lookalikes: NDArray[np.int64], order: NDArray[np.int64]
 ) -> NDArray[np.int32]:
     counts, seen = np.zeros(_FOOD_SLOTS, np.int32), np.zeros(_FOOD_SLOTS, np.int32)
-    for recipe in order:
+    for at, recipe in enumerate(order):
+        prefetch_row(portions, order[min(at + 2, len(order) - 1)])
         stamp = lookalikes[recipe] >> 32 | 1
         _count_once(counts, seen, 0, stamp)
         for portion in row(portions, recipe):
@@ -126,24 +112,29 @@ def _count_foods(
 
 @kernel
 def _count_wordings(
-    wordings: Ragged, lookalikes: NDArray[np.int64], order: NDArray[np.int64], slots: int
-) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
+    wordings: Ragged,
+    lookalikes: NDArray[np.int64],
+    order: NDArray[np.int64],
+    table: NDArray[np.uint16],
+) -> NDArray[np.int32]:
     counts, seen = np.zeros(_WORD_SLOTS, np.int32), np.zeros(_WORD_SLOTS, np.int32)
-    # A phrase's count and stamp sit side by side, because every visit here misses the cache.
-    phrases = np.zeros((slots, 2), np.uint8)
-    for recipe in order:
+    phrases = phrase_buffer()
+    for at, recipe in enumerate(order):
+        prefetch_row(wordings, order[min(at + 2, len(order) - 1)])
         stamp, words = lookalikes[recipe] >> 32 | 1, row(wordings, recipe)
-        short_stamp = 1 + stamp % 255
+        n_phrases, short_stamp = hash_phrases(words, phrases), 1 + stamp % 255
+        for index in range(n_phrases):
+            prefetch(table, phrase_slot(table, phrases[index]))
         if len(words):
             _count_once(counts, seen, SENTENCE_END, stamp)
         for word in words:
             _count_once(counts, seen, word, stamp)
-        for at in range(len(words) - PHRASE_LENGTH + 1):
-            slot = phrase_at(words, at) & (slots - 1)
-            uses = phrases[slot, 0]
-            phrases[slot, 0] += (phrases[slot, 1] != short_stamp) & (uses < _MOST_PHRASE_USES)
-            phrases[slot, 1] = short_stamp
-    return counts, phrases[:, 0].copy()
+        for index in range(n_phrases):
+            slot = phrase_slot(table, phrases[index])
+            uses = table[slot] & _MOST_PHRASE_USES
+            uses += (table[slot] >> 8 != short_stamp) & (uses < _MOST_PHRASE_USES)
+            table[slot] = short_stamp << 8 | uses
+    return counts
 
 
 @inlined

@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 from msgspec.structs import replace
-from numba import njit
 from rapidfuzz.distance import LCSseq
 
+from clustering.ragged import Ragged, offsets_of
 from recipes_site.detection.comparing import compare
-from recipes_site.detection.comparing.sequences import MAX_LENGTH, common_subsequence, new_workspace
+from recipes_site.detection.comparing.sequences import MAX_LENGTH, common_subsequences
 from recipes_site.detection.fitting import Examples, fit_verifier
+from recipes_site.detection.overlaps import overlaps
 from recipes_site.detection.verifier import Verifier, shipped_verifier
 from recipes_site.recipes.record import Record
 from tests.support.detecting import CRUMBLE, Detected, swapped
@@ -19,13 +20,32 @@ def compared(records, pairs=((0, 1),)):
     return compare(detected.found.profiles, detected.posts, np.array(pairs, np.int32))
 
 
-def test_common_subsequence():
-    length, workspace = njit(lambda *given: common_subsequence(*given)), new_workspace()
+def random_texts():
+    """Rows of words, and pairs of them: sorted ones, then others."""
     rng = np.random.default_rng(0)
-    for sizes in [(0, 5), (5, 0), *rng.integers(1, 300, (100, 2))]:
-        first, second = (rng.integers(0, 6, size, np.uint16) for size in sizes)
-        expected = LCSseq.similarity(first[:MAX_LENGTH].tolist(), second[:MAX_LENGTH].tolist())
-        assert length(first, second, workspace) == expected
+    lengths = [0, 1, 2, *rng.integers(3, 300, 12)]
+    texts = Ragged(offsets_of(lengths), rng.integers(0, 9, sum(lengths), np.uint16))
+    pairs = np.array(list(np.ndindex(len(lengths), len(lengths))), np.int32)
+    return texts, np.concatenate([pairs, rng.permutation(pairs)])
+
+
+def test_common_subsequences():
+    texts, pairs = random_texts()
+    rows = [texts.row(row)[:MAX_LENGTH].tolist() for row in range(texts.n_rows)]
+    expected = [LCSseq.similarity(rows[first], rows[second]) for first, second in pairs]
+    assert common_subsequences(texts, pairs).tolist() == expected
+
+
+def test_overlaps():
+    texts, pairs = random_texts()
+    rows = [texts.row(row).tolist() for row in range(texts.n_rows)]
+    phrases = [set(filter(all, zip(row, row[1:], row[2:], strict=False))) for row in rows]
+    rarities, uses = np.arange(1 << 16, dtype=np.float32), np.full(1 << 16, 8, np.uint8)
+    for (first, second), found in zip(
+        pairs, overlaps(texts, texts, rarities, uses, pairs).tolist(), strict=True
+    ):
+        words, shared = set(rows[first]) & set(rows[second]), len(phrases[first] & phrases[second])
+        assert found == (sum(words), len(words), shared, shared / 4)
 
 
 def test_volume_and_weight_are_compared_through_density():
