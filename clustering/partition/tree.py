@@ -10,6 +10,7 @@ from scipy import sparse
 
 from clustering.bisection import SplitTree
 from clustering.bisection.folding import fold
+from clustering.bisection.packing import pack_rows
 from clustering.partition.relations import check_similarity, soft_scales
 from clustering.partition.split import VIEWS, Space, best_split
 from clustering.rows import Ints, Rows, as_rows, normalized
@@ -108,6 +109,10 @@ def _work_out(
     space: Space, node: int, members: Ints, depth: int, refine: bool, seed: int
 ) -> _Split:
     if depth < _DEEPEST:
+        if space.last_view == VIEWS["cosine"][1]:
+            # A split then needs only the columns that these rows use, of however many there are.
+            space = _space(pack_rows(space.rows, members), space.copies[members], "cosine", None)
+            members = np.arange(len(members), dtype=np.int32)
         references = members[:1]
         if refine:
             rng = np.random.default_rng([seed, node])
