@@ -11,7 +11,7 @@ from sklearn.cluster import BisectingKMeans, KMeans
 from sklearn.metrics import normalized_mutual_info_score
 
 from benchmarks.corpora import CLUTO_SETS, cluto_set, recipe_tfidf
-from benchmarks.measuring import best_time, print_table
+from benchmarks.measuring import Line, best_time, print_table
 from clustering import RepeatedBisection, cluster_twice
 from clustering.centres import i2
 from clustering.rows import unit_rows
@@ -24,7 +24,6 @@ METHODS: dict[str, Callable[..., Any]] = {
     "RepeatedBisection": RepeatedBisection,
     "RepeatedBisection, refined": partial(RepeatedBisection, refine=True),
 }
-Line = list[object]
 
 
 def speed_and_i2() -> Iterator[Line]:

@@ -13,7 +13,8 @@ from matplotlib.figure import Figure
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from benchmarks.measuring import best_time, print_table
+from benchmarks.corpora import weighted_s30
+from benchmarks.measuring import Line, best_time, print_table
 from benchmarks.peers import exact_components
 from clustering import ConnectedComponentsClustering
 from clustering.ccc import LinkRule, ccc
@@ -37,7 +38,6 @@ PUBLISHED_LARGEST = {
     "paper: CCC": "1:6113 2:1405 3:582 4:321 5:170 6:134 7:96 9:40 4:38 8:37 1:32 10:30",
     "paper: two passes": "1:3302 1:3087 2:1573 3:636 4:323 5:192 6:150 7:100 8:68 9:58 10:36 2:18",
 }
-Line = list[object]
 
 
 @cache
@@ -143,8 +143,7 @@ def plot(curves: dict[str, np.ndarray], path: Path) -> None:
 def speed(threshold: float, sizes: list[int], exact_size: int) -> Iterator[Line]:
     estimator = ConnectedComponentsClustering(threshold, min_shared=2, random_state=0)
     for size in sizes:
-        counts, classes = make_s30(size)
-        matrix = TfidfTransformer().fit_transform(counts)
+        matrix, classes = weighted_s30(size)
         seconds, labels = best_time(partial(estimator.fit_predict, matrix))
         started = time.process_time()
         estimator.fit(matrix)

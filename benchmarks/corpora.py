@@ -1,4 +1,4 @@
-"""The real corpora in the folder `../shared/data`, which is not part of the project."""
+"""Data to measure on. The real ones are in `../shared/data`, beside the project."""
 
 import gzip
 import json
@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
+
+from clustering.s30 import make_s30
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 ENGLISH = ("en-allrecipes.jsonl.gz", "en-magazines.jsonl.gz", "en-mealmaster.jsonl.gz")
@@ -49,6 +51,12 @@ def tfidf(recipes: list[dict[str, Any]]) -> sparse.csr_matrix:
     )
     matrix = vectorizer.fit_transform(texts)[np.random.default_rng(0).permutation(len(texts))]
     return matrix.sorted_indices()
+
+
+def weighted_s30(n_items: int) -> tuple[sparse.csr_matrix, np.ndarray]:
+    """The generated S30 as TF-IDF, and each item's class."""
+    counts, classes = make_s30(n_items)
+    return TfidfTransformer().fit_transform(counts), classes
 
 
 def cluto_set(name: str) -> tuple[sparse.csr_matrix, NDArray[np.int64]]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 R = TypeVar("R")
+Line = list[object]  # of a table
 
 
 def best_time(function: Callable[[], R], repeats: int = 3) -> tuple[float, R]:

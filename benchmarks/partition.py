@@ -8,20 +8,17 @@ from typing import Any
 
 import numpy as np
 from sklearn.cluster import KMeans
-from sklearn.feature_extraction.text import TfidfTransformer
 
-from benchmarks.corpora import CLUTO_SETS, cluto_set, recipe_tfidf
-from benchmarks.measuring import best_time, print_table
+from benchmarks.corpora import CLUTO_SETS, cluto_set, recipe_tfidf, weighted_s30
+from benchmarks.measuring import Line, best_time, print_table
 from benchmarks.peers import soft_cosines
 from clustering import SimilarityPartitioning
 from clustering.metrics import routing_scores
 from clustering.partition import SIMILARITIES, cooccurrence, relations
 from clustering.rows import as_rows, unit_rows
-from clustering.s30 import make_s30
 
 N_QUERIES = 1000
 PEER = "k-means"
-Line = list[object]
 
 
 def methods(n_classes: int, terms: Any, seed: int) -> Iterator[tuple[str, Any]]:
@@ -76,7 +73,7 @@ def soft_cosine() -> Iterator[Line]:
 
 def at_scale() -> Iterator[Line]:
     """The peak is of all allocations that Python traces, NumPy's and Numba's included."""
-    matrix = TfidfTransformer().fit_transform(make_s30(100_000)[0])
+    matrix = weighted_s30(100_000)[0]
     for similarity, direction in (
         *((similarity, "horizontal") for similarity in SIMILARITIES),
         ("cosine", "vertical"),

@@ -9,16 +9,14 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 from sklearn.cluster import MiniBatchKMeans
-from sklearn.feature_extraction.text import TfidfTransformer
 
-from benchmarks.corpora import recipe_tfidf
-from benchmarks.measuring import best_time, print_table
+from benchmarks.corpora import recipe_tfidf, weighted_s30
+from benchmarks.measuring import Line, best_time, print_table
 from clustering import StreamingClustering
 from clustering.centres import i2
 from clustering.matrix_files import MatrixFile
 from clustering.metrics import entropies
 from clustering.rows import unit_rows
-from clustering.s30 import make_s30
 from clustering.streaming import fragment_probabilities, stream_clusters
 
 # The paper's Table 1: the likeliest number of clusters and its chance, at 10,000 and 100,000 items.
@@ -31,7 +29,6 @@ PUBLISHED = {
 }
 S30_THRESHOLDS = (0.12, 0.12)
 RECIPE_THRESHOLDS = (0.15, 0.5)
-Line = list[object]
 
 
 def table_1() -> Iterator[Line]:
@@ -41,11 +38,6 @@ def table_1() -> Iterator[Line]:
             chances = fragment_probabilities(n_items, p_false_negative)
             line += [f"{chances.argmax() + 1} ({chances.max():.3f})", theirs]
         yield line
-
-
-def weighted_s30(n_items: int) -> tuple[sparse.csr_matrix, np.ndarray]:
-    counts, classes = make_s30(n_items)
-    return TfidfTransformer().fit_transform(counts), classes
 
 
 def speed() -> Iterator[Line]:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
         ConnectedComponentsClustering as ConnectedComponentsClustering,
     )
     from clustering.partition.estimator import SimilarityPartitioning as SimilarityPartitioning
+    from clustering.snippet import Snippet as Snippet
     from clustering.snippet import cluster_snippets as cluster_snippets
     from clustering.streaming.estimator import StreamingClustering as StreamingClustering
     from clustering.two_stage import cluster_twice as cluster_twice
@@ -21,6 +22,7 @@ _MODULE_OF = {
     "ConnectedComponentsClustering": "clustering.ccc.estimator",
     "RepeatedBisection": "clustering.bisection.estimator",
     "SimilarityPartitioning": "clustering.partition.estimator",
+    "Snippet": "clustering.snippet",
     "StreamingClustering": "clustering.streaming.estimator",
     "cluster_snippets": "clustering.snippet",
     "cluster_twice": "clustering.two_stage",

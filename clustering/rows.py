@@ -93,6 +93,12 @@ def fetch_ahead(rows: Rows, members: Ints, at: int) -> None:
         prefetch(rows.data, entry + 16 * cache_line)
 
 
+@inlined
+def length_of(square: float) -> float:
+    """A length from its square, which rounding may have taken below 0."""
+    return np.sqrt(max(square, 0.0))
+
+
 @kernel
 def dot_dense(rows: Rows, row: int, vector: Floats) -> float:
     """The dot product of a sparse row and a dense vector."""

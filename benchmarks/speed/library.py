@@ -1,5 +1,6 @@
 """`food_db`, detection and `clustering`, called from Python."""
 
+import gc
 from collections.abc import Callable
 from functools import partial
 
@@ -30,7 +31,9 @@ _CLUSTERS, _PARTITIONS, _QUERIES, _LINKED = 100, 20, 200, 0.5
 
 def measure(work: Workload) -> Measured:
     dictionary, options = load_dictionary(), Options()
-    yield "read", _cost(lambda: list(read(work.file)))
+    file = work.file
+    gc.freeze()  # or else each collection would walk every workload's recipes
+    yield "read", _cost(lambda: list(read(file)))
     yield "analyze", _cost(partial(analyze, work.records, dictionary))
     analysis = analyze(work.records, dictionary)
     posts = posts_of((None, record.author, record.posted_at) for record in work.records)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from clustering.hashing import mix
 from clustering.jit import inlined, kernel
-from clustering.rows import Floats, Ints, Rows, entries, fetch_ahead
+from clustering.rows import Floats, Ints, Rows, entries, fetch_ahead, length_of
 
 FOUNDERS = 128
 MAX_SWEEPS = 6
@@ -45,7 +45,7 @@ def split_nodes(
                 break
         _clear(rows, members, sums)
         on_a = _partition(members, sides)
-        is_real = 0 < on_a < len(members) and gain > ROUNDING * _root(min(aa, bb))
+        is_real = 0 < on_a < len(members) and gain > ROUNDING * length_of(min(aa, bb))
         middles[node], gains[node] = starts[node] + on_a, gain if is_real else 0.0
 
 
@@ -65,7 +65,7 @@ def _deal(
         weight = weights[row]
         to_a, to_b = _dots(rows, row, sums)
         new_aa, new_bb = aa + weight * (2 * to_a + weight), bb + weight * (2 * to_b + weight)
-        joins_a = _root(new_aa) - _root(aa) >= _root(new_bb) - _root(bb)
+        joins_a = length_of(new_aa) - length_of(aa) >= length_of(new_bb) - length_of(bb)
         _add(rows, row, weight * joins_a, weight * (not joins_a), sums)
         if joins_a:
             sides[at], aa, ab = 1, new_aa, ab + weight * to_b
@@ -86,13 +86,13 @@ def _sweep(
     ab: float,
 ) -> tuple[float, float, float]:
     """Move each row to the other side if that raises I2."""
-    score = _root(aa) + _root(bb)
+    score = length_of(aa) + length_of(bb)
     for at, row in enumerate(members):
         fetch_ahead(rows, members, at)
         shift = sides[at] * weights[row]  # from a to b
         to_a, to_b = _dots(rows, row, sums)
         new_aa, new_bb = aa + shift * (shift - 2 * to_a), bb + shift * (shift + 2 * to_b)
-        new_score = _root(new_aa) + _root(new_bb)
+        new_score = length_of(new_aa) + length_of(new_bb)
         if new_score > score:
             _add(rows, row, -shift, shift, sums)
             sides[at] = -sides[at]
@@ -101,13 +101,8 @@ def _sweep(
 
 
 @inlined
-def _root(square: float) -> float:
-    return np.sqrt(max(square, 0.0))
-
-
-@inlined
 def _gain(aa: float, bb: float, ab: float) -> float:
-    return _root(aa) + _root(bb) - _root(aa + bb + 2 * ab)
+    return length_of(aa) + length_of(bb) - length_of(aa + bb + 2 * ab)
 
 
 @inlined

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,6 +46,11 @@ class SplitTree:
     children: Ints
     gains: Floats
     clusters: Ints
+
+    @classmethod
+    def blank(cls, n_nodes: int) -> Self:
+        children = np.full((n_nodes, 2), -1, np.int32)
+        return cls(children, np.zeros(n_nodes), np.full(n_nodes, -1, np.int32))
 
     def clusters_under(self, node: int) -> range:
         """The clusters that `node` was divided into."""
@@ -146,9 +152,7 @@ def _children(parents: Nodes, first_id: int) -> Nodes:
 
 def _tree_of(parents: Nodes, leaves: Nodes) -> SplitTree:
     n_nodes = len(parents) + len(leaves)
-    tree = SplitTree(
-        np.full((n_nodes, 2), -1, np.int32), np.zeros(n_nodes), np.full(n_nodes, -1, np.int32)
-    )
+    tree = SplitTree.blank(n_nodes)
     tree.children[parents["id"]] = np.arange(n_nodes - 2 * len(parents), n_nodes).reshape(-1, 2)
     tree.gains[parents["id"]] = parents["gain"]
     tree.clusters[leaves["id"]] = np.arange(len(leaves))

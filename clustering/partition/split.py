@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from clustering.jit import inlined, kernel
 from clustering.partition.relations import combined
-from clustering.rows import Floats, Ints, Rows, add_to_dense, dot_dense, entries
+from clustering.rows import Floats, Ints, Rows, add_to_dense, dot_dense, entries, length_of
 
 _PLAIN, _SOFT = 0, 1
 VIEWS = {"cosine": (_PLAIN, _PLAIN), "soft": (_SOFT, _SOFT), "combined": (_PLAIN, _SOFT)}
@@ -57,7 +57,7 @@ def best_split(
         for at in range(len(members)):
             far_size += far[at] * space.copies[members[at]]
         near_square, far_square = squares[space.first_view, _NEAR], squares[space.first_view, _FAR]
-        cohesion = _root(near_square) + _root(far_square)
+        cohesion = length_of(near_square) + length_of(far_square)
         if 0 < far_size < size and cohesion > best_cohesion:
             best, best_cohesion = far, cohesion
             cut = (whole_squares[space.first_view, _FAR] - near_square - far_square) / 2
@@ -100,9 +100,9 @@ def _improve(
         copies = space.copies[row]
         for view in range(space.first_view, space.last_view + 1):
             square, dot = squares[view, here], _dot(space, row, view, sums[view, here])
-            held[view] = _root(square) - _root(square + copies * (copies - 2 * dot))
+            held[view] = length_of(square) - length_of(square + copies * (copies - 2 * dot))
             square, dot = squares[view, there], _dot(space, row, view, sums[view, there])
-            offered[view] = _root(square + copies * (copies + 2 * dot)) - _root(square)
+            offered[view] = length_of(square + copies * (copies + 2 * dot)) - length_of(square)
         if _value(space, offered) > _value(space, held) + _ROUNDING:
             _move(space, row, there, sums, squares)
             far[at] = there == _FAR
@@ -141,11 +141,6 @@ def _value(space: Space, by_view: Floats) -> float:
     if space.first_view == space.last_view:
         return by_view[space.first_view]
     return combined(by_view[_PLAIN], by_view[_SOFT])
-
-
-@inlined
-def _root(square: float) -> float:
-    return np.sqrt(max(square, 0.0))
 
 
 @inlined

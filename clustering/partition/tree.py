@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from clustering.bisection import SplitTree
 from clustering.bisection.folding import fold
 from clustering.bisection.packing import pack_rows
+from clustering.bisection.tree import ROWS_WORTH_A_THREAD, SplitTree
 from clustering.partition.relations import check_similarity, soft_scales
 from clustering.partition.split import VIEWS, Space, best_split
 from clustering.rows import Ints, Rows, as_rows, normalized
@@ -21,7 +21,6 @@ _REFERENCES_TRIED = 4
 _PASSES = 10
 # The paper's rule can peel off a few rows at a time. Halving from here on bounds the work.
 _DEEPEST = 100
-_ROWS_WORTH_A_THREAD = 1000
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,7 @@ def partition(
     fresh, depth = [0], 0
     while len(made) + 1 < (n_clusters or rows.n_rows):
         fresh = [n for n in fresh if len(nodes[n]) > 1 and space.copies[nodes[n]].sum() > largest]
-        is_large = all(len(nodes[node]) > _ROWS_WORTH_A_THREAD for node in fresh)
+        is_large = all(len(nodes[node]) > ROWS_WORTH_A_THREAD for node in fresh)
         for split in map_threads(
             lambda node: _work_out(space, node, nodes[node], depth, refine, seed),  # noqa: B023
             fresh,
@@ -125,9 +124,7 @@ def _work_out(
 
 def _tree_of(made: list[_Split]) -> SplitTree:
     n_nodes = 2 * len(made) + 1
-    tree = SplitTree(
-        np.full((n_nodes, 2), -1, np.int32), np.zeros(n_nodes), np.full(n_nodes, -1, np.int32)
-    )
+    tree = SplitTree.blank(n_nodes)
     for number, split in enumerate(made):
         tree.children[split.node] = 2 * number + 1, 2 * number + 2
         tree.gains[split.node] = -split.negated_association

@@ -1,7 +1,7 @@
 from clustering.snippet import AnchorTexts, CategoryRanks, Snippet, Topic, cluster_snippets
 from food_db.dictionary import load_dictionary
+from food_db.tokenizer import japanese_tokenizer
 from recipes_site.cli import main
-from recipes_site.commands.knowledge import japanese_tokenizer
 
 
 def run(*arguments):
