@@ -25,6 +25,9 @@ from recipes_site.lab.engine.parameters import (
     conflict,
 )
 from recipes_site.recipes.readers import ReadOptions, Rejection, add_read_arguments
+from recipes_site.recipes.readers.errors import UnknownFormatError
+
+_OTHER_FORMATS = "A matrix needs tabs and no quotes, and plain text needs --format lines."
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -102,7 +105,10 @@ def run(args: Namespace) -> int:
     with TemporaryFile() as file:
         builder = CorpusBuilder(dictionary, args.query, spool=Spool(file))
         options = ReadOptions.from_arguments(vars(args))
-        read_file(builder, args.file, options, reject, form=args.format)
+        try:
+            read_file(builder, args.file, options, reject, form=args.format)
+        except UnknownFormatError as error:
+            raise UserError(f"{error}. {_OTHER_FORMATS}") from error
         corpus = builder.build(idf=args.idf)
         result = run_mode(args.mode, corpus, values, dictionary)
         if args.json:
@@ -116,7 +122,9 @@ def run(args: Namespace) -> int:
 
     kind = "matrix rows" if corpus.kind == "matrix" else corpus.kind
     n_clusters = sum(cluster.label is not None for cluster in result.leaves())
-    print(f"{kind}: {len(corpus.ids):,}; clusters: {n_clusters:,}", file=sys.stderr)
+    could_ask = n_clusters == 1 and values.get("n_clusters", 1) is None
+    hint = " (--n-clusters asks for more)" if could_ask else ""
+    print(f"{kind}: {len(corpus.ids):,}; clusters: {n_clusters:,}{hint}", file=sys.stderr)
     return 1 if n_rejected else 0
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from django.conf import settings
 from django.db import connection
 from django.urls import reverse
+from django.utils.translation import gettext_noop
 
 from recipes_site.db import any_of, batched
 from recipes_site.errors import UserError
@@ -19,6 +20,7 @@ from recipes_site.lab.models import Experiment, Source
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.readers import ReadOptions
+from recipes_site.recipes.readers.errors import UnknownFormatError
 from recipes_site.recipes.record import Record
 from recipes_site.search.results import recipes_search
 from recipes_site.uploads.reports import printable
@@ -30,6 +32,10 @@ if TYPE_CHECKING:
 MAX_DOCUMENTS = 100_000
 RESULTS_A_SOURCE = 100
 _PROBLEMS_KEPT = 10
+_NO_DOCUMENTS = gettext_noop(
+    "No documents were found in the file. A table needs a column named text or title. "
+    "For anything else, choose what the file holds."
+)
 
 
 def read_documents(experiment: Experiment, file: bytes) -> Corpus:
@@ -38,9 +44,21 @@ def read_documents(experiment: Experiment, file: bytes) -> Corpus:
         site_dictionary(), experiment.query, language=experiment.language, limit=MAX_DOCUMENTS
     )
     if experiment.file_name:
-        with TemporaryDirectory(prefix="niban-lab-") as folder:
-            path = Path(folder, "file")
-            path.write_bytes(file)
+        _read_upload(builder, experiment, file)
+    elif experiment.sources.exists():
+        builder.add_records(_gathered(experiment))
+    elif experiment.with_site:
+        found = recipes_search(experiment.query, language=experiment.language)
+        experiment.is_partial = found.is_partial
+        builder.add_records(_recipes(found.unfolded(found.ranked.tolist())))
+    return builder.build()
+
+
+def _read_upload(builder: CorpusBuilder, experiment: Experiment, file: bytes) -> None:
+    with TemporaryDirectory(prefix="niban-lab-") as folder:
+        path = Path(folder, "file")
+        path.write_bytes(file)
+        try:
             read_file(
                 builder,
                 path,
@@ -49,13 +67,8 @@ def read_documents(experiment: Experiment, file: bytes) -> Corpus:
                 name=experiment.file_name,
                 form=experiment.file_format,
             )
-    elif experiment.sources.exists():
-        builder.add_records(_gathered(experiment))
-    elif experiment.with_site:
-        found = recipes_search(experiment.query, language=experiment.language)
-        experiment.is_partial = found.is_partial
-        builder.add_records(_recipes(found.unfolded(found.ranked.tolist())))
-    return builder.build()
+        except UnknownFormatError as error:  # its advice is for the command line
+            raise UserError(_NO_DOCUMENTS) from error
 
 
 def _note(experiment: Experiment, name: str, cause: str) -> None:

@@ -15,14 +15,9 @@ from recipes_site.recipes.readers import ReadOptions, Rejection, read
 from recipes_site.recipes.readers.columns import match_columns
 from recipes_site.recipes.readers.containers import Walk, files_under
 from recipes_site.recipes.readers.converter import Converter
-from recipes_site.recipes.readers.errors import BadRecordError, UnknownFormatError
+from recipes_site.recipes.readers.errors import BadRecordError
 from recipes_site.recipes.readers.text import storable
 from recipes_site.recipes.record import Record, assign_ids
-
-_OTHER_FORMATS = (
-    "A column named text is read as it is. A matrix needs tabs and no quotes, "
-    "and plain text needs --format lines."
-)
 
 Found = Iterator[tuple[str, Record | str]]  # a place, and its record or why it has none
 
@@ -47,10 +42,7 @@ def read_file(
         else:
             plain = _text_files if path.is_dir() else _lines
             reader = {"recipes": _recipes, "snippets": _snippets, "lines": plain}[form]
-            try:
-                builder.add_records(_accepted(reader(path, name, options), reject))
-            except UnknownFormatError as error:
-                raise UserError(f"{error}. {_OTHER_FORMATS}") from error
+            builder.add_records(_accepted(reader(path, name, options), reject))
 
 
 def _recipes(path: Path, name: str, options: ReadOptions) -> Found:

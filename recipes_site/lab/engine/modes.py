@@ -87,8 +87,13 @@ def _snippet(corpus: Corpus, values: Values, dictionary: Dictionary) -> Result:
         Snippet(id, each.title, each.excerpt, each.url)
         for id, each in zip(corpus.ids, corpus.documents(), strict=True)
     ]
-    return Result(list(map(_cluster, find_topics(snippets, corpus.query, dictionary, **values))))
+    texts = {each.id: f"{each.title} {each.snippet}".casefold() for each in snippets}
+    topics = find_topics(snippets, corpus.query, dictionary, **values)
+    return Result([_cluster(topic, texts) for topic in topics])
 
 
-def _cluster(topic: "Topic") -> Cluster:
-    return Cluster(topic.label, list(topic.ids), list(map(_cluster, topic.children)))
+def _cluster(topic: "Topic", texts: dict[str, str]) -> Cluster:
+    """The documents that spell out the label come first."""
+    label = (topic.label or "").casefold()
+    ids = sorted(topic.ids, key=lambda id: label not in texts[id])
+    return Cluster(topic.label, ids, [_cluster(child, texts) for child in topic.children])

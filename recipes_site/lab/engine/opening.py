@@ -1,14 +1,13 @@
 """Opening a file more than once, whether it is plain, gzipped or a pipe."""
 
-import gzip
 import shutil
 import sys
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from recipes_site.recipes.readers import ReadOptions, UnreadableFileError
+from recipes_site.recipes.readers import ReadOptions
+from recipes_site.recipes.readers.containers import gunzipped, naming_errors
 from recipes_site.recipes.readers.files import Allowance, File
 
 
@@ -25,15 +24,5 @@ def rereadable(path: Path, copy: Path) -> Path:
 
 @contextmanager
 def opened(path: Path, name: str, options: ReadOptions) -> Iterator[File]:
-    try:
-        with path.open("rb") as stream:
-            file = File(name, stream, options, Allowance(name, path.stat().st_size))
-            if file.head.startswith(b"\x1f\x8b"):
-                with gzip.open(file.stream) as unpacked:
-                    yield file.inner(name, unpacked)  # type: ignore[arg-type]
-            else:
-                yield file
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise UnreadableFileError(name, f"the file is damaged or cut short ({error})") from error
-    except UnicodeError as error:
-        raise UnreadableFileError(name, f"{error}; name the encoding with --encoding") from error
+    with naming_errors(name), path.open("rb") as stream:
+        yield gunzipped(File(name, stream, options, Allowance(name, path.stat().st_size)))

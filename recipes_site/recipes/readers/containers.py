@@ -53,7 +53,7 @@ class Walk:
 
     def rows(self) -> Iterator[Row]:
         path = self._path
-        with _naming(self._name):
+        with naming_errors(self._name):
             if path.is_dir():
                 yield from _members(self._name, files_under(path), partial(self._open_in, path))
                 return
@@ -72,7 +72,7 @@ class Walk:
 
     @contextmanager
     def _open(self, path: Path, name: str) -> Iterator[File]:
-        with _naming(name), ExitStack() as stack:
+        with naming_errors(name), ExitStack() as stack:
             if str(path) == "-":
                 stream = stack.enter_context(spooled(sys.stdin.buffer))
             else:
@@ -82,7 +82,7 @@ class Walk:
             size = os.fstat(stream.fileno()).st_size
             self._tell = stream.tell
             try:
-                yield _gunzipped(File(name, stream, self._options, Allowance(name, size)))
+                yield gunzipped(File(name, stream, self._options, Allowance(name, size)))
             finally:
                 self._finished_bytes += size
                 self._tell = int
@@ -103,7 +103,7 @@ def _wanted(names: Iterable[str]) -> list[str]:
 
 
 @contextmanager
-def _naming(name: str) -> Iterator[None]:
+def naming_errors(name: str) -> Iterator[None]:
     """Turn the errors of the system and of decompression into ours."""
     try:
         yield
@@ -115,7 +115,7 @@ def _naming(name: str) -> Iterator[None]:
         raise UnreadableFileError(name, f"{error}; name the encoding with --encoding") from error
 
 
-def _gunzipped(file: File) -> File:
+def gunzipped(file: File) -> File:
     while file.head.startswith(b"\x1f\x8b"):
         file = file.inner(file.name, igzip.open(file.stream))
     return file
@@ -139,14 +139,14 @@ def _zip_rows(file: File) -> Iterator[Row]:
         @contextmanager
         def open_member(member: str) -> Iterator[File]:
             name = f"{file.name}/{member}"
-            with _naming(name):
+            with naming_errors(name):
                 file.allowance.check(entries[member].file_size)
                 try:
                     packed = archive.open(entries[member])
                 except RuntimeError as error:  # a password, or an unknown compression
                     raise UnreadableFileError(name, str(error)) from error
                 with packed:
-                    yield _gunzipped(file.inner(name, packed))
+                    yield gunzipped(file.inner(name, packed))
 
         if "xl/workbook.xml" in entries:
             from recipes_site.recipes.readers.formats import excel
