@@ -7,7 +7,6 @@ An app is a package in recipes_site/, or food_db. Its templates are in templates
 """
 
 import argparse
-import os
 import shutil
 import subprocess
 import sys
@@ -25,6 +24,16 @@ HEADER = {
     "Content-Type": "text/plain; charset=UTF-8",
     "Plural-Forms": "nplurals=1; plural=0;",
 }
+# Django's command, told about the readers' messages, which are made without Django.
+MAKE_MESSAGES = """
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.commands.makemessages import Command
+
+settings.configure()
+Command.xgettext_options = ["--keyword=Message"]
+call_command(Command(), locale=["ja"], no_location=True, verbosity=0)
+"""
 
 PACKAGES = {
     "site": SITE,
@@ -57,10 +66,8 @@ def extract(files: list[Path]) -> polib.POFile:
         (folder / "locale").mkdir()
         for number, path in enumerate(files):
             shutil.copy(path, folder / f"{number:04}-{path.name}")
-        command = [sys.executable, "-m", "django", "makemessages", "-lja", "--no-location", "-v0"]
-        # With settings, it would also write to the catalogues that they name.
-        environment = {k: v for k, v in os.environ.items() if k != "DJANGO_SETTINGS_MODULE"}
-        subprocess.run(command, cwd=folder, env=environment, check=True)
+        command = [sys.executable, "-c", MAKE_MESSAGES]
+        subprocess.run(command, cwd=folder, check=True)
         found = folder / CATALOGUE
         return polib.pofile(found) if found.exists() else polib.POFile()
 

@@ -45,6 +45,8 @@ _CLASSES = {
     **{category.label: category for category in Category},
     **dict(zip(_JAPANESE_CLASSES, Category, strict=True)),
 }
+# Its mark may be a decimal one, or may set off the thousands.
+_EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 _UNKNOWN_COLUMN = gettext_noop("“%(name)s” is not one of the columns %(known)s.")
 _REPEATED_COLUMN = gettext_noop("Two columns are named “%(name)s”.")
@@ -52,6 +54,7 @@ _UNNAMED_CELL = gettext_noop("“%(cell)s” is in no column. Put “|” betwee
 _UNKNOWN_CLASS = gettext_noop("“%(name)s” is not one of the classes %(known)s.")
 _NO_NAME = gettext_noop("The English name is missing.")
 _NOT_A_NUMBER = gettext_noop("“%(cell)s” is not a number such as 0.5 or 1200.")
+_AMBIGUOUS_NUMBER = gettext_noop("“%(cell)s” can be read in two ways. Write it as in 1200 or 1.2.")
 
 
 def edit_rows(edits: Iterable[Edit]) -> Iterator[Sequence[str]]:
@@ -61,7 +64,7 @@ def edit_rows(edits: Iterable[Edit]) -> Iterator[Sequence[str]]:
         if not edit.retired:
             broader = NO_BROADER if edit.broader == "" else edit.broader or ""
             lists = ("|".join(edit.added), "|".join(edit.removed))
-            numbers = ("" if n is None else f"{n:.15g}" for n in (edit.density, edit.piece))
+            numbers = map(_written, (edit.density, edit.piece))
             yield edit.category.label, edit.en, edit.ja, broader, *lists, *numbers
 
 
@@ -76,10 +79,18 @@ def read_edits(rows: Mapping[int, Sequence[str]]) -> dict[int, Edit]:
     if problems := [replace(each, line=header_line) for each in _check_header(header, columns)]:
         raise EditError(problems)
     edits = {}
+    numbers = [
+        (column, normalise(cell).strip())
+        for _, cells in body
+        for column, cell in zip(columns, cells, strict=False)
+        if column in ("density", "piece")
+    ]
+    marks = {_decimal_mark(text, column) for column, text in numbers} - {""}
+    usual_mark = marks.pop() if len(marks) == 1 else ""
     for line, cells in body:
         if any(map(str.strip, cells)) and cells != header:
             try:
-                edits[line] = _edit(_by_column(cells, columns))
+                edits[line] = _edit(_by_column(cells, columns), usual_mark)
             except EditError as error:
                 problems += (replace(problem, line=line) for problem in error.problems)
     if problems:
@@ -110,7 +121,7 @@ def _by_column(cells: Sequence[str], columns: list[str | None]) -> dict[str, str
     return row
 
 
-def _edit(row: dict[str, str]) -> Edit:
+def _edit(row: dict[str, str], usual_mark: str) -> Edit:
     category = _CLASSES.get(_plain(row["class"]))
     if category is None:
         known = ", ".join(category.label for category in Category)
@@ -124,19 +135,35 @@ def _edit(row: dict[str, str]) -> Edit:
         "" if _plain(row["broader"]) == NO_BROADER else row["broader"] or None,
         split_typed(row["spellings"]),
         split_typed(row["removed"]),
-        _number(row["density"]),
-        _number(row["piece"]),
+        _number(row, "density", usual_mark),
+        _number(row, "piece", usual_mark),
     )
 
 
-def _number(cell: str) -> float | None:
-    if not cell:
+def _number(row: dict[str, str], column: str, usual_mark: str) -> float | None:
+    """`usual_mark` is the decimal mark that the file's other numbers show, if they do."""
+    if not (text := normalise(row[column])):
         return None
-    # 0,5 has a decimal comma, but 1,200 could be read either way.
-    text = re.sub(r"^(0|\d+(?=,\d\d?$)),", r"\1.", normalise(cell))
-    if not re.fullmatch(r"\d+\.?\d*|\.\d+", text):
-        raise EditError([Problem(_NOT_A_NUMBER, {"cell": cell})])
-    return float(text)
+    mark = _decimal_mark(text, column) or usual_mark
+    if not mark and _EITHER_WAY.fullmatch(text):
+        raise EditError([Problem(_AMBIGUOUS_NUMBER, {"cell": row[column]})])
+    whole, _, fraction = text.partition(mark or ".")
+    if re.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+", whole):
+        whole = re.sub("[.,]", "", whole)
+    if not (whole + fraction).isdecimal():
+        raise EditError([Problem(_NOT_A_NUMBER, {"cell": row[column]})])
+    return float(f"{whole}.{fraction}")
+
+
+def _decimal_mark(text: str, column: str) -> str:
+    """The one that this number shows by itself, or "". No density is in the thousands."""
+    found = re.fullmatch(r"[\d.,]*([.,])\d+", text)
+    return found[1] if found and (column == "density" or not _EITHER_WAY.fullmatch(text)) else ""
+
+
+def _written(number: float | None) -> str:
+    text = "" if number is None else f"{number:.15g}"
+    return f"{text}0" if _EITHER_WAY.fullmatch(text) else text
 
 
 def _plain(cell: str) -> str:

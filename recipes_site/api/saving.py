@@ -7,11 +7,10 @@ from recipes_site.errors import UserError
 from recipes_site.recipes.importing import import_plan
 from recipes_site.recipes.readers import Batch, ReadOptions, Rejection
 from recipes_site.recipes.readers.converter import Converter
-from recipes_site.recipes.readers.errors import BadRecordError
+from recipes_site.recipes.readers.errors import BadRecordError, without_advice
 from recipes_site.recipes.record import Record
 from recipes_site.recipes.revisions import Outcome
 from recipes_site.recipes.services import recipes_save
-from recipes_site.uploads.reports import without_advice
 
 
 class FieldError(UserError):
@@ -29,7 +28,7 @@ def record_of(fields: Mapping[str, Any]) -> Record:
     try:
         record = _convert(fields)
     except BadRecordError as error:
-        raise next(_field_errors(fields), FieldError(None, without_advice(str(error)))) from error
+        raise next(_field_errors(fields), FieldError(None, without_advice(error.cause))) from error
     if fields.get("id") is not None and record.id is None:
         raise FieldError("id", "it is blank")
     return record
@@ -45,7 +44,7 @@ def _field_errors(fields: Mapping[str, Any]) -> Iterator[FieldError]:
         try:
             _convert({"title": "-", name: value})
         except BadRecordError as error:
-            yield FieldError(name, without_advice(str(error)))
+            yield FieldError(name, without_advice(error.cause))
 
 
 def records_save(

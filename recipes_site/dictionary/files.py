@@ -4,9 +4,8 @@ import csv
 import io
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
-from itertools import dropwhile, islice
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from food_db.dictionary import Dictionary, load_dictionary
 from food_db.edits.edit import Edit, EditError, Problem, gettext_noop
@@ -18,13 +17,8 @@ from recipes_site.spreadsheets import BYTE_ORDER_MARK, inert_cell
 
 MAX_MEGABYTES = 5
 
-_SEPARATORS = ",\t;"
-_HEADER_ROWS = 30
-
 _TOO_LARGE = gettext_noop("The file is larger than the limit of %(limit)s MB.")
-_NOT_TEXT = gettext_noop("The file is not text in one encoding. Save it as “CSV UTF-8”.")
 _NO_HEADER = gettext_noop("No row names the columns “class” and “en”.")
-_BAD_QUOTES = gettext_noop("A quotation mark is out of place or not closed.")
 
 
 def add_dictionary_argument(parser: ArgumentParser) -> None:
@@ -54,44 +48,35 @@ def edits_to_csv(edits: Iterable[Edit]) -> str:
 
 def edits_from_csv(stream: IO[bytes]) -> dict[int, Edit]:
     """The edits by line. Raises EditError."""
-    text = _decoded(stream)
-    for separator in _SEPARATORS:
-        top = islice(io.StringIO(text, newline=None), _HEADER_ROWS)
-        if any(is_header(line.replace('"', "").split(separator)) for line in top):
-            rows = _rows(text, separator).items()
-            if table := dict(dropwhile(lambda row: not is_header(row[1]), rows)):
-                return read_edits(table)
-    raise EditError([Problem(_NO_HEADER)])
-
-
-def _decoded(stream: IO[bytes]) -> str:
-    # Imported here, as `analyze` has no other use for the readers.
-    from recipes_site.recipes.readers import ReadOptions, UnreadableFileError
-    from recipes_site.recipes.readers.files import Allowance, File
-
     data = stream.read(MAX_MEGABYTES * 10**6 + 1)
     if len(data) > MAX_MEGABYTES * 10**6:
         raise EditError([Problem(_TOO_LARGE, {"limit": MAX_MEGABYTES})])
-    try:
-        file = File("", io.BytesIO(data), ReadOptions(), Allowance("", len(data)))
-        text = data.decode(file.encoding())
-    except (UnreadableFileError, UnicodeError):
-        raise EditError([Problem(_NOT_TEXT)]) from None
-    if "\0" in text:
-        raise EditError([Problem(_NOT_TEXT)])
-    return text.removeprefix(BYTE_ORDER_MARK)
+    if not (rows := _rows(data)):
+        raise EditError([Problem(_NO_HEADER)])
+    return read_edits(rows)
 
 
-def _rows(text: str, separator: str) -> dict[int, list[str]]:
-    """The cells of each row, by the line on which it starts."""
-    lines = io.StringIO(text, newline=None)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    rows, line = {}, 1
+def _rows(data: bytes) -> dict[int, list[str]]:
+    """The cells of the header and of each row below it, by the line on which they start."""
+    # Imported here, as `analyze` has no other use for the readers.
+    from recipes_site.recipes.readers.errors import BadRecordError, UnreadableFileError
+    from recipes_site.recipes.readers.plain_table import rows_from_header
+    from recipes_site.recipes.readers.text import storable
+
+    rows, line = {}, None
     try:
-        for cells in reader:
+        for line, cells in rows_from_header(data, is_header):
+            if isinstance(cells, BadRecordError):
+                raise cells
             # The export puts an apostrophe before what a spreadsheet would run as a formula.
-            rows[line] = [cell.removeprefix("'") for cell in cells]
-            line = reader.line_num + 1
-    except csv.Error:
-        raise EditError([Problem(_BAD_QUOTES, line=line)]) from None
+            rows[line] = [storable(cell).removeprefix("'") for cell in cells]
+    except BadRecordError as error:
+        raise EditError([_problem(error.cause, line)]) from None
+    except UnreadableFileError as error:
+        raise EditError([_problem(error.cause, None)]) from None
     return rows
+
+
+def _problem(cause: Any, line: int | None) -> Problem:
+    """From a message of the readers."""
+    return Problem(cause.template, cause.values, line=line)

@@ -23,7 +23,7 @@ from recipes_site.recipes.readers import ReadOptions
 from recipes_site.recipes.readers.errors import UnknownFormatError
 from recipes_site.recipes.record import Record
 from recipes_site.search.results import recipes_search
-from recipes_site.uploads.reports import printable
+from recipes_site.uploads.notes import printable
 
 # Imported where they are used: the package loads scikit-learn.
 if TYPE_CHECKING:

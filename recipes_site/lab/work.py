@@ -12,7 +12,7 @@ from recipes_site.errors import UserError
 from recipes_site.lab import steps
 from recipes_site.lab.models import Experiment, Task, Trial
 from recipes_site.lab.services import experiment_lock
-from recipes_site.uploads.reports import printable
+from recipes_site.uploads.notes import printable
 
 logger = logging.getLogger(__name__)
 

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from recipes_site.db import BATCH_SIZE
 from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe
 from recipes_site.recipes.readers import Batch, Rejection, UnreadableFileError
+from recipes_site.recipes.readers.errors import Message
 from recipes_site.recipes.record import Record, assign_ids
 from recipes_site.recipes.revisions import (
     Identity,
@@ -128,7 +129,11 @@ class ImportPlan:
         earlier_content, earlier_place = self._spool.summary(earlier)
         if content == earlier_content:
             return None
-        cause = f"the id {record.id!r} is already used, with other content, at {earlier_place}"
+        cause = Message(
+            "the id %(id)r is already used, with other content, at %(place)s",
+            id=record.id,
+            place=earlier_place,
+        )
         return Rejection(place, cause)
 
     @property

@@ -8,6 +8,7 @@ from recipes_site.recipes.record import Record
 from recipes_site.recipes.revisions import Outcome, identity, outcome
 from recipes_site.recipes.selectors import recipes_by_identity
 from recipes_site.uploads.models import Upload
+from recipes_site.uploads.notes import Note, note_of
 
 EXAMPLES = 3
 REJECTIONS = 100
@@ -27,7 +28,8 @@ class Report(msgspec.Struct, omit_defaults=True):
     counts: dict[str, int] = {}  # by Outcome, and "rejected"
     columns: list[str] = []
     examples: dict[Outcome, list[Example]] = {}
-    rejections: list[Rejection] = []
+    rejections: list[Note] = []
+    unreadable: Note | None = None
     # Only when there are so many that the import needs leave to go on.
     replacements: list[Replacement] = []
     n_replacements: int = 0
@@ -38,9 +40,7 @@ class Report(msgspec.Struct, omit_defaults=True):
 
     def add_rejection(self, rejection: Rejection) -> None:
         if len(self.rejections) < REJECTIONS:
-            self.rejections.append(
-                Rejection(printable(rejection.place), printable(without_advice(rejection.cause)))
-            )
+            self.rejections.append(note_of(rejection.place, rejection.cause))
 
     def add_examples(self, batch: Batch, rejected: set[str]) -> None:
         """From a batch that the plan has given its ids and source."""
@@ -56,17 +56,6 @@ class Report(msgspec.Struct, omit_defaults=True):
 
 def report_of(upload: Upload) -> Report:
     return msgspec.convert(upload.report, Report)
-
-
-def without_advice(cause: str) -> str:
-    """A reader's message, less the hint about command-line options that may end it."""
-    start, _, advice = cause.rpartition("; ")
-    return start if start and "--" in advice else cause
-
-
-def printable(message: str) -> str:
-    """A message may quote bytes of the file that a database cannot hold."""
-    return "".join(each if each.isprintable() else " " for each in message[: 10 * _CHARACTERS])
 
 
 def _example(record: Record) -> Example:

@@ -19,7 +19,8 @@ from recipes_site.recipes.readers import Batch, Rejection, read
 from recipes_site.recipes.revisions import Outcome
 from recipes_site.uploads.columns import file_columns
 from recipes_site.uploads.models import WORKING, State, Upload
-from recipes_site.uploads.reports import EXAMPLES, Report, printable, report_of, without_advice
+from recipes_site.uploads.notes import note_of
+from recipes_site.uploads.reports import EXAMPLES, Report, report_of
 
 logger = logging.getLogger(__name__)
 
@@ -61,8 +62,8 @@ def _work(upload: Upload) -> None:
     with import_plan(source=upload.source or None) as plan:
         report = _plan(upload, plan)
         if plan.unreadable:
-            cause = printable(without_advice(str(plan.unreadable[0])))
-            _finish(upload, State.PREVIEWED, Report(columns=report.columns), cause)
+            note = note_of(plan.unreadable[0].name, plan.unreadable[0].cause)
+            _finish(upload, State.PREVIEWED, Report(columns=report.columns, unreadable=note))
         elif upload.state == State.READING or (report.replacements and not upload.replace):
             _finish(upload, State.PREVIEWED, report)
         else:

@@ -26,6 +26,7 @@ def test_the_export_is_inert_and_reads_back():
     edits = [
         KINJISO,
         Edit(FOOD, "=cmd()", "'引用'", added=("@a", 'b, "c"'), piece=1200),
+        Edit(FOOD, "almond", piece=1.125),
         Edit(FOOD, "pork", broader="", removed=("ポーク",), density=0),
     ]
     text = edits_to_csv([*edits, Edit(FOOD, "gone", "無", retired=True)])
@@ -51,6 +52,23 @@ def test_a_file_reads_the_same_however_it_was_saved(data):
 
 
 @pytest.mark.parametrize(
+    ("density", "piece", "grams"),
+    [
+        ("0,25", "1.200", 1200),
+        ("0.25", "1.200", 1.2),
+        ("0.25", "1,200", 1200),
+        ("1,125", "1,200", 1.2),
+        ("", "1.200,5", 1200.5),
+        ("", "0.125", 0.125),
+        ("0,25", "1.5", 1.5),
+    ],
+)
+def test_the_other_numbers_of_a_file_tell_its_decimal_mark(density, piece, grams):
+    text = f"class;en;density;piece\ningredient;pork;;{piece}\ningredient;beef;{density};\n"
+    assert read(text.encode())[0].piece == grams
+
+
+@pytest.mark.parametrize(
     ("data", "message"),
     [
         (b"", "No row names"),
@@ -58,9 +76,11 @@ def test_a_file_reads_the_same_however_it_was_saved(data):
         (b"PK\x03\x04\0\0\xff\xfe\x81", "not text"),
         (b"class,en,spelings\n", "Line 1: “spelings” is not one of the columns"),
         (b"class,en,EN\n", "Line 1: Two columns"),
-        (b'class,en\ndish,"soup\n', "Line 2: A quotation mark"),
+        (b'class,en\ndish,"soup\n', "Line 2: a quotation mark"),
         (b"class,en,spellings\ndish,soup,a,b\n", "Line 2: “b” is in no column"),
-        (b'class,en,piece\ningredient,pork,"1,200"\n', "Line 2: “1,200” is not a number"),
+        (b'class,en,piece\ningredient,pork,"1,200"\n', "Line 2: “1,200” can be read in two"),
+        (b"class,en,piece\ningredient,pork,1.200\n", "Line 2: “1.200” can be read in two"),
+        (b"class;en;piece\ndish;a;0.5\ndish;b;0,5\ndish;c;1.200\n", "Line 4: “1.200” can be"),
         (b"class,en,piece\ningredient,pork,nan\n", "Line 2: “nan” is not a number"),
         (b"class,en\nfood,pork\n\ndish,\n", "Line 2: “food” is not one.*\nLine 4: The English"),
         pytest.param(b"x" * 5_000_001, "limit of 5 MB", id="large"),

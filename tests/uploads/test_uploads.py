@@ -75,11 +75,18 @@ def test_the_preview_accounts_for_every_record(send, make_recipes, admin_client)
     assert "&lt;script&gt;Pie" in page
 
 
+def test_the_readers_speak_the_language_of_the_page(send, admin_client):
+    url = send("a.csv", "title,date\nSoup,01/02/2024\n").get_absolute_url()
+    assert "--date-order" not in admin_client.get(url).text
+    page = admin_client.get(url, headers={"accept-language": "ja"}).text
+    assert "a.csv の2行目</strong>: 日付「01/02/2024」は" in page
+
+
 def test_columns_and_options_are_chosen_after_a_first_look(send, post):
     upload = send(
         "a.csv", "Dump of May\nKey;Meal;Stuff;When;Status\n7;Soup;1 leek;01/02/2024;odd\n"
     )
-    assert "no title column" in upload.error
+    assert "no title column" in report_of(upload).unreadable.cause
     assert report_of(upload).columns == ["Key", "Meal", "Stuff", "When", "Status"]
     assert "nothing to import" in post(upload, "confirm/")
     assert "only one field" in post(upload, title="Meal", ingredients="Meal")
@@ -94,7 +101,7 @@ def test_columns_and_options_are_chosen_after_a_first_look(send, post):
 @pytest.mark.parametrize("content", [b'[{"title": "Soup"}, {"tit', b"\0\1\2\xff" * 50, b"PK\3\4.."])
 def test_an_unreadable_file_is_explained(send, content):
     upload = send("a.json", content)
-    assert upload.error.startswith("a.json")
+    assert report_of(upload).unreadable.place == "a.json"
     assert not report_of(upload).has_changes
 
 
@@ -129,18 +136,15 @@ def after_first_batch(send, monkeypatch):
     """Starts an import in batches of two, and calls a function when the first is saved."""
 
     def start(interrupt):
-        upload, save = send("a.csv", SOUPS), importing.recipes_save
+        upload, apply = send("a.csv", SOUPS), importing.ImportPlan.apply
 
-        def save_once(**given):
-            patch.undo()
-            saved = save(**given)
-            interrupt(upload)
-            return saved
+        def interrupted(plan, on_saved):
+            return apply(plan, lambda count: (interrupt(upload), on_saved(count)))
 
         monkeypatch.setattr(batches, "BATCH_ROWS", 2)
         upload_confirm(upload=upload, version=upload.version, replace=False)
         with monkeypatch.context() as patch:
-            patch.setattr(importing, "recipes_save", save_once)
+            patch.setattr(importing.ImportPlan, "apply", interrupted)
             upload_work(upload_id=upload.pk)
 
     return start

@@ -10,12 +10,13 @@ from clustering.matrix_files import Chunk, MatrixFile
 from recipes_site.errors import UserError
 from recipes_site.lab.engine.corpus import CorpusBuilder
 from recipes_site.lab.engine.formats import column_names, guess_format, text_mapping
-from recipes_site.lab.engine.opening import opened, rereadable
+from recipes_site.lab.engine.opening import rereadable
 from recipes_site.recipes.readers import ReadOptions, Rejection, read
 from recipes_site.recipes.readers.columns import match_columns
 from recipes_site.recipes.readers.containers import Walk, files_under
 from recipes_site.recipes.readers.converter import Converter
 from recipes_site.recipes.readers.errors import BadRecordError
+from recipes_site.recipes.readers.opening import opened
 from recipes_site.recipes.readers.text import storable
 from recipes_site.recipes.record import Record, assign_ids
 

@@ -7,11 +7,11 @@ from itertools import islice
 from pathlib import Path
 
 from clustering.matrix_files import CLUTO_HEADER
-from recipes_site.lab.engine.opening import opened
 from recipes_site.recipes.readers import ReadOptions, UnreadableFileError
 from recipes_site.recipes.readers.columns import fold, match_columns
 from recipes_site.recipes.readers.containers import Walk, files_under
 from recipes_site.recipes.readers.formats import BY_SUFFIX, delimited, table
+from recipes_site.recipes.readers.opening import opened
 
 FORMATS = ("recipes", "snippets", "lines", "matrix")
 # Clustering has no use for these fields, so a date that cannot be read need not cost a document.

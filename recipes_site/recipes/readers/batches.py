@@ -7,7 +7,7 @@ from pathlib import Path
 
 from recipes_site.recipes.readers.containers import Walk, files_under
 from recipes_site.recipes.readers.converter import Converter
-from recipes_site.recipes.readers.errors import BadRecordError, UnreadableFileError
+from recipes_site.recipes.readers.errors import BadRecordError, Message, UnreadableFileError
 from recipes_site.recipes.readers.options import ReadOptions
 from recipes_site.recipes.record import Record
 
@@ -59,19 +59,21 @@ def read(
             batch.records.append(converter.record(row))
             batch.places.append(place)
         except BadRecordError as error:
-            batch.rejections.append(Rejection(place, str(error)))
+            batch.rejections.append(Rejection(place, error.cause))
         if number % BATCH_ROWS == 0 or converter.characters > full_at:
             batch.bytes_read = max(walk.position - position, 0)
             position += batch.bytes_read
             yield batch
             batch, full_at = Batch(), converter.characters + BATCH_CHARACTERS
     if absent := converter.absent_columns():
-        raise UnreadableFileError(name, f"--map names the column {absent[0]!r}, which it lacks")
+        cause = Message("it lacks the column %(name)r", "--map names it", name=absent[0])
+        raise UnreadableFileError(name, cause)
     if lists := converter.overlooked_lists():
-        raise UnreadableFileError(
-            name,
-            f"no key of ingredients or directions among {', '.join(map(repr, lists[:20]))}; "
+        cause = Message(
+            "no key of ingredients or directions among %(names)s",
             "name them with --map ingredients=KEY --map directions=KEY",
+            names=", ".join(map(repr, lists[:20])),
         )
+        raise UnreadableFileError(name, cause)
     batch.bytes_read = max(walk.position - position, 0)
     yield batch

@@ -1,42 +1,34 @@
-"""Folders, zip and gzip: opens whatever holds files and hands each to its format."""
+"""Folders and zip files: goes through whatever holds files, and hands each to its format."""
 
-import gzip
 import os
 import re
-import sys
 import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
-from itertools import islice
 from pathlib import Path, PurePath
-from typing import Any
 
-from isal import igzip, isal_zlib
-
-from recipes_site.recipes.readers import formats
+from recipes_site.recipes.readers import formats, limits
 from recipes_site.recipes.readers.errors import (
     BadRecordError,
+    Message,
     UnknownFormatError,
     UnpackLimitError,
     UnreadableFileError,
 )
-from recipes_site.recipes.readers.files import Allowance, File, Opener, Row, spooled
+from recipes_site.recipes.readers.files import (
+    File,
+    Opener,
+    Row,
+)
 from recipes_site.recipes.readers.formats import nii
+from recipes_site.recipes.readers.opening import gunzipped, naming_errors, seekable, unpacked
 from recipes_site.recipes.readers.options import ReadOptions
 
 _SUFFIXES = {*formats.BY_SUFFIX, ".txt", ".zip", ".gz", ".paprikarecipes", ".paprikarecipe"}
 # Hidden files, what macOS and Excel leave behind, and the assets of a saved page.
 _CLUTTER = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$)|_files/.*\.html?$")
-_DAMAGE: tuple[Any, ...] = (
-    EOFError,
-    zipfile.BadZipFile,
-    gzip.BadGzipFile,
-    zlib.error,
-    isal_zlib.error,
-)
-_HELD_ROWS = 1000
+_HELD_BYTES = 2 * limits.MIB
 
 
 class Walk:
@@ -72,19 +64,12 @@ class Walk:
 
     @contextmanager
     def _open(self, path: Path, name: str) -> Iterator[File]:
-        with naming_errors(name), ExitStack() as stack:
-            if str(path) == "-":
-                stream = stack.enter_context(spooled(sys.stdin.buffer))
-            else:
-                stream = stack.enter_context(path.open("rb"))
-                if not stream.seekable():
-                    stream = stack.enter_context(spooled(stream))
-            size = os.fstat(stream.fileno()).st_size
+        with seekable(path, name) as stream, unpacked(stream, name, self._options) as file:
             self._tell = stream.tell
             try:
-                yield gunzipped(File(name, stream, self._options, Allowance(name, size)))
+                yield file
             finally:
-                self._finished_bytes += size
+                self._finished_bytes += os.fstat(stream.fileno()).st_size
                 self._tell = int
 
 
@@ -100,25 +85,6 @@ def files_under(folder: Path) -> list[str]:
 
 def _wanted(names: Iterable[str]) -> list[str]:
     return [n for n in names if PurePath(n).suffix.lower() in _SUFFIXES and not _CLUTTER.search(n)]
-
-
-@contextmanager
-def naming_errors(name: str) -> Iterator[None]:
-    """Turn the errors of the system and of decompression into ours."""
-    try:
-        yield
-    except _DAMAGE as error:
-        raise UnreadableFileError(name, f"the file is damaged or cut short ({error})") from error
-    except OSError as error:
-        raise UnreadableFileError(name, error.strerror or str(error)) from error
-    except UnicodeError as error:
-        raise UnreadableFileError(name, f"{error}; name the encoding with --encoding") from error
-
-
-def gunzipped(file: File) -> File:
-    while file.head.startswith(b"\x1f\x8b"):
-        file = file.inner(file.name, igzip.open(file.stream))
-    return file
 
 
 def _rows(file: File) -> Iterator[Row]:
@@ -143,8 +109,9 @@ def _zip_rows(file: File) -> Iterator[Row]:
                 file.allowance.check(entries[member].file_size)
                 try:
                     packed = archive.open(entries[member])
-                except RuntimeError as error:  # a password, or an unknown compression
-                    raise UnreadableFileError(name, str(error)) from error
+                except RuntimeError as error:
+                    cause = Message("it needs a password, or is packed in an unknown way")
+                    raise UnreadableFileError(name, cause) from error
                 with packed:
                     yield gunzipped(file.inner(name, packed))
 
@@ -165,24 +132,29 @@ def _members(name: str, members: Sequence[str], opener: Opener) -> Iterator[Row]
     readers += [_member_rows(member, opener) for member in members if member not in joined]
     found = False
     for rows in readers:
+        gave_records = False
         try:
-            # Rows are held back so that a damaged file gives none. Later damage stops everything.
-            held = list(islice(rows, _HELD_ROWS))
-        except UnpackLimitError:
-            raise
-        except UnknownFormatError as error:
-            if error.name.lower().endswith(".txt"):  # a licence or a read-me
-                continue
-            held = [(error.name, BadRecordError(error.cause))]
+            for place, row in rows:
+                gave_records = gave_records or not isinstance(row, BadRecordError)
+                yield place, row
         except UnreadableFileError as error:
-            held = [(error.name, BadRecordError(error.cause))]
+            if gave_records or isinstance(error, UnpackLimitError):
+                raise
+            if isinstance(error, UnknownFormatError) and error.name.lower().endswith(".txt"):
+                continue  # a licence or a read-me
+            yield error.name, BadRecordError(error.cause)
         found = True
-        yield from held
-        yield from rows
     if not found:
-        raise UnreadableFileError(name, "it holds no file of a format with recipes")
+        raise UnreadableFileError(name, Message("it holds no file of a format with recipes"))
 
 
 def _member_rows(member: str, opener: Opener) -> Iterator[Row]:
+    """The first rows are held back, so that a small file that is damaged gives none."""
     with opener(member) as file:
-        yield from _rows(file)
+        rows, held, enough = _rows(file), [], file.allowance.spent + _HELD_BYTES
+        for row in rows:
+            held.append(row)
+            if file.allowance.spent > enough:
+                break
+        yield from held
+        yield from rows

@@ -7,7 +7,7 @@ from typing import Any
 from recipes_site.recipes.readers import limits
 from recipes_site.recipes.readers.columns import fold, match_columns
 from recipes_site.recipes.readers.dates import parse_date
-from recipes_site.recipes.readers.errors import BadRecordError
+from recipes_site.recipes.readers.errors import BadRecordError, Message
 from recipes_site.recipes.readers.formats import mealie, schema_org, tandoor
 from recipes_site.recipes.readers.options import ReadOptions
 from recipes_site.recipes.readers.text import is_plain, plain_lines, storable
@@ -50,18 +50,20 @@ class Converter:
         if isinstance(row, BadRecordError):
             raise row
         if not isinstance(row, dict):
-            raise BadRecordError("it is not an object with a title")
+            raise BadRecordError(Message("it is not an object with a title"))
         layout = self._layouts.get(tuple(row)) or self._layout(row)
         if layout.reshape:
             row = layout.reshape(row)
             layout = self._layouts.get(tuple(row)) or self._layout(row)
         record, size = self._as_decoded(row, layout) or self._converted(row, layout)
         if not record.title:
-            hint = f" among {list(row)[:20]}; name its key with --map title=KEY"
-            raise BadRecordError("it has no title" + ("" if "title" in layout.columns else hint))
+            raise BadRecordError(_no_title(row, layout))
         if size > limits.RECORD_CHARACTERS:
             raise BadRecordError(
-                f"its text is longer than the limit of {limits.RECORD_CHARACTERS:,} characters"
+                Message(
+                    "its text is longer than the limit of %(limit)s characters",
+                    limit=f"{limits.RECORD_CHARACTERS:,}",
+                )
             )
         longest = limits.NAME_CHARACTERS
         if (
@@ -69,7 +71,11 @@ class Converter:
             or len(record.author) > longest
             or len(record.source or "") > longest
         ):
-            raise BadRecordError(f"its id, author or source is longer than {longest} characters")
+            raise BadRecordError(
+                Message(
+                    "its id, author or source is longer than %(limit)s characters", limit=longest
+                )
+            )
         self.characters += size
         return record
 
@@ -180,11 +186,23 @@ class Converter:
                 return " ".join(plain_lines(text))
 
 
+def _no_title(row: dict[str, Any], layout: _Layout) -> Message:
+    if "title" in layout.columns:
+        return Message("it has no title")
+    advice = "name its key with --map title=KEY"
+    return Message("it has no title among %(names)s", advice, names=list(row)[:20])
+
+
 def _status(column: str, text: str) -> str:
     word = fold(text) or "published"
     if word not in _STATUSES:
         raise BadRecordError(
-            f"{column} is {text[:40]!r}, not published, draft or private; --map status= ignores it"
+            Message(
+                "%(column)s is %(text)r, not published, draft or private",
+                "--map status= ignores it",
+                column=column,
+                text=text[:40],
+            )
         )
     return _STATUSES[word]
 

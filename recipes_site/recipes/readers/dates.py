@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
 from functools import lru_cache
 
-from recipes_site.recipes.readers.errors import BadRecordError
+from recipes_site.recipes.readers.errors import BadRecordError, Message
 from recipes_site.recipes.readers.options import DateOrder
 
 _NO_DATE = re.compile(r"|0|-|0000-00-00.*|0001-01-01.*")  # as databases write it
@@ -39,7 +39,8 @@ def parse_date(text: str, order: DateOrder | None, zone: tzinfo) -> datetime | N
     except BadRecordError:
         raise
     except (ValueError, ArithmeticError):
-        raise BadRecordError(f"{spelled!r} is not a date, such as 2024-05-01") from None
+        cause = Message("%(text)r is not a date, such as 2024-05-01", text=spelled)
+        raise BadRecordError(cause) from None
 
 
 def _parse(text: str, order: DateOrder | None) -> datetime:
@@ -63,9 +64,8 @@ def _parse(text: str, order: DateOrder | None) -> datetime:
     orders: tuple[DateOrder, ...] = (order,) if order else ("dmy", "mdy", "ymd")
     readings = {_parse_in_order(western, each) for each in orders}
     if len(readings) > 1:
-        raise BadRecordError(
-            f"the date {text!r} is ambiguous; give its order with --date-order dmy, mdy or ymd"
-        )
+        advice = "give its order with --date-order dmy, mdy or ymd"
+        raise BadRecordError(Message("the date %(text)r is ambiguous", advice, text=text))
     return readings.pop()
 
 

@@ -1,6 +1,28 @@
 """The ways in which reading fails."""
 
+from typing import Self
+
 from recipes_site.errors import UserError
+
+
+class Message(str):
+    """English text that keeps its template and values, so that a page can translate it.
+
+    `advice` names options of the command line, and pages leave it out.
+    """
+
+    template: str
+    values: dict[str, object]
+
+    def __new__(cls, template: str, advice: str = "", **values: object) -> Self:
+        text = template % values if values else template
+        message = super().__new__(cls, f"{text}; {advice}" if advice else text)
+        message.template, message.values = template, values
+        return message
+
+
+def without_advice(cause: str) -> str:
+    return cause.template % cause.values if isinstance(cause, Message) else cause
 
 
 class UnreadableFileError(UserError):
@@ -23,4 +45,8 @@ class UnpackLimitError(UnreadableFileError):
 
 
 class BadRecordError(ValueError):
-    """One record cannot be used. The message is the cause."""
+    """One record cannot be used."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause)
+        self.cause = cause

@@ -11,8 +11,9 @@ from pathlib import PurePath
 from typing import IO, Any
 
 from recipes_site.recipes.readers import limits
-from recipes_site.recipes.readers.errors import UnpackLimitError, UnreadableFileError
+from recipes_site.recipes.readers.errors import Message, UnpackLimitError, UnreadableFileError
 from recipes_site.recipes.readers.options import ReadOptions
+from recipes_site.recipes.readers.sizes import Allowance, MeteredStream, count_json_parts
 
 # What a format yields: a place, and either a record's values by column or a BadRecordError.
 Row = tuple[str, Any]
@@ -20,43 +21,10 @@ Row = tuple[str, Any]
 Opener = Callable[[str], AbstractContextManager["File"]]
 
 HEAD_BYTES = 256 * 1024
+NAME_THE_ENCODING = "name its encoding with --encoding"
 # Detection is only dependable on short files when it chooses among the likely encodings.
 _USUAL_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp932", "euc_jp", "cp1252")
 _UTF8_CHARACTER = re.compile(rb"[\xc2\xc3][\xa0-\xbf]|[\xe2\xe3][\x80-\x83][\x80-\xbf]")
-
-
-class Allowance:
-    """How much one file on disk may still unpack to, all the archives inside it included."""
-
-    def __init__(self, name: str, size: int) -> None:
-        self._name = name
-        self._limit = self._left = max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * size)
-
-    def check(self, count: int) -> None:
-        if count > self._left:
-            raise UnpackLimitError(
-                self._name, f"it unpacks to more than the limit of {self._limit // limits.MIB} MiB"
-            )
-
-    def spend(self, count: int) -> None:
-        self.check(count)
-        self._left -= count
-
-
-class _Metered(io.RawIOBase):
-    def __init__(self, stream: IO[bytes], allowance: Allowance) -> None:
-        self._stream, self._allowance = stream, allowance
-        self.count = 0
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._stream.read(len(buffer))
-        self._allowance.spend(len(data))
-        self.count += len(data)
-        buffer[: len(data)] = data
-        return len(data)
 
 
 class File:
@@ -70,8 +38,7 @@ class File:
     ) -> None:
         self.name, self.options, self.allowance, self.depth = name, options, allowance, depth
         self._origin = stream
-        self._meter = _Metered(stream, allowance)
-        self.stream = io.BufferedReader(self._meter, HEAD_BYTES)
+        self.stream = io.BufferedReader(MeteredStream(stream, allowance), HEAD_BYTES)
         self.head = self.stream.peek()
 
     @property
@@ -79,19 +46,16 @@ class File:
         """In lower case, and for a gzip file that of its content."""
         return PurePath(self.name.lower().removesuffix(".gz")).suffix
 
-    @property
-    def bytes_read(self) -> int:
-        return self._meter.count
-
     def error(self, cause: str) -> UnreadableFileError:
         return UnreadableFileError(self.name, cause)
 
     def inner(self, name: str, stream: IO[bytes]) -> "File":
         """A file that is packed inside this one."""
         if self.depth == limits.ARCHIVE_DEPTH:
-            raise UnpackLimitError(
-                name, f"archives are nested deeper than the limit of {limits.ARCHIVE_DEPTH}"
+            cause = Message(
+                "archives are nested deeper than the limit of %(depth)s", depth=self.depth
             )
+            raise UnpackLimitError(name, cause)
         return File(name, stream, self.options, self.allowance, self.depth + 1)
 
     @contextmanager
@@ -111,7 +75,7 @@ class File:
         found = chardet.detect(self.head, include_encodings=among, prefer_superset=True)
         encoding = found["encoding"] or "utf-8"
         if encoding.endswith("1252") and _UTF8_CHARACTER.search(self.head):
-            raise self.error("it mixes UTF-8 with other bytes; name its encoding with --encoding")
+            raise self.error(Message("it mixes UTF-8 with other bytes", NAME_THE_ENCODING))
         return encoding
 
     def lines(self, encoding: str, too_long: str | None = None) -> Iterator[str]:
@@ -122,7 +86,7 @@ class File:
         text = io.TextIOWrapper(self.stream, encoding, errors="surrogateescape", newline="")
         pieces = iter(partial(text.readline, limits.RECORD_BYTES), "")
         for line in pieces:
-            if len(line) < limits.RECORD_BYTES:
+            if len(line) < limits.RECORD_PARTS or _is_within_limits(line):
                 yield line.removeprefix("\ufeff")
             elif too_long is None:
                 raise self.error(limits.RECORD_TOO_LARGE)
@@ -135,6 +99,10 @@ class File:
         """Match ASCII at the start, past a byte order mark and blanks, in UTF-16 too."""
         start = self.head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
         return re.match(pattern, start) is not None
+
+
+def _is_within_limits(line: str) -> bool:
+    return len(line) < limits.RECORD_BYTES and count_json_parts(line) <= limits.RECORD_PARTS
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import html
 import re
 from html.entities import html5
 
-from recipes_site.recipes.readers.errors import BadRecordError
+from recipes_site.recipes.readers.errors import BadRecordError, Message
 
 _BLOCKS = "p|div|br|hr|li|ul|ol|dl|dt|dd|h[1-6]|tr|table|tbody|thead|section|blockquote|figure"
 _INLINE = "a|b|i|u|s|em|strong|span|font|small|big|sub|sup|mark|img|td|th|center|figcaption"
@@ -20,7 +20,9 @@ _LINE_BREAK = re.compile(r"\r\n?|\n")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
-NOT_DECODED = "it has bytes that are not text in the file's encoding; name that with --encoding"
+NOT_DECODED = Message(
+    "it has bytes that are not text in the file's encoding", "name that with --encoding"
+)
 
 
 def is_plain(text: str) -> bool:

@@ -89,3 +89,25 @@ def test_refusals(load, make, cause):
 def test_a_mapped_column_that_no_row_has_is_refused(load):
     with pytest.raises(UnreadableFileError, match="'cook'"):
         load("a.jsonl", LINES, mapping={"author": "cook"})
+
+
+LEEKS = [{"title": title, "ingredients": ["1 leek"]} for title in ("Soup", "Pie")]
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"tags": ["winter"], "posts": LEEKS},
+        {"status": "ok", "response": {"entries": LEEKS}},
+        {"title": {"0": "Soup", "1": "Pie"}, "ingredients": {"0": ["1 leek"], "1": ["1 leek"]}},
+        {"columns": list(LEEKS[0]), "data": [list(each.values()) for each in LEEKS]},
+    ],
+    ids=["any key", "nested", "pandas", "pandas split"],
+)
+def test_lists_as_sites_and_pandas_write_them(load, document):
+    assert load("a.json", json.dumps(document)).records == load("b.json", json.dumps(LEEKS)).records
+
+
+def test_the_related_recipes_of_a_recipe_are_not_read(load):
+    document = {"ingredients": ["1 egg"], "related": LEEKS, "title": "Flan"}
+    assert [each.title for each in load("a.json", json.dumps(document)).records] == ["Flan"]

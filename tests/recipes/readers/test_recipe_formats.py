@@ -49,6 +49,17 @@ def test_meal_master(load, name, encoding):
     ]
 
 
+def test_meal_master_ingredients_that_were_once_imported_as_prose(load):
+    lines = [
+        *("MMMMM----- Recipe via Meal-Master (tm) v8.05", "      Title: Toast", ""),
+        *("  From my aunt.", "", "        2 sl Bread,", "  :          -stale"),
+        *("      1/2 TB Butter", "        1    Egg", "  Toast it.", "", "        4    servings"),
+    ]
+    [toast] = load("a.mmf", "\n".join(lines)).records
+    assert toast.ingredients == ["2 sl Bread, stale", "1/2 TB Butter", "1 Egg"]
+    assert toast.directions == ["From my aunt.", "Toast it.", "4    servings"]
+
+
 def test_meal_master_copied_from_a_web_page(load):
     copied = load("a.mmf", MEAL_MASTER.replace(" ", "\xa0"))
     assert copied.records == load("b.mmf", MEAL_MASTER).records

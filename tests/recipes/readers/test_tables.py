@@ -144,3 +144,10 @@ def test_parquet_with_unknown_columns_is_not_read_as_titles_alone(load):
         load("a.parquet", content)
     (record,) = load("a.parquet", content, mapping={"ingredients": "stuff"}).records
     assert record.ingredients == ["1 leek"]
+
+
+def test_a_table_as_mysql_prints_it(load):
+    text = 'title\tingredients\tsteps\nSoup \\(^o^)/\t2 eggs\\n1 leek\t["Boil.\\nEat."]\n'
+    [soup] = load("a.tsv", text).records
+    assert soup.title == "Soup \\(^o^)/"
+    assert (soup.ingredients, soup.directions) == (["2 eggs", "1 leek"], ["Boil.", "Eat."])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from importlib import import_module
 
-from recipes_site.recipes.readers.errors import UnknownFormatError
+from recipes_site.recipes.readers.errors import Message, UnknownFormatError
 from recipes_site.recipes.readers.files import File, Row
 
 BY_SUFFIX = {
@@ -29,11 +29,13 @@ def _format(file: File) -> str:
     if not file.head_matches(rb"."):
         if named == "json_lines" or not file.suffix:  # no recipes is what an empty site exports
             return "json_lines"
-        raise UnknownFormatError(file.name, "the file is empty")
+        raise UnknownFormatError(file.name, Message("the file is empty"))
     if file.head.startswith(b"PAR1"):
         return "parquet"
     if named == "excel" or file.head.startswith(b"\xd0\xcf\x11\xe0"):
-        raise file.error("it is not an .xlsx workbook; save it as one, without a password")
+        raise file.error(Message("it is not an .xlsx workbook; save it as one, without a password"))
+    if file.suffix in (".mhtml", ".mht", ".webarchive"):
+        raise file.error(Message("it is a web archive; save the page as HTML instead"))
     if file.head_matches(rb"\{[^\r\n]*\}[ \t]*+[\r\n]\s*+\{"):
         return "json_lines"
     if file.head_matches(rb"\[\s*[{\]]|\{\s*?[\r\n]"):

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from recipes_site.recipes.readers import limits
-from recipes_site.recipes.readers.errors import BadRecordError
+from recipes_site.recipes.readers.errors import BadRecordError, Message
 from recipes_site.recipes.readers.files import File, Row
 from recipes_site.recipes.readers.formats import schema_org
 from recipes_site.recipes.readers.text import storable
@@ -42,6 +42,7 @@ def _decode_leniently(line: str) -> Any:
     except RecursionError:
         return BadRecordError(limits.NESTED_TOO_DEEP)
     except json.JSONDecodeError as error:
-        return BadRecordError(f"the JSON is not valid ({error.msg}: column {error.colno})")
+        detail = f"{error.msg}: column {error.colno}"
+        return BadRecordError(Message("the JSON is not valid (%(error)s)", error=detail))
     except ValueError:
-        return BadRecordError("it has a number with too many digits")
+        return BadRecordError(Message("it has a number with too many digits"))

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby, takewhile
 from typing import Any
 
-from recipes_site.recipes.readers import limits
+from recipes_site.recipes.readers.errors import Message
 from recipes_site.recipes.readers.files import File, Row
+from recipes_site.recipes.readers.sizes import RecordSize
 
 _START = re.compile(r"(MMMMM|-----).*Meal-Master", re.I)
 _END = re.compile(r"(MMMMM|-----)$")
@@ -16,12 +18,15 @@ _UNITS = (
     "|g |kg|  "
 )
 _INGREDIENT = re.compile(rf"[ \d./-]{{7}} (?:{_UNITS}) +\S", re.I)
+_AMOUNT = re.compile(r" {0,6}\d")
+# Meal-Master's own margin, and the colon that keeps a line of prose from being wrapped.
+_MARGIN = re.compile(r"^  (?:(:)|(?=[ \d]))")
 _SECOND_COLUMN = 41
 
 
 def rows(file: File) -> Iterator[Row]:
     lines: list[str] | None = None
-    place, size = "", 0
+    place, size = "", RecordSize(file.name)
     for number, line in enumerate(file.lines(file.encoding()), 1):
         line = line.rstrip("\x1a").rstrip().expandtabs()  # DOS ends a file with \x1a
         line = line.replace("\xa0", " ")  # as copied from a web page
@@ -30,34 +35,52 @@ def rows(file: File) -> Iterator[Row]:
             yield place, _recipe(lines)
             lines = None
         if starts:
-            lines, place, size = [], f"{file.name}, line {number}", 0
+            lines, place = [], f"{file.name}, line {number}"
+            size.restart()
         elif lines is not None:
             lines.append(line)
-            size += len(line) + 1
-            if size > limits.RECORD_BYTES:
-                raise file.error(limits.RECORD_TOO_LARGE)
+            size.add(len(line))
     if lines is not None:
         yield place, _recipe(lines)
     if not place:
-        raise file.error("no Meal-Master recipe was found")
+        raise file.error(Message("no Meal-Master recipe was found"))
 
 
 def _recipe(lines: list[str]) -> dict[str, Any]:
-    title = ""
-    sections: list[list[str]] = [[]]
-    prose: list[str] = []
-    for index, line in enumerate(lines):
-        if label := _LABEL.match(line):
-            title = label[2] if label[1].lower() == "title" else title
-        elif _HEADING.match(line) or not line:
-            sections.append([])
-        elif _INGREDIENT.match(line):
-            sections[-1].append(line)
-        else:
-            prose = lines[index:]
-            break
-    ingredients = [line for section in sections for line in _ingredients(section)]
-    return {"title": title, "ingredients": ingredients, "directions": _paragraphs(prose)}
+    top = list(takewhile(lambda line: not line or _LABEL.match(line), lines))
+    labels = {label[1].lower(): label[2] for label in map(_LABEL.match, top) if label}
+    ingredients: list[str] = []
+    directions: list[str] = []
+    for is_gap, group in groupby(lines[len(top) :], _is_gap):
+        if not is_gap:
+            block = list(group)
+            listed = _listed(block, is_first=not directions)
+            ingredients += _ingredients(listed)
+            directions += _steps(block[len(listed) :])
+    return {"title": labels.get("title", ""), "ingredients": ingredients, "directions": directions}
+
+
+def _is_gap(line: str) -> bool:
+    return not line or _HEADING.match(line) is not None
+
+
+def _listed(block: list[str], is_first: bool) -> list[str]:
+    """The block's leading ingredient lines. Among the prose, most of them must have an amount."""
+    lines = list(map(_in_columns, block))
+    with_amount = [
+        at for at, line in enumerate(lines) if _INGREDIENT.match(line) and _AMOUNT.match(line)
+    ]
+    is_list = len(with_amount) > max(len(block) / 2, 1)
+    if not is_list and not is_first:
+        return []
+    start = with_amount[-1] if is_list else 0
+    return lines[:start] + list(takewhile(_INGREDIENT.match, lines[start:]))
+
+
+def _in_columns(line: str) -> str:
+    """A list that was once imported as prose has moved right by the margin."""
+    moved = _MARGIN.sub(lambda margin: " " * bool(margin[1]), line)
+    return moved if _INGREDIENT.match(moved) and not _INGREDIENT.match(line) else line
 
 
 def _ingredients(lines: list[str]) -> list[str]:
@@ -78,14 +101,12 @@ def _ingredients(lines: list[str]) -> list[str]:
     return [" ".join(words) for words in joined]
 
 
-def _paragraphs(lines: list[str]) -> list[str]:
-    """Lines are wrapped: only a blank line, a heading or a leading ":" ends a step."""
-    paragraphs: list[list[str]] = [[]]
-    for line in map(str.strip, lines):
-        if not line or _HEADING.match(line):
-            paragraphs.append([])
-        elif line.startswith(":"):
-            paragraphs.append([line[1:]])
-        else:
-            paragraphs[-1].append(line)
-    return [" ".join(paragraph) for paragraph in paragraphs]
+def _steps(lines: list[str]) -> list[str]:
+    """Lines are wrapped: within a block, only a leading ":" starts a step."""
+    return (
+        " ".join(
+            f"\n{line[1:]}" if line.startswith(":") else line for line in map(str.strip, lines)
+        ).split("\n")
+        if lines
+        else []
+    )

@@ -8,10 +8,11 @@ from itertools import chain, islice
 from pathlib import PurePosixPath
 
 from recipes_site.recipes.readers.columns import fold
-from recipes_site.recipes.readers.errors import BadRecordError
+from recipes_site.recipes.readers.errors import BadRecordError, Message
 from recipes_site.recipes.readers.files import File, Opener, Row
 from recipes_site.recipes.readers.formats import delimited
 from recipes_site.recipes.readers.formats.table import HEADER_ROWS, NULLS
+from recipes_site.recipes.readers.sizes import RecordSize
 from recipes_site.recipes.readers.values import scalar, spaced
 
 
@@ -44,7 +45,6 @@ _DATA_SETS = (
     ),
 )
 _SPELLED = {"\\\n": "\\n", "\\\t": "\\t"}
-_MYSQL_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "", "\\": "\\"}
 
 
 @dataclass(frozen=True)
@@ -86,12 +86,15 @@ class Tables:
                     parts.execute("INSERT OR IGNORE INTO seen VALUES (?)", key)
                     row |= {"ingredients": [], "directions": []}
                     query = "SELECT field, text FROM part WHERE recipe = ? ORDER BY position, rowid"
+                    size = RecordSize(place)
                     for field, text in parts.execute(query, key):
+                        size.add(len(text))
                         row[field].append(text)
                 yield place, row
             query = "SELECT place FROM part WHERE recipe NOT IN seen GROUP BY recipe"
             for (place,) in parts.execute(query):
-                yield scalar(place), BadRecordError(f"its recipe is not in {self.recipes}")
+                cause = Message("its recipe is not in %(file)s", file=self.recipes)
+                yield scalar(place), BadRecordError(cause)
 
     def _table(self, opener: Opener, table: int) -> Iterator[Row]:
         usual = self.data_set.columns[table].split()
@@ -100,17 +103,25 @@ class Tables:
             top = list(islice(lines, HEADER_ROWS))
             names, start = _header(top) or (usual, 0)
             if lacking := [name for name in (usual if table else ["title"]) if name not in names]:
-                raise file.error(f"the table has no column {lacking[0]!r}")
+                raise file.error(Message("the table has no column %(name)r", name=lacking[0]))
             # Joining such a table would empty the lists of the stored recipes.
             if not any(_fits(cells, names) for _, cells in top[start:]):
-                raise file.error(f"it has no row of {len(names)} cells with tabs between them")
+                raise file.error(
+                    Message(
+                        "it has no row of %(width)s cells with tabs between them", width=len(names)
+                    )
+                )
             for place, cells in chain(top[start:], lines):
                 if isinstance(cells, BadRecordError):
                     yield place, cells
                 elif _fits(cells, names):
                     yield place, dict(zip(names, map(self._value, cells), strict=False))
                 else:
-                    cause = f"it has {len(cells)} cells where the table has {len(names)}"
+                    cause = Message(
+                        "it has %(cells)s cells where the table has %(width)s",
+                        cells=len(cells),
+                        width=len(names),
+                    )
                     yield place, BadRecordError(cause)
 
     def _cells(self, file: File) -> Iterator[Row]:
@@ -118,19 +129,17 @@ class Tables:
         encoding = file.encoding()
         lines, head = file.lines(encoding), delimited.head_text(file, encoding)
         if self.data_set.from_mysql:
-            lines = _rejoined(lines) if b"\n" in file.head else lines
-        elif not head.lstrip("\ufeff").startswith('"'):
+            lines = _rejoined(lines, RecordSize(file.name)) if b"\n" in file.head else lines
+        elif not head.startswith('"'):
             head = ""  # unless even the ids are quoted, a quotation mark is the cook's own
-        for place, cells in delimited.cells(file, lines, "\t", head):
+        for place, cells in delimited.placed(file, delimited.cells(file, lines, "\t", head)):
             if isinstance(cells, BadRecordError) or "".join(cells).strip():
                 yield place, cells
 
     def _value(self, cell: str) -> str:
         if cell in NULLS:
             return ""
-        if self.data_set.from_mysql:
-            return re.sub(r"\\(.)", lambda escape: _MYSQL_ESCAPES.get(escape[1], escape[0]), cell)
-        return cell
+        return delimited.unescaped(cell) if self.data_set.from_mysql else cell
 
 
 def is_table(name: str) -> bool:
@@ -141,8 +150,10 @@ def refuse_stray_table(file: File) -> None:
     """Rakuten's tables have no header, so that one cannot be read without the others."""
     if any(_matching(pattern, [file.name]) for pattern in _DATA_SETS[0].file_names):
         raise file.error(
-            "the Rakuten data set needs recipe01_all, recipe02_material and recipe03_process "
-            "together, in one folder or zip file"
+            Message(
+                "the Rakuten data set needs recipe01_all, recipe02_material and recipe03_process "
+                "together, in one folder or zip file"
+            )
         )
 
 
@@ -180,16 +191,18 @@ def _matching(pattern: str, names: Iterable[str]) -> list[str]:
     return [name for name in names if re.fullmatch(pattern, name.rpartition("/")[2], re.I)]
 
 
-def _rejoined(lines: Iterable[str]) -> Iterator[str]:
+def _rejoined(lines: Iterable[str], size: RecordSize) -> Iterator[str]:
     """INTO OUTFILE puts a backslash before a line feed or a tab inside a value."""
     held: list[str] = []
     for line in lines:
+        size.add(len(line))
         spelled = re.sub(r"(?s)\\.", lambda escape: _SPELLED.get(escape[0], escape[0]), line)
         # A carriage return ends a row only before a line feed.
         held.append(re.sub(r"\r\Z", r"\\r", spelled))
         if spelled.endswith("\n"):
             yield "".join(held)
             held = []
+            size.restart()
     yield "".join(held)
 
 

@@ -1,40 +1,71 @@
 """Parquet, of which only the columns that hold fields are read."""
 
 from collections.abc import Iterator
+from typing import IO
 
 import pyarrow
+import pyarrow.compute
 import pyarrow.parquet
 
-from recipes_site.recipes.readers.files import File, Row
+from recipes_site.recipes.readers import limits
+from recipes_site.recipes.readers.errors import Message
+from recipes_site.recipes.readers.files import HEAD_BYTES, File, Row
 from recipes_site.recipes.readers.formats.table import usable_columns
 
-_BATCH_ROWS = 64
+_BATCH_ROWS = 1024
+_VALUE_BYTES = 8  # the least that a decoded value takes
 
 
 def rows(file: File) -> Iterator[Row]:
     with file.seekable() as stream:
         try:
-            parquet = pyarrow.parquet.ParquetFile(stream)
-            # pandas adds a column for its index.
-            names = [name for name in parquet.schema_arrow.names if not name.startswith("__index")]
-            columns = usable_columns(file, names)
-            groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
-            file.allowance.spend(sum(group.total_byte_size for group in groups))
-            used = [name for each in columns.values() for name in each]
-            number = 0
-            for batch in parquet.iter_batches(_BATCH_ROWS, columns=used):
-                file.allowance.spend(batch.nbytes)  # a repeated value is stored only once
-                for row in _in_microseconds(batch).to_pylist():
-                    number += 1
-                    yield f"{file.name}, row {number}", row
+            values = (row for batch in _batches(file, stream) for row in _converted(batch))
+            for number, row in enumerate(values, 1):
+                yield f"{file.name}, row {number}", row
         except (pyarrow.ArrowException, ValueError, OverflowError) as error:
-            raise file.error(f"the Parquet file cannot be read ({error})") from error
+            cause = Message("the Parquet file cannot be read (%(error)s)", error=error)
+            raise file.error(cause) from error
 
 
-def _in_microseconds(batch: pyarrow.RecordBatch) -> pyarrow.RecordBatch:
+def _batches(file: File, stream: IO[bytes]) -> Iterator[pyarrow.RecordBatch]:
+    """A value that repeats is stored once, so each batch is measured before it is spelled out."""
+    metadata = pyarrow.parquet.read_metadata(stream)
+    parquet = pyarrow.parquet.ParquetFile(
+        stream,
+        metadata=metadata,
+        read_dictionary=[column.path for column in metadata.schema],
+        buffer_size=HEAD_BYTES,
+        pre_buffer=False,
+    )
+    # pandas adds a column for its index.
+    names = [name for name in parquet.schema_arrow.names if not name.startswith("__index")]
+    used = [name for each in usable_columns(file, names).values() for name in each]
+    for number in range(metadata.num_row_groups):
+        group = metadata.row_group(number)
+        most = max(group.column(at).num_values for at in range(group.num_columns))
+        if most > limits.RECORD_PARTS * group.num_rows:
+            raise file.error(limits.RECORD_TOO_LARGE)
+        file.allowance.check(max(group.total_byte_size, most * _VALUE_BYTES))
+        for batch in parquet.iter_batches(_BATCH_ROWS, [number], used, use_threads=False):
+            file.allowance.spend(sum(map(_spelled_size, batch.columns)))
+            yield batch
+
+
+def _spelled_size(array: pyarrow.Array) -> int:
+    if isinstance(array, pyarrow.DictionaryArray):
+        lengths = pyarrow.compute.binary_length(array.dictionary).take(array.indices)
+        return int(pyarrow.compute.sum(lengths, min_count=0).as_py())
+    if isinstance(array, pyarrow.StructArray):
+        return sum(map(_spelled_size, array.flatten()))
+    if pyarrow.types.is_nested(array.type):
+        return _spelled_size(array.values)
+    return int(array.nbytes)
+
+
+def _converted(batch: pyarrow.RecordBatch) -> list[dict[str, object]]:
     """pandas writes times in nanoseconds, which a datetime cannot hold."""
     for index, column in enumerate(batch.schema):
         if pyarrow.types.is_timestamp(column.type) and column.type.unit == "ns":
             times = batch[index].cast(pyarrow.timestamp("us", column.type.tz), safe=False)
             batch = batch.set_column(index, column.name, times)
-    return batch
+    return list(batch.to_pylist())

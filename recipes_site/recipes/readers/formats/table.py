@@ -1,12 +1,13 @@
 """Rows of cells under a header, as CSV files and spreadsheets have them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
 
 from recipes_site.recipes.readers.columns import OWN_COLUMN, fold, match_columns
-from recipes_site.recipes.readers.errors import BadRecordError, UnknownFormatError
+from recipes_site.recipes.readers.errors import BadRecordError, Message, UnknownFormatError
 from recipes_site.recipes.readers.files import File, Row
 from recipes_site.recipes.readers.values import scalar
 
@@ -20,7 +21,7 @@ def find_header(top: Iterable[Sequence[Any]], mapping: Mapping[str, str]) -> tup
     """The index of the row that names a title and the most fields, and how many: 0 for none."""
     index, most = 0, 0
     for number, cells in enumerate(top):
-        fields = match_columns(map(scalar, cells), mapping)
+        fields = match_columns(map(scalar, filter(None, cells)), mapping)
         if "title" in fields and len(fields) > most:
             index, most = number, len(fields)
     return index, most
@@ -52,14 +53,17 @@ def usable_columns(file: File, names: Sequence[str]) -> dict[str, list[str]]:
         file.options.on_header(names)
     columns = match_columns(names, file.options.mapping)
     if "title" not in columns:
-        raise UnknownFormatError(
-            file.name, f"no title column among {_listed(names)}; name it with --map title=COLUMN"
-        )
+        advice = "name it with --map title=COLUMN"
+        cause = Message("no title column among %(names)s", advice, names=_listed(names))
+        raise UnknownFormatError(file.name, cause)
     unknown = set(names).difference([""], *columns.values())
     if unknown and not (file.options.mapping or columns.keys() & {"ingredients", "directions"}):
         raise file.error(
-            f"no column of ingredients or directions among {_listed(names)}; "
-            "name them with --map ingredients=COLUMN --map directions=COLUMN"
+            Message(
+                "no column of ingredients or directions among %(names)s",
+                "name them with --map ingredients=COLUMN --map directions=COLUMN",
+                names=_listed(names),
+            )
         )
     return columns
 
@@ -68,9 +72,11 @@ class _Header:
     def __init__(self, file: File, names: list[str]) -> None:
         columns = usable_columns(file, names)
         used = [name for each in columns.values() for name in each]
-        folded = [fold(name) for name in names]
-        if repeated := [name for name in used if folded.count(fold(name)) > 1]:
-            raise file.error(f"two columns are named {repeated[0]!r}; rename one of them")
+        folded = Counter(map(fold, names))
+        if repeated := [name for name in used if folded[fold(name)] > 1]:
+            raise file.error(
+                Message("two columns are named %(name)r; rename one of them", name=repeated[0])
+            )
         self._width = len(names)
         self._positions = {name: names.index(name) for name in used}
         self._keys = [*columns.get("id", ()), *columns.get("author", ())]
@@ -85,8 +91,12 @@ class _Header:
     def row(self, cells: list[Any]) -> dict[str, Any] | BadRecordError:
         if len(cells) < self._least_width or any(scalar(c).strip() for c in cells[self._width :]):
             return BadRecordError(
-                f"it has {len(cells)} cells where the header has {self._width}; "
-                "text with a separator or a line break needs quotes"
+                Message(
+                    "it has %(cells)s cells where the header has %(width)s; "
+                    "text with a separator or a line break needs quotes",
+                    cells=len(cells),
+                    width=self._width,
+                )
             )
         cells += [None] * (self._width - len(cells))
         row = {name: cells[position] for name, position in self._positions.items()}
@@ -94,7 +104,7 @@ class _Header:
             return {name: scalar(cell).removeprefix("'") for name, cell in row.items()}
         filled = [text for cell in row.values() if (text := scalar(cell).strip())]
         if len(filled) == 1 and fold(filled[0]) in _TOTALS:
-            return BadRecordError("it is a row of totals, not a recipe")
+            return BadRecordError(Message("it is a row of totals, not a recipe"))
         for name in self._keys:  # pandas writes 12.0 for 12 in a column with gaps
             row[name] = re.sub(r"^(\d+)\.0$", r"\1", scalar(row[name]))
         return {name: None if cell in NULLS else cell for name, cell in row.items()}

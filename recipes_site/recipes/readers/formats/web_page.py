@@ -12,10 +12,11 @@ from extruct.w3cmicrodata import MicrodataExtractor
 
 from recipes_site.recipes.readers import limits
 from recipes_site.recipes.readers.dates import parse_date
-from recipes_site.recipes.readers.errors import BadRecordError
+from recipes_site.recipes.readers.errors import BadRecordError, Message
 from recipes_site.recipes.readers.files import File, Row
 from recipes_site.recipes.readers.formats import schema_org
 from recipes_site.recipes.readers.options import ReadOptions
+from recipes_site.recipes.readers.sizes import RecordSize
 from recipes_site.recipes.readers.text import plain_lines
 from recipes_site.recipes.readers.values import scalar
 
@@ -31,14 +32,13 @@ _SCRAPED = {
 
 def rows(file: File) -> Iterator[Row]:
     data = file.stream.read(limits.RECORD_BYTES + 1)
-    if len(data) > limits.RECORD_BYTES:
-        raise file.error(limits.RECORD_TOO_LARGE)
+    RecordSize(file.name).add(len(data), sum(map(data.count, b"<[{")))
     html = data.decode(file.encoding(among=None), errors="replace")
     try:
         page = lxml.html.document_fromstring(html.encode(), lxml.html.HTMLParser(encoding="utf-8"))
         recipes = _marked_up(page)
     except (lxml.etree.LxmlError, ValueError, RecursionError) as error:
-        raise file.error(f"the page cannot be parsed ({error})") from error
+        raise file.error(Message("the page cannot be parsed (%(error)s)", error=error)) from error
     stated = [scalar(recipe.get("url")) for recipe in recipes]
     url = _first_address([*page.xpath(_ADDRESSES), *_SAVED_FROM.findall(html), *stated])
     if (site := url or _first_address(page.xpath(_SITE_ADDRESSES))) and (
@@ -49,7 +49,7 @@ def rows(file: File) -> Iterator[Row]:
         same = (recipe for recipe in recipes if _title(recipe) == _title(scraped))
         next(same, recipes[0]).update(scraped)
     if not recipes:
-        raise file.error("no recipe was found in the page")
+        raise file.error(Message("no recipe was found in the page"))
     for number, recipe in enumerate(recipes, 1):
         # Pages come from many sites, whose own numbers would collide.
         row = {key: value for key, value in recipe.items() if key not in ("id", "identifier")}
