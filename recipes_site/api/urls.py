@@ -1,4 +1,5 @@
 from django.urls import include, path, re_path
+from django.views.generic import RedirectView
 
 from recipes_site.api.v1 import api
 from recipes_site.api.views import access, reference
@@ -13,6 +14,7 @@ pages = [
 
 urlpatterns = [
     path("", include((pages, "api"))),
+    path("v1/", RedirectView.as_view(pattern_name="api:docs")),
     path("v1/", api.urls),
     re_path("^v1/", reference.no_such_operation),
 ]

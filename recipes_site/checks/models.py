@@ -6,7 +6,7 @@ from django.db import models
 class SignatureBlock(models.Model):
     """The keys and sketches of the published recipes among a few consecutive primary keys."""
 
-    number = models.BigIntegerField(primary_key=True)
+    number = models.IntegerField(primary_key=True)  # SQLite's rowid, which a bigint is not
     signatures = models.BinaryField()
 
     def __str__(self) -> str:

@@ -45,7 +45,7 @@ def bulk_preview(*, wanted: CaseFilter, action: Action) -> BulkPreview:
 def bulk_decide(
     *, wanted: CaseFilter, action: Action, counted: Counted, user: User, note: str = ""
 ) -> Decision:
-    """Hide or dismiss what `bulk_preview` counted. With an author, only that author's recipes."""
+    """Hide or dismiss what `bulk_preview` counted. With an author or an id, only such recipes."""
     with recipes_lock():
         members = _chosen(wanted, action, counted.last_case, counted.last_change)
         if members.values("recipe").distinct().count() > counted.recipes:
@@ -55,7 +55,7 @@ def bulk_decide(
 
 def _pending(wanted: CaseFilter) -> QuerySet[Member]:
     cases = cases_matching(replace(wanted, status=CaseStatus.OPEN))
-    return Member.objects.filter(wanted.by_author(), case__in=cases, state=State.PENDING)
+    return Member.objects.filter(wanted.of_members(), case__in=cases, state=State.PENDING)
 
 
 def _chosen(

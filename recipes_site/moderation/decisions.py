@@ -193,7 +193,7 @@ def _members(case: Case, recipes: Collection[int] | None, states: list[State]) -
 def _rule(decision: Decision, role: Role, members: QuerySet[Member]) -> None:
     insert_selected(
         Ruling,
-        members.in_order(),
+        members.order_by("case", "relation", "-score", "recipe"),
         decision=Value(decision.pk),
         role=Value(role),
         **{name: name for name in ("recipe", "case", "kind", "relation", "score")},

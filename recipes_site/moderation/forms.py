@@ -35,6 +35,7 @@ class FilterForm(forms.Form):
     kind = forms.ChoiceField(label=_("Kind"), choices=_ANY + CaseKind.choices, required=False)
     dish = forms.CharField(label=_("Dish"), max_length=100, required=False)
     author = forms.CharField(label=_("Author"), max_length=255, required=False)
+    site_id = forms.CharField(label=_("Recipe id"), max_length=255, required=False)
     source = forms.CharField(max_length=255, required=False, widget=forms.HiddenInput)
     language = forms.ChoiceField(
         label=_("Language"), choices=[*_ANY, *settings.LANGUAGES], required=False
@@ -93,7 +94,7 @@ class UnfoldForm(NoteForm):
 
 class AuthorForm(forms.Form):
     author = forms.CharField(max_length=255, strip=False)
-    source = forms.CharField(max_length=255, strip=False)
+    source = forms.CharField(max_length=255, strip=False, required=False)
 
 
 class HistoryForm(forms.Form):

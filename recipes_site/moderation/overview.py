@@ -10,7 +10,7 @@ from django.db.models.functions import TruncDate
 from django.utils import timezone
 
 from recipes_site.moderation.choices import VERDICTS, Action, CaseKind, CaseStatus, Role, State
-from recipes_site.moderation.models import Case, Change, Member, Ruling
+from recipes_site.moderation.models import Case, Member, Ruling
 
 _SCORE_BANDS = (0.99, 0.95, 0.9, 0.8, 0.65, 0.0)
 
@@ -45,11 +45,12 @@ def open_by_kind() -> list[tuple[CaseKind, int]]:
 def decided_by_day(days: int) -> list[Tally]:
     """Cases hidden and dismissed on each of the last days, today last."""
     first = timezone.localdate() - timedelta(days=days - 1)
-    changes = Change.objects.filter(
+    verdicts = Ruling.objects.filter(
+        role__in=VERDICTS,
         decision__at__gte=timezone.make_aware(datetime.combine(first, time.min)),
         decision__undone=False,
     )
-    rows = changes.values_list(TruncDate("decision__at"), "decision__action")
+    rows = verdicts.values_list(TruncDate("decision__at"), "decision__action")
     counts: dict[tuple[date, str], int] = {
         (day, action): count for day, action, count in rows.annotate(Count("case", distinct=True))
     }

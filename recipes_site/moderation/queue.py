@@ -24,15 +24,16 @@ class CaseFilter:
     dishes: tuple[str, ...] = ()  # keys of concepts
     language: str = ""
     author: str = ""
-    source: str = ""  # the author's
+    site_id: str = ""  # of a recipe in the case
+    source: str = ""  # of that author or recipe
     # Of the case's newest recipe, both days included.
     since: date | None = None
     until: date | None = None
 
-    def by_author(self) -> Q:
-        """A condition on members."""
-        named = {"recipe__author": self.author, "recipe__source": self.author and self.source}
-        return Q(**{name: value for name, value in named.items() if value})
+    def of_members(self) -> Q:
+        named = {"author": self.author, "site_id": self.site_id}
+        named["source"] = self.source if self.author or self.site_id else ""
+        return Q(**{f"recipe__{name}": value for name, value in named.items() if value})
 
 
 def cases_matching(wanted: CaseFilter) -> QuerySet[Case]:
@@ -46,8 +47,8 @@ def cases_matching(wanted: CaseFilter) -> QuerySet[Case]:
         "posted_at__lte": wanted.until and _local(wanted.until, time.max),
     }
     cases = Case.objects.filter(**{name: value for name, value in conditions.items() if value})
-    if wanted.author:
-        members = Member.objects.filter(wanted.by_author()).exclude(state=State.LEFT)
+    if named := wanted.of_members():
+        members = Member.objects.filter(named).exclude(state=State.LEFT)
         cases = cases.filter(pk__in=members.values("case"))
     return cases.order_by("-priority", "-pending", "pk")
 

@@ -56,6 +56,15 @@ def test_a_case_lists_its_members_with_evidence(api, case):
     assert [member["evidence"]["days_later"] for member in members] == [1, 2]
     assert api("GET /cases", author="u2")["items"] == [case]
     assert api("GET /cases", kind="thin")["items"] == []
+    assert api("GET /cases", recipe="c3")["items"] == [case]
+    assert api("GET /cases", recipe="m1")["items"] == []
+    assert case["page"].endswith(f"/moderation/cases/{case['id']}/")
+
+
+def test_a_misspelt_parameter_is_refused(api, case):
+    assert api.refused_fields("GET /cases", stauts="gone") == ["stauts"]
+    assert api.refused_fields("DELETE /recipes/c1", sorce="other") == ["sorce"]
+    api("GET /recipes/c1")
 
 
 def test_a_thin_case_has_a_reason_and_no_evidence(api, curry, mabo, recluster):

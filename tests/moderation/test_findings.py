@@ -48,6 +48,17 @@ def test_a_new_copy_reopens_the_case_but_not_the_dismissal(case, stews, post, re
     assert folds_among(r.pk for r in [*stews, new]).keys() == {stews[0].pk, new.pk}
 
 
+def test_dismissed_members_take_no_case_along(post, moderator):
+    a, b, other, *rest = recipes = [post(id, day=day) for day, id in enumerate("aboxyz", 1)]
+    links = [Link(a.pk, b.pk, 0.99, True), *(Link(a.pk, r.pk, 0.9, False) for r in rest)]
+    links += (Link(other.pk, r.pk, 0.6, False) for r in rest)
+    findings_add(read={recipe.pk: recipe.content_hash for recipe in recipes}, links=links)
+    case = case_of(a)
+    decide(d.case_dismiss, case, moderator, recipes=[recipe.pk for recipe in rest])
+    assert states(case) == {"a": "keeper", "b": "pending"} | dict.fromkeys("xyz", "cleared")
+    assert states(case_of(other)) == {"o": "keeper"} | dict.fromkeys("xyz", "pending")
+
+
 def test_a_real_edit_reopens_a_dismissed_case(case, post, moderator):
     decide(d.case_dismiss, case, moderator)
     post("b", REWORDED, day=2)

@@ -34,6 +34,7 @@ def test_the_queue_is_ordered_and_filtered(mixed, moderator_client):
         "kind=copy": ["n1"],
         "dish=シチュー": ["a"],
         "author=dai": ["n1"],
+        "site_id=n2": ["n1"],
         "language=en": ["a", "t"],
         "since=2024-05-10&until=2024-05-10": ["t"],
         "status=confirmed": [],
@@ -102,6 +103,16 @@ def test_bulk_is_confirmed_first_and_never_on_a_mistyped_filter(mixed, moderator
     assert not hidden_ids()
     moderator_client.post(f"{url}?author=ann", counted)
     assert hidden_ids() == {"b", "c", "t"}
+
+
+def test_an_author_is_looked_up_by_name(case, moderator_client):
+    def look_up(name):
+        return moderator_client.get(
+            reverse("moderation:author"), {"author": name}, follow=True
+        ).text
+
+    assert "Exempt this author" in look_up("ann")
+    assert "No recipe has the author “anne”" in look_up("anne")
 
 
 def test_an_author_is_exempted_and_a_fold_unfolded(case, stews, moderator_client):

@@ -44,10 +44,13 @@ class CaseQuery(Paging):
     kind: CaseKind | None = None
     language: Literal["en", "ja"] | None = None
     author: Name | None = None
+    recipe: Name | None = Field(None, description=_("The id of a recipe in the case."))
+    source: Name | None = Field(None, description=_("Of that author or recipe."))
 
 
 class Case(Output):
     id: int
+    page: str = Field(description=_("The address where moderators see it."))
     version: int = Field(description=_("A decision names the version that it was taken on."))
     kind: CaseKind
     status: CaseStatus
@@ -102,21 +105,26 @@ class NewDecision(Note):
 
 @router.operation("GET /cases", Scope.READ, CasePage, _("List cases, the oldest first."))
 def list_cases(request: HttpRequest, query: Query[CaseQuery]) -> dict[str, Any]:
-    wanted = CaseFilter(**query.model_dump(exclude={"cursor", "limit"}, exclude_none=True))
+    given = query.model_dump(exclude={"cursor", "limit"}, exclude_none=True)
+    wanted = CaseFilter(site_id=given.pop("recipe", ""), **given)
     cases = cases_matching(wanted).select_related("keeper")
-    return page_by_key(cases, query, lambda shown: _described(shown, request.LANGUAGE_CODE))
+    return page_by_key(cases, query, lambda shown: _described(request, shown))
 
 
 @router.operation("GET /cases/{id}", Scope.READ, Case, _("Get a case."))
 def get_case(request: HttpRequest, id: Number) -> dict[str, Any]:
-    return next(_described([get_object_or_404(models.Case, pk=id)], request.LANGUAGE_CODE))
+    return next(_described(request, [get_object_or_404(models.Case, pk=id)]))
 
 
-def _described(cases: list[models.Case], language: str) -> Iterator[dict[str, Any]]:
+def _described(request: HttpRequest, cases: list[models.Case]) -> Iterator[dict[str, Any]]:
     dictionary = site_dictionary()
     for case in cases:
-        fields = {name: getattr(case, name) for name in Case.model_fields}
-        yield fields | {"reason": case_reason(case, dictionary, language) or None}
+        yield vars(case) | {
+            "page": request.build_absolute_uri(case.get_absolute_url()),
+            "score": case.score and round(case.score, 3),
+            "reason": case_reason(case, dictionary, request.LANGUAGE_CODE) or None,
+            "keeper": case.keeper,
+        }
 
 
 @router.operation(

@@ -50,7 +50,7 @@ def refusal(status: int, message: str, problems: Sequence[Problem] = ()) -> Json
 
 def _invalid(problems: Sequence[Problem]) -> JsonResponse:
     first = problems[0]
-    message = f"{first.field}: {first.message}" if first.field else first.message
+    message = f"{first.field or 'the body'}: {first.message}"
     return refusal(HTTPStatus.UNPROCESSABLE_ENTITY, message, problems[:100])
 
 

@@ -14,6 +14,7 @@ from ninja.security import HttpBearer
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from recipes_site.api.models import Scope, Token
+from recipes_site.api.saving import FieldError
 from recipes_site.api.tokens import token_for, token_spend
 from recipes_site.api.v1.errors import Error, TooManyRequestsError
 from recipes_site.recipes.readers.limits import NAME_CHARACTERS
@@ -77,10 +78,15 @@ class Topic(Router):
         method, path = route.split()
 
         def register(view: View) -> View:
+            @wraps(view)
+            def answer(request: HttpRequest, **given: Any) -> Status[Any]:
+                _refuse_unknown_parameters(request, given)
+                return Status(int(status), view(request, **given))
+
             self.add_api_operation(
                 path,
                 [method],
-                wraps(view)(lambda request, **given: Status(int(status), view(request, **given))),
+                answer,
                 auth=Bearer(scope),
                 response={int(status): response, _REFUSALS: Error},
                 operation_id=view.__name__,
@@ -90,3 +96,15 @@ class Topic(Router):
             return view
 
         return register
+
+
+def _refuse_unknown_parameters(request: HttpRequest, given: dict[str, Any]) -> None:
+    """With `source` misspelt, a request would otherwise write to another site's recipe."""
+    known = {
+        name
+        for argument, value in given.items()
+        if argument != "body"
+        for name in (type(value).model_fields if isinstance(value, BaseModel) else [argument])
+    }
+    if unknown := sorted(request.GET.keys() - known):
+        raise FieldError(unknown[0], "there is no such parameter")

@@ -85,4 +85,5 @@ def _type(node: Node) -> SafeString:
 
 @csrf_exempt
 def no_such_operation(request: HttpRequest) -> HttpResponse:
-    return refusal(HTTPStatus.NOT_FOUND, "There is no such operation. See /api/docs/.")
+    hint = " No address ends in a slash." if request.path.endswith("/") else ""
+    return refusal(HTTPStatus.NOT_FOUND, f"There is no such operation.{hint} See /api/docs/.")

@@ -22,7 +22,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="SignatureBlock",
             fields=[
-                ("number", models.BigIntegerField(primary_key=True, serialize=False)),
+                ("number", models.IntegerField(primary_key=True, serialize=False)),
                 ("signatures", models.BinaryField()),
             ],
         ),

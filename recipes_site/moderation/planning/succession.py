@@ -97,7 +97,7 @@ def find_successions(
     deleted: Set[int],
 ) -> Iterator[Succession]:
     """One for every planned case, and for every stored case that none continues."""
-    pks = _match(stored, planned)
+    pks = _match(stored, planned, precedents)
     for number, case in enumerate(planned):
         pk = pks.get(number)
         old = stored[pk] if pk else None
@@ -116,8 +116,13 @@ def find_successions(
         yield Succession(pk, old, _seated(replace(old, keeper=keeper), seats))
 
 
-def _match(stored: Mapping[int, Planned], planned: Sequence[Planned]) -> dict[int, int]:
-    """The stored case for each planned one, by most recipes in common, present ones above past."""
+def _match(
+    stored: Mapping[int, Planned], planned: Sequence[Planned], precedents: Precedents
+) -> dict[int, int]:
+    """The stored case for each planned one, by most recipes in common, present ones above past.
+
+    Members that were marked as not spam may go on to other cases, but do not take this one along.
+    """
 
     def topic(case: Planned) -> str:
         return case.kind if case.kind in SINGLE_KINDS else ""
@@ -127,7 +132,8 @@ def _match(stored: Mapping[int, Planned], planned: Sequence[Planned]) -> dict[in
         over = all(seat.state in _PAST or seat.state == State.KEEPER for seat in case.seats)
         about = topic(case)
         for seat in case.seats:
-            homes[about, seat.recipe].append((pk, 1 if over or seat.state in _PAST else 3))
+            if seat.recipe == case.keeper or (pk, seat.recipe) not in precedents.cleared_in:
+                homes[about, seat.recipe].append((pk, 1 if over or seat.state in _PAST else 3))
     overlaps = Counter[tuple[int, int]]()
     for number, case in enumerate(planned):
         about = topic(case)

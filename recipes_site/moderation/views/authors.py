@@ -1,6 +1,8 @@
+from django.contrib import messages
 from django.db.models import Count, Prefetch, Q
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -13,7 +15,7 @@ from recipes_site.moderation.overview import top_reposters
 from recipes_site.moderation.queue import CaseFilter, cases_matching
 from recipes_site.moderation.standing import exemptions
 from recipes_site.moderation.views import cleaned, page_of, refusal_shown
-from recipes_site.recipes.models import Recipe
+from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe
 
 _MEMBERS_LISTED = 12
 
@@ -35,6 +37,8 @@ def author(request: UserRequest) -> HttpResponse:
     if not (form := AuthorForm(request.GET)).is_valid():
         return redirect("moderation:authors")
     named = form.cleaned_data
+    sources = Recipe.objects.filter(author=named["author"]).values_list("source", flat=True)
+    named["source"] = named["source"] or sources.order_by("source").first() or DEFAULT_SOURCE
     if request.method == "POST":
         with refusal_shown(request):
             author_exempt(user=request.user, **named, **cleaned(NoteForm(request.POST)))
@@ -45,7 +49,8 @@ def author(request: UserRequest) -> HttpResponse:
         recipes=Count("*"), hidden=Count("pk", filter=Q(hidden=True))
     )
     if not counts["recipes"] and not exemption:
-        raise Http404
+        messages.error(request, _("No recipe has the author “%(author)s”.") % named)
+        return redirect("moderation:authors")
     listed = Member.objects.select_related("recipe").in_order()[: 1 + _MEMBERS_LISTED]
     cases = (
         cases_matching(CaseFilter(status="", **named))
