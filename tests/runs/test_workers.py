@@ -86,7 +86,7 @@ def test_a_task_that_always_crashes_fails_its_run(start_worker, recipes, niban):
     start_worker(1)
     run = ended(run)
     assert (run.state, run.stage) == (State.FAILED, Stage.GROUPS)
-    assert run.error.startswith("ValueError: ")
+    assert run.error.startswith("DecodeError: ")
     assert niban.log("worker").read_text().count("failed (attempt") == MAX_ATTEMPTS
 
 
