@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 FRESH_KERNELS := .venv/.kernels
 
-.PHONY: demo test test-postgres lint messages install
+.PHONY: demo test test-postgres test-wheel lint messages install
 
 demo: $(FRESH_KERNELS)
 	NIBAN_HOME=.demo DATABASE_URL= CELERY_BROKER_URL= NIBAN_URL= $(BIN)/niban demo $(ARGS)
@@ -13,7 +13,11 @@ test: $(FRESH_KERNELS)
 
 # The tests that use a database, again, on a throwaway PostgreSQL.
 test-postgres: $(FRESH_KERNELS)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --ds tests.support.postgres_settings -m database $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --ds tests.support.postgres_settings -m 'database and not installs' $(ARGS)
+
+# Builds the wheel, installs it into a new environment, and uses it there.
+test-wheel: $(INSTALLED)
+	$(BIN)/pytest tests/test_installation.py -m installs $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

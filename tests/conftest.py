@@ -2,7 +2,7 @@ import pytest
 from django.core.cache import cache
 from django.db import connection
 from django.utils import translation
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 pytest_plugins = [
     "tests.support.browser",
@@ -13,7 +13,13 @@ pytest_plugins = [
     "tests.support.servers",
 ]
 
-settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.register_profile(
+    "repeatable",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("repeatable")
 
 DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "niban"}

@@ -16,7 +16,10 @@ def test_the_wheel_holds_every_file_that_the_site_reads(tmp_path):
     for folder, pattern, prefix in [
         ("templates", "*.html", "recipes_site/"),
         ("recipes_site", "*.css", ""),
+        ("recipes_site", "*.js", ""),
+        ("recipes_site", "*.json", ""),
         ("recipes_site", "*.mo", ""),
+        ("food_db", "*.mo", ""),
         ("recipes_site", "*.jsonl", ""),
         ("food_db", "*.tsv", ""),
     ]:

@@ -5,11 +5,14 @@ from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
 from django.db import connections
 from django.test import Client
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support.programs import require_program
 
 PHONE = {"width": 375, "height": 740}
+# The first request of a process may have kernels to compile.
+PATIENCE_MS = 90_000
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +40,7 @@ def open_page(browser, live_server):
     def open_page(user=None, **options):
         context = browser.new_context(base_url=live_server.url, **{"locale": "en-US"} | options)
         contexts.append(context)
-        context.set_default_timeout(15_000)
+        context.set_default_timeout(PATIENCE_MS)
         if user:
             client = Client()
             client.force_login(user)

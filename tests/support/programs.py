@@ -5,10 +5,15 @@ import shutil
 import socket
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 import pytest
+
+# Below the ports that the system gives to connections, so that none takes a server's port before
+# it starts, or while it restarts. Processes count from different places.
+_PORTS = count(10_000 + os.getpid() % 100 * 200)
 
 
 def require_program(name, *, also_in=()):
@@ -21,9 +26,10 @@ def require_program(name, *, also_in=()):
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    for port in _PORTS:
+        with suppress(OSError), socket.socket() as probe:
+            probe.bind(("127.0.0.1", port))
+            return port
 
 
 def wait_until(condition, *, seconds=60):

@@ -1,0 +1,47 @@
+"""The wheel, installed with its dependencies into a new environment. Run by `make test-wheel`."""
+
+import subprocess
+import sys
+import venv
+
+import httpx
+import pytest
+
+from tests.support import command
+from tests.support.compose import ROOT
+
+pytestmark = pytest.mark.installs
+
+
+@pytest.fixture
+def installed(niban, tmp_path, monkeypatch):
+    pip = [sys.executable, "-m", "pip", "--quiet"]
+    subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT], check=True)
+    [wheel] = tmp_path.glob("*.whl")
+    venv.create(tmp_path / "venv")
+    programs = tmp_path / "venv" / "bin"
+    install = ["install", "--no-compile", "--constraint", ROOT / "requirements-dev.txt", wheel]
+    subprocess.run([*pip, "--python", programs / "python", *install], check=True)
+    monkeypatch.setattr(command, "PROGRAM", [str(programs / "niban")])
+    niban.env.pop("PYTHONPATH", None)
+    return niban
+
+
+def test_an_installed_wheel_goes_from_files_to_pages(installed, tmp_path):
+    [demo] = tmp_path.glob("venv/lib/*/site-packages/recipes_site/demo")
+    files = sorted(demo.glob("*.jsonl"))
+    assert "keep" in installed("scan", *files).stdout
+    installed("import", *files, ROOT / "tests/recipes/readers/cases/xlsx-one-sheet.xlsx")
+    installed("recluster")
+    assert installed.json_lines("export", "--cases")
+
+    with (
+        installed.serving() as url,
+        httpx.Client(base_url=url, timeout=120, trust_env=False) as site,
+    ):
+        assert "Guacamole" in site.get("/search/?q=avocado").text
+        page = site.get("/search/?q=豚肉", headers={"accept-language": "ja"}).text
+        assert "料理別" in page
+        assert "カレー" in page
+        for name in ("niban/site.css", "niban/icon.svg", "search/suggest.js", "admin/css/base.css"):
+            assert site.get(f"/static/{name}").status_code == 200
