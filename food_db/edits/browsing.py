@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from food_db.concepts import Category, Concept
-from food_db.edits.edit import all_spellings, fold
+from food_db.edits.edit import all_spellings, fold, folds_for
 from food_db.edits.merging import EditedDictionary
 from food_db.text.characters import character_tables, normalise
 
@@ -29,7 +29,7 @@ def find_concepts(
     whole = _spelled_as(dictionary, query)
     found = [
         listed(dictionary, concept)
-        for concept, text in (zip(dictionary.concepts, _texts(dictionary), strict=True))
+        for concept, text in zip(dictionary.concepts, _texts(dictionary), strict=True)
         if (sought in text or concept.key in whole)
         and category in (None, concept.category)
         and dictionary.find(concept.key)
@@ -42,7 +42,7 @@ def _spelled_as(dictionary: EditedDictionary, query: str) -> set[str]:
     """The matcher also takes "tomatoes" for "tomato", which is no substring of it."""
     if not query:
         return set()
-    folds = fold([query, *(s for concept in dictionary.concepts for s in all_spellings(concept))])
+    folds = folds_for(dictionary.edits.values()) | fold([query])
     return {
         concept.key
         for concept in dictionary.concepts

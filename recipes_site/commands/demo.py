@@ -45,9 +45,7 @@ def run(args: Namespace) -> None:
 
 
 def _load_recipes() -> None:
-    print(
-        "Loading the demo recipes. The first time, this also compiles the engine…", file=sys.stderr
-    )
+    print("Loading the demo recipes…", file=sys.stderr)
     with import_plan(source=SOURCE) as plan:
         for path in sorted((settings.PACKAGE_DIR / "demo").glob("*.jsonl")):
             plan.add_file(read(path), lambda rejection: print(rejection, file=sys.stderr))

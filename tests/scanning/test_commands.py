@@ -62,7 +62,7 @@ def test_scan_stores_nothing(niban, write_jsonl):
 def test_a_bad_line_is_reported_and_the_rest_is_scanned(run, write_jsonl):
     result = run("scan", write_jsonl([ROWS[0], {"id": "x"}, ROWS[1]]), status=1)
     assert "line 2" in result.err
-    assert "repost: 2 recipes" in result.out
+    assert "repost by one author: 2 recipes" in result.out
 
 
 def test_a_reused_id_loses_no_recipe_and_a_draft_is_never_the_original(run, write_jsonl, tmp_path):
