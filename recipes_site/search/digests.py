@@ -11,9 +11,8 @@ from clustering.ragged import Ragged, offsets_of
 from food_db.analysis import Analysis
 from food_db.analyzer import RecipeText
 from food_db.concepts import Category
-from food_db.dictionary import Dictionary
 from food_db.text.lexicon import NO_TERM, Cue, Field, Measure
-from food_db.text.mentions import FIRST_WORD, find_mentions
+from food_db.text.mentions import find_mentions
 from recipes_site.search.rows import is_within, joined, union
 from recipes_site.search.sources import source_foods
 from recipes_site.search.vocabulary import FOODS, Vocabulary, find_denied
@@ -28,13 +27,6 @@ class Digests(NamedTuple):
 
     def take(self, rows: ArrayLike) -> "Digests":
         return Digests(*(field.take(rows) for field in self))
-
-    def within(self, dictionary: Dictionary) -> "Digests":
-        """Without the terms of a larger dictionary, which stay until the recipe is reanalysed."""
-        gone = [(part.values >= len(dictionary)) & (part.values < FIRST_WORD) for part in self]
-        if not any(marks.any() for marks in gone):
-            return self
-        return Digests(*(part.where(~marks) for part, marks in zip(self, gone, strict=True)))
 
 
 def digest(recipes: Sequence[RecipeText], analysis: Analysis, vocabulary: Vocabulary) -> Digests:

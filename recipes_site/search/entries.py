@@ -15,6 +15,7 @@ from food_db.analyzer import RecipeText
 from food_db.concepts import Category
 from food_db.text.characters import language_of
 from recipes_site.search.digests import Digests
+from recipes_site.search.numberings import renumbered
 from recipes_site.search.rows import count_per_row, joined
 from recipes_site.search.titles import named_dishes, refined
 from recipes_site.search.vocabulary import Vocabulary
@@ -29,7 +30,7 @@ FACTS = np.dtype(
     ]
 )
 _DTYPES = [np.dtype(name) for name in ("<i4", "<i4", "<i2")]
-_HEAD = np.dtype([("facts", FACTS), ("sizes", "<u4", len(_DTYPES))])
+_HEAD = np.dtype([("facts", FACTS), ("numbering", "<u4"), ("sizes", "<u4", len(_DTYPES))])
 
 
 def find_facts(
@@ -49,20 +50,23 @@ def find_facts(
     return facts
 
 
-def pack(facts: NDArray[np.void], digests: Digests) -> list[bytes]:
+def pack(facts: NDArray[np.void], digests: Digests, numbering: int) -> list[bytes]:
     parts = [
         Ragged(part.offsets * dtype.itemsize, part.values.astype(dtype).view(np.uint8))
         for part, dtype in zip(digests, _DTYPES, strict=True)
     ]
     heads = np.empty(len(facts), _HEAD)
-    heads["facts"], heads["sizes"] = facts, np.column_stack([part.lengths() for part in parts])
+    heads["facts"], heads["numbering"] = facts, numbering
+    heads["sizes"] = np.column_stack([part.lengths() for part in parts])
     head = Ragged(np.arange(len(heads) + 1) * _HEAD.itemsize, heads.view(np.uint8))
     offsets, values = joined(head, *parts)
     blob = values.tobytes()
     return [blob[start:end] for start, end in pairwise(offsets.tolist())]
 
 
-def unpack(blobs: Sequence[bytes | memoryview]) -> tuple[NDArray[np.void], Digests]:
+def unpack(
+    blobs: Sequence[bytes | memoryview], vocabulary: Vocabulary
+) -> tuple[NDArray[np.void], Digests]:
     everything = np.frombuffer(bytearray().join(blobs), np.uint8)
     starts = offsets_of(np.fromiter(map(len, blobs), np.int64, len(blobs)))[:-1]
     heads = gather(everything, starts, np.full(len(blobs), _HEAD.itemsize)).values.view(_HEAD)
@@ -71,4 +75,8 @@ def unpack(blobs: Sequence[bytes | memoryview]) -> tuple[NDArray[np.void], Diges
         offsets, values = gather(everything, starts, sizes)
         parts.append(Ragged(offsets // dtype.itemsize, values.view(dtype)))
         starts = starts + sizes
-    return heads["facts"].copy(), Digests(*parts)
+    facts = heads["facts"].copy()
+    facts["dish"], digests = renumbered(
+        facts["dish"], Digests(*parts), heads["numbering"], vocabulary
+    )
+    return facts, digests

@@ -50,8 +50,8 @@ class Filters:
 
     def applied_to(self, expression: Expression, vocabulary: Vocabulary) -> Expression:
         terms = self.terms(vocabulary)
-        unwanted = any_of(map(token, terms.pop("without")))
-        wanted = [token(term) for chosen in terms.values() for term in chosen]
+        unwanted = any_of(map(token, vocabulary.tokens[terms.pop("without")]))
+        wanted = [token(vocabulary.tokens[term]) for chosen in terms.values() for term in chosen]
         return but_not(all_of([expression, *wanted]), unwanted)
 
 

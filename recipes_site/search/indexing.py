@@ -13,7 +13,8 @@ from recipes_site.recipes.record import Record
 from recipes_site.search.digests import Digests, digest
 from recipes_site.search.entries import find_facts, pack
 from recipes_site.search.fulltext import documents_delete, documents_insert
-from recipes_site.search.models import Entry, IndexStamp
+from recipes_site.search.models import Entry, IndexStamp, Numbering
+from recipes_site.search.numberings import numbering_of
 from recipes_site.search.tokens import documents
 from recipes_site.search.vocabulary import vocabulary_of
 
@@ -22,6 +23,7 @@ class Indexed(NamedTuple):
     facts: NDArray[np.void]
     digests: Digests
     documents: list[str]
+    numbering: Numbering
 
 
 def index_prepare(
@@ -30,14 +32,17 @@ def index_prepare(
     vocabulary = vocabulary_of(dictionary)
     digests = digest(records, analysis, vocabulary)
     facts = find_facts(records, analysis, digests, vocabulary)
-    return Indexed(facts, digests, documents(records, digests, vocabulary))
+    return Indexed(
+        facts, digests, documents(records, digests, vocabulary), numbering_of(vocabulary)
+    )
 
 
 def index_update(*, pks: list[int], added: set[int], prepared: dict[Any, Any], **_: Any) -> None:
-    facts, digests, texts = prepared[index_prepare]
+    facts, digests, texts, numbering = prepared[index_prepare]
     facts["pk"] = pks
     index_remove(pks=[pk for pk in pks if pk not in added])
-    insert_columns(Entry, {"recipe": pks, "packed": pack(facts, digests)})
+    Numbering.objects.bulk_create([numbering], ignore_conflicts=True)
+    insert_columns(Entry, {"recipe": pks, "packed": pack(facts, digests, numbering.pk)})
     documents_insert(pks, texts)
 
 

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from food_db.dictionary import Dictionary
-from food_db.text.lexicon import NO_TERM
 from recipes_site.db import any_of
 from recipes_site.recipes.models import Status
 from recipes_site.search.digests import Digests
@@ -17,7 +16,7 @@ from recipes_site.search.entries import unpack
 from recipes_site.search.fulltext import Expression, recipes_matching, select_visible
 from recipes_site.search.models import Entry
 from recipes_site.search.query import parse_query
-from recipes_site.search.vocabulary import site_vocabulary
+from recipes_site.search.vocabulary import site_vocabulary, vocabulary_of
 
 
 class Hits(NamedTuple):
@@ -62,9 +61,7 @@ def hits_for(pks: list[int], dictionary: Dictionary) -> Hits:
 
 
 def _hits(blobs: Sequence[bytes | memoryview], dictionary: Dictionary) -> Hits:
-    facts, digests = unpack(blobs)
-    facts["dish"][facts["dish"] >= len(dictionary)] = NO_TERM
-    return Hits(facts, digests.within(dictionary))
+    return Hits(*unpack(blobs, vocabulary_of(dictionary)))
 
 
 def query_matches(text: str) -> tuple[list[int], list[int]]:

@@ -16,6 +16,16 @@ class Entry(models.Model):
         return f"Search entry of recipe {self.pk}"
 
 
+class Numbering(models.Model):
+    """Which concept each term stood for when some entries were written."""
+
+    id = models.BigIntegerField(primary_key=True)  # a checksum of the tokens
+    tokens = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Numbering {self.pk}"
+
+
 class IndexStamp(models.Model):
     """One row, whose value changes with every write to the index. Cache keys include it."""
 

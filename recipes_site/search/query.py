@@ -16,8 +16,8 @@ from food_db.text.mentions import find_mentions, prepare
 from food_db.text.tokens import Kind
 from recipes_site.errors import UserError
 from recipes_site.search.fulltext import EVERYTHING, Expression, all_of, any_of, but_not, token
-from recipes_site.search.tokens import IN_TITLE, find_words, in_title
-from recipes_site.search.vocabulary import FOODS, Vocabulary, find_denied
+from recipes_site.search.tokens import find_words, in_title
+from recipes_site.search.vocabulary import FOODS, IN_TITLE, Vocabulary, find_denied
 
 MAX_QUERY_LENGTH = 300
 
@@ -113,7 +113,9 @@ def _by_senses(text: str, senses: list[int], vocabulary: Vocabulary) -> Expressi
     dishes = vocabulary.among(senses, Category.DISH)
     # The bowl of "burrito bowl" is not the one that every recipe mixes in.
     tools = [] if foods or dishes else vocabulary.among(senses, Category.EQUIPMENT)
-    options = [*map(token, foods + tools), *(token(IN_TITLE + term) for term in senses)]
+    options = list(
+        map(token, [*vocabulary.tokens[foods + tools], *vocabulary.tokens[senses] + IN_TITLE])
+    )
     if dishes:
         # Shepherd's pie is no kind of pie, but someone who types "pie" expects it.
         options.append(all_of(map(token, in_title(find_words([text]).whole.values).tolist())))

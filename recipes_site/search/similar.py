@@ -11,8 +11,7 @@ from recipes_site.search.caching import remembered
 from recipes_site.search.fulltext import Expression, all_of, any_of, token
 from recipes_site.search.inference import features, rarity, weighted
 from recipes_site.search.matching import Hits, find_hits, hits_for
-from recipes_site.search.tokens import IN_TITLE
-from recipes_site.search.vocabulary import FOODS, Vocabulary
+from recipes_site.search.vocabulary import FOODS, IN_TITLE, Vocabulary
 
 _SHOWN = 6
 _ENOUGH_CANDIDATES, _MOST_CANDIDATES = 40, 3000
@@ -74,9 +73,11 @@ def _candidates(own: Hits, dishes: list[int], vocabulary: Vocabulary) -> Hits:
     dictionary, digests = vocabulary.dictionary, own.digests
     titled = vocabulary.among(digests.title.values.tolist(), *FOODS)
     listed = vocabulary.among(digests.foods.values.tolist(), Category.INGREDIENT)
-    families = [token(int(dictionary.traits["family"][term])) for term in titled or listed[:3]]
+    families = list(
+        map(token, vocabulary.tokens[dictionary.traits["family"][titled or listed[:3]]])
+    )
     lineage = dictionary.lineage(dishes[0]) if dishes else []
-    kinds = [token(IN_TITLE + dish) for dish in lineage[:1] + lineage[-1:]]
+    kinds = [token(IN_TITLE + vocabulary.tokens[dish]) for dish in lineage[:1] + lineage[-1:]]
     searches: list[Expression] = (
         [all_of([kinds[0], *families]), *kinds] if kinds else [all_of(families), any_of(families)]
     )

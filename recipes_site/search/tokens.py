@@ -1,8 +1,8 @@
 """The tokens of the full-text index.
 
 A token is a 32-bit number written in hex, so both databases split and compare them alike and
-nothing that a user types reaches their query syntax. It stands for a concept in a recipe, a
-concept in its title, or the hash of a word or of two Japanese characters.
+nothing that a user types reaches their query syntax. It is the hash of a concept in a recipe, of a
+concept in its title, of a word or of two Japanese characters.
 """
 
 from collections.abc import Iterable, Sequence
@@ -16,14 +16,13 @@ from clustering.ragged import Ragged
 from food_db.analyzer import RecipeText
 from food_db.concepts import Category
 from food_db.text.lexicon import Field
-from food_db.text.mentions import FIRST_WORD, prepare
+from food_db.text.mentions import prepare
 from food_db.text.tokens import Gap, Kind, tokenize
 from recipes_site.search.digests import Digests
 from recipes_site.search.rows import union
-from recipes_site.search.vocabulary import Vocabulary
+from recipes_site.search.vocabulary import IN_TITLE, Vocabulary
 
-IN_TITLE = FIRST_WORD  # added to a concept's term
-EVERY_RECIPE = 2 * FIRST_WORD
+EVERY_RECIPE = 0
 _FIRST_KANJI = 0x3400
 _WIDTH = 9  # eight digits and a space
 
@@ -66,11 +65,14 @@ def in_title(words: NDArray[np.int64]) -> NDArray[np.int64]:
 def documents(recipes: Sequence[RecipeText], digests: Digests, vocabulary: Vocabulary) -> list[str]:
     """The text to index for each recipe."""
     titles = find_words(recipe.title for recipe in recipes)
-    named, concepts = vocabulary.with_broader(digests.title), digests.concepts
+    named = vocabulary.with_broader(digests.title)
+    concepts = digests.concepts.where(
+        vocabulary.categories[digests.concepts.values] != Category.ACTION
+    )
     tokens = union(
         Ragged(np.arange(len(recipes) + 1), np.full(len(recipes), EVERY_RECIPE)),
-        concepts.where(vocabulary.categories[concepts.values] != Category.ACTION),
-        Ragged(named.offsets, named.values + IN_TITLE),
+        Ragged(concepts.offsets, vocabulary.tokens[concepts.values]),
+        Ragged(named.offsets, vocabulary.tokens[named.values] + IN_TITLE),
         Ragged(titles.whole.offsets, in_title(titles.whole.values)),
         *titles,
         *find_words("\n".join(recipe.ingredients) for recipe in recipes),

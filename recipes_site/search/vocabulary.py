@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cached_property, lru_cache
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,8 @@ FOODS = (Category.INGREDIENT, Category.SEASONING)
 SEARCHABLE = (Category.DISH, Category.METHOD, *FOODS, Category.EQUIPMENT)
 # A spelling names one food in the dictionary, but typed by itself it may mean others too.
 _MORE_SENSES = {"pepper": ("bell pepper", "chili pepper"), "bean": ("green bean",)}
+# Added to a concept's token, for that concept in a title.
+IN_TITLE = 1 << 30
 
 
 class Vocabulary:
@@ -27,6 +30,12 @@ class Vocabulary:
         self.dictionary = dictionary
         self.categories: NDArray[np.uint8] = dictionary.traits["category"]
         self._kinds: dict[tuple[str, tuple[str, ...]], NDArray[np.bool_]] = {}
+
+    @cached_property
+    def tokens(self) -> NDArray[np.int64]:
+        """Each concept's token in the index, from 1. Unlike its term, no upgrade changes it."""
+        hashes = np.array([crc32(key.encode()) for key in self.dictionary.terms], np.int64)
+        return 1 + hashes % (IN_TITLE - 1)
 
     @cached_property
     def senses(self) -> dict[int, list[int]]:

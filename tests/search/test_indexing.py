@@ -1,12 +1,14 @@
 from django.db import connection
 
-from food_db.concepts import Category, Concept
-from food_db.dictionary import Dictionary
+from food_db.dictionary import Dictionary, load_dictionary
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import recipes_delete
-from recipes_site.search.fulltext import EVERYTHING
-from recipes_site.search.matching import find_hits, query_matches
+from recipes_site.search.cards import load_cards
+from recipes_site.search.filters import Filters
+from recipes_site.search.matching import query_matches
+from recipes_site.search.results import recipes_search
+from recipes_site.search.vocabulary import Vocabulary
 
 
 def test_an_edit_is_searchable_at_once(make_recipe, titles):
@@ -33,8 +35,27 @@ def test_a_run_of_a_query_covers_hidden_recipes_but_no_drafts(add):
     assert query_matches("leeks") == ([shown.pk, hidden.pk], [site_dictionary().terms["food:leek"]])
 
 
-def test_entries_from_a_larger_dictionary_can_still_be_read(add):
-    add("Leek soup: 1 leek, 1 zorblat")
-    small = Dictionary([Concept(Category.DISH, "salad", "サラダ")])
-    digests = find_hits(EVERYTHING, small, None).digests
-    assert (len(digests.foods.values), len(digests.concepts.values)) == (1, 0)
+def test_a_search_is_right_before_the_reanalysis_that_follows_an_upgrade(make_recipes, monkeypatch):
+    def answer():
+        found = recipes_search("leek -quince", language="en", filters=Filters(("potato",)))
+        cards = load_cards(found.ranked.tolist(), {}, "en", found.vocabulary).values()
+        return [group.label for group in found.groups], {c.recipe.title: c.foods for c in cards}
+
+    def save(title, *ingredients):
+        make_recipes([{"title": title, "ingredients": ["1 leek", *ingredients]}])
+
+    save("Salad", "2 potatoes", "1 fig")
+    save("Pie")
+    upgraded = Dictionary(c for c in reversed(site_dictionary().concepts) if c.en != "fig")
+    monkeypatch.setattr("recipes_site.recipes.dictionary.current_dictionary", lambda: upgraded)
+    assert answer() == (["salad"], {"Salad": ["leek", "potato"]})
+
+    save("Soup", "2 potatoes")
+    labels, foods = answer()
+    assert sorted(labels) == ["salad", "soup"]
+    assert foods == {"Salad": ["leek", "potato"], "Soup": ["leek", "potato"]}
+
+
+def test_each_shipped_concept_has_a_token_of_its_own():
+    dictionary = load_dictionary()
+    assert len(set(Vocabulary(dictionary).tokens.tolist())) == len(dictionary)

@@ -32,6 +32,13 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Numbering",
+            fields=[
+                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
+                ("tokens", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="IndexStamp",
             fields=[
                 (

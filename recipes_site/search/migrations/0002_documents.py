@@ -10,7 +10,9 @@ STATEMENTS = {
         " USING fts5(tokens, tokenize = ascii, detail = none, columnsize = 0)",
     ],
     "postgresql": [
-        "CREATE TABLE search_document (rowid bigint PRIMARY KEY, tokens tsvector NOT NULL)",
+        # Hashes do not compress, and PostgreSQL would try from 2 kB on.
+        "CREATE TABLE search_document (rowid bigint PRIMARY KEY, tokens tsvector NOT NULL)"
+        " WITH (toast_tuple_target = 8160)",
         "CREATE INDEX search_document_tokens ON search_document USING gin (tokens)",
     ],
 }
