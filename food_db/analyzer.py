@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +14,8 @@ from food_db.dictionary import Dictionary
 from food_db.fields.directions import EVENT, read_flows, read_wordings
 from food_db.fields.ingredients import FOOD, read_ingredients, read_list_wordings
 from food_db.fields.titles import read_titles
-from food_db.text.lexicon import Field
-from food_db.text.mentions import find_mentions
+from food_db.text.lexicon import Field, Lexicon
+from food_db.text.mentions import find_mentions, match, tokens_of
 
 # Small enough for a chunk's tokens to stay in the processor's cache.
 _CHUNK = 500
@@ -30,46 +30,77 @@ class RecipeText(Protocol):
     def directions(self) -> Sequence[str]: ...
 
 
+class Reading(NamedTuple):
+    """Titles and ingredient lines, split into words. Search indexes these beside the analysis."""
+
+    title_tokens: Ragged
+    line_tokens: Ragged
+    line_mentions: Ragged
+    lists: NDArray[np.int64]  # the offsets of each recipe's lines
+
+    def by_recipe(self, lines: Ragged) -> Ragged:
+        """The values of a row for each line, in a row for each recipe."""
+        return Ragged(lines.offsets[self.lists], lines.values)
+
+
 def analyze(recipes: Sequence[RecipeText], dictionary: Dictionary) -> Analysis:
-    lexicon, traits = dictionary.lexicon, dictionary.traits
+    lexicon = dictionary.lexicon
 
     def analyze_chunk(start: int) -> Analysis:
         chunk = recipes[start : start + _CHUNK]
-        texts = ("\n".join(recipe.directions) for recipe in chunk)
-        directions = find_mentions(texts, Field.DIRECTION, lexicon)
-        events = np.empty(len(directions.values), EVENT)
-        words = np.empty(2 * len(directions.values), np.uint16)
-        foods, list_wordings = _analyze_lists([recipe.ingredients for recipe in chunk], dictionary)
-        return Analysis(
-            analyze_titles([recipe.title for recipe in chunk], dictionary),
-            foods,
-            _filled(read_flows(directions, events), events),
-            _filled(read_wordings(directions, traits, words), words),
-            list_wordings,
-        )
+        return analyze_read(chunk, read_recipes(chunk, lexicon), dictionary)
 
     return Analysis.concatenate(map_threads(analyze_chunk, range(0, len(recipes), _CHUNK)))
 
 
+def read_recipes(recipes: Sequence[RecipeText], lexicon: Lexicon) -> Reading:
+    titles = tokens_of([recipe.title for recipe in recipes], Field.TITLE)
+    return Reading(titles, *_read_lists([recipe.ingredients for recipe in recipes], lexicon))
+
+
+def analyze_read(
+    recipes: Sequence[RecipeText], reading: Reading, dictionary: Dictionary
+) -> Analysis:
+    """`analyze` on this thread, for a caller that needs the reading too."""
+    texts = ("\n".join(recipe.directions) for recipe in recipes)
+    directions = find_mentions(texts, Field.DIRECTION, dictionary.lexicon)
+    events = np.empty(len(directions.values), EVENT)
+    words = np.empty(2 * len(directions.values), np.uint16)
+    list_words = np.empty(len(reading.line_mentions.values), np.uint16)
+    return Analysis(
+        _titles(reading.title_tokens, dictionary),
+        _foods(reading.line_mentions, reading.lists, dictionary),
+        _filled(read_flows(directions, events), events),
+        _filled(read_wordings(directions, dictionary.traits, words), words),
+        _filled(read_list_wordings(reading.line_mentions, reading.lists, list_words), list_words),
+    )
+
+
 def analyze_titles(titles: Iterable[str], dictionary: Dictionary) -> Ragged:
-    mentions = find_mentions(titles, Field.TITLE, dictionary.lexicon)
+    return _titles(tokens_of(titles, Field.TITLE), dictionary)
+
+
+def analyze_ingredients(lists: Sequence[Sequence[str]], dictionary: Dictionary) -> Ragged:
+    _, mentions, offsets = _read_lists(lists, dictionary.lexicon)
+    return _foods(mentions, offsets, dictionary)
+
+
+def _read_lists(
+    lists: Sequence[Sequence[str]], lexicon: Lexicon
+) -> tuple[Ragged, Ragged, NDArray[np.int64]]:
+    tokens = tokens_of(chain.from_iterable(lists), Field.INGREDIENT)
+    return tokens, match(tokens, Field.INGREDIENT, lexicon), offsets_of(list(map(len, lists)))
+
+
+def _titles(tokens: Ragged, dictionary: Dictionary) -> Ragged:
+    mentions = match(tokens, Field.TITLE, dictionary.lexicon)
     terms = np.empty(len(mentions.values), np.int32)
     return _filled(read_titles(mentions, dictionary.traits, terms), terms)
 
 
-def analyze_ingredients(lists: Sequence[Sequence[str]], dictionary: Dictionary) -> Ragged:
-    return _analyze_lists(lists, dictionary)[0]
-
-
-def _analyze_lists(lists: Sequence[Sequence[str]], dictionary: Dictionary) -> tuple[Ragged, Ragged]:
-    mentions = find_mentions(chain.from_iterable(lists), Field.INGREDIENT, dictionary.lexicon)
+def _foods(mentions: Ragged, lists: NDArray[np.int64], dictionary: Dictionary) -> Ragged:
     foods = np.empty(len(mentions.values), FOOD)
-    recipes = offsets_of(list(map(len, lists)))
-    words = np.empty(len(mentions.values), np.uint16)
-    return (
-        _filled(read_ingredients(mentions, recipes, dictionary.traits, foods), foods),
-        _filled(read_list_wordings(mentions, recipes, words), words),
-    )
+    return _filled(read_ingredients(mentions, lists, dictionary.traits, foods), foods)
 
 
 def _filled(offsets: NDArray[np.int64], buffer: NDArray[np.generic]) -> Ragged:

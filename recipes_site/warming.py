@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from food_db.analyzer import analyze
+from food_db.analyzer import analyze, read_recipes
 from recipes_site.checks import warming as checks
 from recipes_site.detection.options import Options
 from recipes_site.detection.pipeline import detect
@@ -13,6 +13,7 @@ from recipes_site.search import entries
 from recipes_site.search.indexing import index_prepare
 from recipes_site.search.inference import nearest_dishes
 from recipes_site.search.results import recipes_search
+from recipes_site.search.vocabulary import vocabulary_of
 
 _SAMPLES = [
     Record(title="カレー", ingredients=[f"{food} 2個"], directions=[f"{food}を3分炒める。"])
@@ -27,8 +28,11 @@ def warm_up() -> None:
     found = detect(analysis, posts, dictionary, Options())
     found.cases(posts, Options())
     found.clustering.close.top_columns()
-    indexed = index_prepare(records=_SAMPLES, analysis=analysis, dictionary=dictionary)
-    _, digests = entries.unpack(entries.pack(indexed.facts, indexed.digests))
+    indexed = index_prepare(
+        reading=read_recipes(_SAMPLES, dictionary.lexicon), analysis=analysis, dictionary=dictionary
+    )
+    packed = entries.pack(indexed.facts, indexed.digests, indexed.numbering.pk)
+    _, digests = entries.unpack(packed, vocabulary_of(dictionary))
     nearest_dishes(digests, found.clustering.dishes, np.arange(len(_SAMPLES)), dictionary)
     recipes_search(_SAMPLES[0].title, language="en", limit=1)
     # This comes last because it closes the connection.

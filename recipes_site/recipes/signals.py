@@ -7,12 +7,13 @@ from django.dispatch import Signal
 #   records     list[Record], each recipe as it will be stored
 #   analysis    Analysis, a row for each recipe
 #   dictionary  Dictionary, which made the analysis
+#   reading     Reading, which it was made from
 recipes_analysed = Signal()
 
 # The other two are sent inside the transaction that writes, and under `services.recipes_lock`.
 # A receiver's writes commit with the recipes, and its error undoes both.
 
-# Sent after recipes are added, updated or analysed again, with the same three and:
+# Sent after recipes are added, updated or analysed again, with the first three of those and:
 #   pks       list[int], in the order of the records
 #   added     set[int], the pks that are new
 #   changed   set[int], the pks, not new, whose title, ingredients or directions really changed

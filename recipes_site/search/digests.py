@@ -1,18 +1,16 @@
 """The part of an analysis that search keeps."""
 
-from collections.abc import Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.ragged import Ragged, offsets_of
+from clustering.ragged import Ragged
 from food_db.analysis import Analysis
-from food_db.analyzer import RecipeText
+from food_db.analyzer import Reading
 from food_db.concepts import Category
 from food_db.text.lexicon import NO_TERM, Cue, Field, Measure
-from food_db.text.mentions import find_mentions
+from food_db.text.mentions import match
 from recipes_site.search.rows import is_within, joined, union
 from recipes_site.search.sources import source_foods
 from recipes_site.search.vocabulary import FOODS, Vocabulary, find_denied
@@ -29,9 +27,9 @@ class Digests(NamedTuple):
         return Digests(*(field.take(rows) for field in self))
 
 
-def digest(recipes: Sequence[RecipeText], analysis: Analysis, vocabulary: Vocabulary) -> Digests:
+def digest(reading: Reading, analysis: Analysis, vocabulary: Vocabulary) -> Digests:
     categories = vocabulary.dictionary.categories
-    inside_dishes = _foods_in_titles(recipes, analysis.titles, vocabulary)
+    inside_dishes = _foods_in_titles(reading.title_tokens, analysis.titles, vocabulary)
     title = joined(analysis.titles, inside_dishes.where(~is_within(inside_dishes, analysis.titles)))
     foods = Ragged(analysis.foods.offsets, analysis.foods.values["term"].copy())
 
@@ -41,7 +39,7 @@ def digest(recipes: Sequence[RecipeText], analysis: Analysis, vocabulary: Vocabu
     has_list = foods.lengths()[steps.row_of_values()] > 0
     steps = steps.where(~(has_list & np.isin(categories(steps.values), FOODS)))
 
-    named = vocabulary.with_broader(joined(title, foods, _also_listed(recipes, vocabulary), steps))
+    named = vocabulary.with_broader(joined(title, foods, _also_listed(reading, vocabulary), steps))
     methods = Ragged(named.offsets, vocabulary.implied_methods[named.values])
     concepts = union(
         named.where(categories(named.values) != Category.DISH),
@@ -50,12 +48,9 @@ def digest(recipes: Sequence[RecipeText], analysis: Analysis, vocabulary: Vocabu
     return Digests(title, foods, concepts)
 
 
-def _foods_in_titles(
-    recipes: Sequence[RecipeText], titles: Ragged, vocabulary: Vocabulary
-) -> Ragged:
+def _foods_in_titles(tokens: Ragged, titles: Ragged, vocabulary: Vocabulary) -> Ragged:
     """A title's foods, with those that are part of a dish's name: the potato of "potato soup"."""
-    lexicon = vocabulary.dictionary.lexicon
-    mentions = find_mentions((recipe.title for recipe in recipes), Field.INGREDIENT, lexicon)
+    mentions = match(tokens, Field.INGREDIENT, vocabulary.dictionary.lexicon)
     is_dish = np.isin(mentions.values["word"], vocabulary.dish_words)
     foods = _foods(mentions.where(~find_denied(mentions) & ~is_dish), vocabulary)
     # Tomato soup also comes in a can, so its spelling never falls into parts.
@@ -64,12 +59,9 @@ def _foods_in_titles(
     return joined(foods, more.where((more.values != NO_TERM) & ~is_within(more, foods)))
 
 
-def _also_listed(recipes: Sequence[RecipeText], vocabulary: Vocabulary) -> Ragged:
+def _also_listed(reading: Reading, vocabulary: Vocabulary) -> Ragged:
     """What the analysis leaves out of a list: "or margarine", (豚でも可), a sausage's pork."""
-    lists = [recipe.ingredients for recipe in recipes]
-    lexicon = vocabulary.dictionary.lexicon
-    lines = find_mentions(chain.from_iterable(lists), Field.INGREDIENT, lexicon)
-    mentions = Ragged(lines.offsets[offsets_of(list(map(len, lists)))], lines.values)
+    mentions = reading.by_recipe(reading.line_mentions)
     is_option = np.roll(mentions.values["cue"] == Cue.OR, 1) | mentions.values["bracketed"]
     options = mentions.where(is_option & ~find_denied(mentions))
     return joined(_foods(options, vocabulary), source_foods(mentions, vocabulary))

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from clustering.ragged import Ragged, gather, offsets_of
 from food_db.analysis import Analysis
-from food_db.analyzer import RecipeText
+from food_db.analyzer import Reading
 from food_db.concepts import Category
-from food_db.text.characters import language_of
+from food_db.text.tokens import Kind
 from recipes_site.search.digests import Digests
 from recipes_site.search.numberings import renumbered
 from recipes_site.search.rows import count_per_row, joined
@@ -34,20 +34,30 @@ _HEAD = np.dtype([("facts", FACTS), ("numbering", "<u4"), ("sizes", "<u4", len(_
 
 
 def find_facts(
-    recipes: Sequence[RecipeText],
+    reading: Reading,
     analysis: Analysis,
     digests: Digests,
     vocabulary: Vocabulary,
 ) -> NDArray[np.void]:
     """All but the primary keys, which new recipes do not have yet."""
-    facts = np.zeros(len(recipes), FACTS)
+    facts = np.zeros(analysis.n_recipes, FACTS)
     facts["dish"] = refined(named_dishes(digests, vocabulary), digests, vocabulary)
-    openings = (" ".join([recipe.title, *recipe.ingredients[:1]]) for recipe in recipes)
-    facts["is_japanese"] = [language_of(opening) == "ja" for opening in openings]
+    facts["is_japanese"] = _opens_in_japanese(reading)
     steps = analysis.flows.values["term"]
     is_action = (steps >= 0) & (vocabulary.categories[steps] == Category.ACTION)
     facts["has_steps"] = count_per_row(analysis.flows, is_action) > 0
     return facts
+
+
+def _opens_in_japanese(reading: Reading) -> NDArray[np.bool_]:
+    """Whether each recipe has any Japanese in its title or its first ingredient line."""
+    has_list = np.diff(reading.lists) > 0
+    titles, lines = (
+        count_per_row(tokens, tokens.values["kind"] == Kind.JAPANESE) > 0
+        for tokens in (reading.title_tokens, reading.line_tokens.take(reading.lists[:-1][has_list]))
+    )
+    titles[has_list] |= lines
+    return titles
 
 
 def pack(facts: NDArray[np.void], digests: Digests, numbering: int) -> list[bytes]:

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from food_db.analysis import Analysis
+from food_db.analyzer import Reading
 from food_db.dictionary import Dictionary
 from recipes_site.db import any_of, insert_columns
-from recipes_site.recipes.record import Record
 from recipes_site.search.digests import Digests, digest
 from recipes_site.search.entries import find_facts, pack
 from recipes_site.search.fulltext import documents_delete, documents_insert
@@ -27,13 +27,13 @@ class Indexed(NamedTuple):
 
 
 def index_prepare(
-    *, records: list[Record], analysis: Analysis, dictionary: Dictionary, **_: Any
+    *, reading: Reading, analysis: Analysis, dictionary: Dictionary, **_: Any
 ) -> Indexed:
     vocabulary = vocabulary_of(dictionary)
-    digests = digest(records, analysis, vocabulary)
-    facts = find_facts(records, analysis, digests, vocabulary)
+    digests = digest(reading, analysis, vocabulary)
+    facts = find_facts(reading, analysis, digests, vocabulary)
     return Indexed(
-        facts, digests, documents(records, digests, vocabulary), numbering_of(vocabulary)
+        facts, digests, documents(reading, digests, vocabulary), numbering_of(vocabulary)
     )
 
 

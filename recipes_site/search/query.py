@@ -16,7 +16,7 @@ from food_db.text.mentions import find_mentions, prepare
 from food_db.text.tokens import Kind
 from recipes_site.errors import UserError
 from recipes_site.search.fulltext import EVERYTHING, Expression, all_of, any_of, but_not, token
-from recipes_site.search.tokens import find_words, in_title
+from recipes_site.search.tokens import in_title, text_words
 from recipes_site.search.vocabulary import FOODS, IN_TITLE, Vocabulary, find_denied
 
 MAX_QUERY_LENGTH = 300
@@ -118,7 +118,7 @@ def _by_senses(text: str, senses: list[int], vocabulary: Vocabulary) -> Expressi
     )
     if dishes:
         # Shepherd's pie is no kind of pie, but someone who types "pie" expects it.
-        options.append(all_of(map(token, in_title(find_words([text]).whole.values).tolist())))
+        options.append(all_of(map(token, in_title(text_words(text).whole.values).tolist())))
     if dishes and not foods and " " in text:
         options.append(_by_parts(text, dishes[0], vocabulary))
     return any_of(options)
@@ -134,7 +134,7 @@ def _by_parts(text: str, dish: int, vocabulary: Vocabulary) -> Expression:
 
 
 def _by_spelling(text: str) -> Expression:
-    whole, pairs, kanji = (part.values.tolist() for part in find_words([text]))
+    whole, pairs, kanji = (part.values.tolist() for part in text_words(text))
     # Two kana occur inside too many other words.
     is_distinctive = len(pairs) > 1 or kanji
     return any_of([all_of(map(token, whole)), all_of(map(token, pairs)) if is_distinctive else ""])
