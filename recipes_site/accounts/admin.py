@@ -1,4 +1,3 @@
-from axes.models import AccessFailureLog, AccessLog
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group
@@ -9,8 +8,6 @@ from recipes_site.accounts.models import User
 admin.site.site_header = admin.site.site_title = "niban"
 # Roles take the place of groups.
 admin.site.unregister(Group)
-# These logs are not kept.
-admin.site.unregister([AccessFailureLog, AccessLog])
 
 
 @admin.register(User)
