@@ -25,7 +25,8 @@ _REHEARSAL_SIZE = 500
 def run(sections: list[str], size: int, seed: int, folder: Path) -> Iterator[Target]:
     if "startup" in sections:
         yield from startup.measure(seed, folder)
-    rehearsal = Workload("ja", _REHEARSAL_SIZE, seed, folder)
+    if "commands" in sections:  # most are timed only once, so their kernels are compiled first
+        list(commands.measure(Workload("ja", _REHEARSAL_SIZE, seed, folder)))
     workloads = {
         (language, scale): Workload(language, scale * size, seed, folder)
         for language, scale in product(LANGUAGES, SCALES)
@@ -33,7 +34,6 @@ def run(sections: list[str], size: int, seed: int, folder: Path) -> Iterator[Tar
     for name, interface in INTERFACES.items():
         if name not in sections:
             continue
-        list(interface.measure(rehearsal))  # compiles and imports what the section needs
         figures: Figures = {}
         for key, workload in workloads.items():
             for feature, cost in interface.measure(workload):

@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from benchmarks.speed.figures import Measured
+from benchmarks.speed.site import empty_site
 from benchmarks.speed.workload import Workload
 from recipes_site.lab.engine.parameters import MODES
 
@@ -31,7 +32,7 @@ def measure(work: Workload) -> Measured:
     yield "export", cost("export")
     yield "export --cases", cost("export", "--cases")
     yield "backup", cost("backup", work.path("backup"))
-    yield "restore", work.empty_site().command_cost("restore", work.path("backup"))
+    yield "restore", empty_site(work.parent).command_cost("restore", work.path("backup"))
     for mode in MODES:
         yield f"cluster --mode {mode}", cost("cluster", work.file, "--mode", mode)
     yield "knowledge categories", cost("knowledge", "categories", "--output", output)

@@ -7,7 +7,7 @@ from benchmarks.corpora import DATA, ENGLISH, data_path, english_recipes
 from benchmarks.measuring import print_table
 from benchmarks.speed.figures import mebibytes, milliseconds
 from benchmarks.speed.searching import search_cost
-from benchmarks.speed.site import Site
+from benchmarks.speed.site import Site, empty_site
 from benchmarks.speed.targets import Target
 
 LEAST_SPEED = 2
@@ -19,8 +19,7 @@ def measure(folder: Path) -> Iterator[Target]:
     if not DATA.exists():
         print(f"\nThe real corpora are left out, since {DATA} is absent.")
         return
-    site, files = Site(folder), list(map(data_path, ENGLISH))
-    site.niban("migrate")
+    site, files = empty_site(folder), list(map(data_path, ENGLISH))
     peer = ("-m", "benchmarks.minhash_peers")
     costs = {
         "niban scan": site.command_cost("scan", *files, "--output", folder / "cases", repeats=3),

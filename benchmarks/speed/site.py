@@ -5,8 +5,9 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
+from shutil import copytree
 from statistics import median
 from tempfile import mkdtemp
 from typing import TypeVar
@@ -69,6 +70,20 @@ class Site(Stack):
             client.headers["X-CSRFToken"] = client.cookies["csrftoken"]
             client.headers["Accept-Language"] = language
             yield client
+
+
+def empty_site(parent: Path) -> Site:
+    """One whose database is set up already, which no measurement should include."""
+    site = Site(parent)
+    copytree(_migrated(parent).env["NIBAN_HOME"], site.env["NIBAN_HOME"])
+    return site
+
+
+@cache
+def _migrated(parent: Path) -> Site:
+    site = Site(parent)
+    site.niban("export")
+    return site
 
 
 def _refuse_errors(response: httpx.Response) -> None:

@@ -13,7 +13,7 @@ import msgspec
 
 from benchmarks.generator import Generated, generate, json_line
 from benchmarks.speed.figures import Cost
-from benchmarks.speed.site import Site
+from benchmarks.speed.site import Site, empty_site
 from recipes_site.recipes.record import Record
 
 
@@ -57,17 +57,12 @@ class Workload:
     @cached_property
     def loading(self) -> tuple[Site, Cost, Cost]:
         """A site with the recipes and a published run, and the costs of those two steps."""
-        site = self.empty_site()
+        site = empty_site(self.parent)
         return site, site.command_cost("import", self.file), site.command_cost("recluster")
 
     @property
     def site(self) -> Site:
         return self.loading[0]
-
-    def empty_site(self) -> Site:
-        site = Site(self.parent)
-        site.niban("migrate")
-        return site
 
     def path(self, name: str) -> Path:
         return self.parent / f"{self.language}-{self.size}-{name}"
