@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
+import msgspec
 from django.conf import settings
 from django.db import connection
 from django.urls import reverse
@@ -23,7 +24,7 @@ from recipes_site.recipes.readers import ReadOptions
 from recipes_site.recipes.readers.errors import UnknownFormatError
 from recipes_site.recipes.record import Record
 from recipes_site.search.results import recipes_search
-from recipes_site.uploads.notes import printable
+from recipes_site.uploads.notes import note_of
 
 # Imported where they are used: the package loads scikit-learn.
 if TYPE_CHECKING:
@@ -74,7 +75,7 @@ def _read_upload(builder: CorpusBuilder, experiment: Experiment, file: bytes) ->
 def _note(experiment: Experiment, name: str, cause: str) -> None:
     experiment.n_problems += 1
     if len(experiment.problems) < _PROBLEMS_KEPT:
-        experiment.problems.append([printable(name), printable(cause)])
+        experiment.problems.append(msgspec.to_builtins(note_of(name, cause)))
 
 
 def _recipes(pks: list[int]) -> Iterator[Record]:

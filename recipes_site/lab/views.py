@@ -20,6 +20,7 @@ from recipes_site.lab.forms import MAX_MIB, MODE_NAMES, DocumentsForm, ModeForms
 from recipes_site.lab.models import Experiment, Trial
 from recipes_site.lab.plot import plot_sizes
 from recipes_site.lab.summaries import Summary
+from recipes_site.uploads.notes import Note
 
 
 class Column(NamedTuple):
@@ -72,6 +73,7 @@ def detail(request: UserRequest, pk: int) -> HttpResponse:
     context = {
         "experiment": experiment,
         "error": experiment.error and gettext(experiment.error),
+        "problems": msgspec.convert(experiment.problems, list[Note]),
         "is_working": bool(n_tasks),
         "columns": columns,
         "plot": plot_sizes({each.number: each.summary.curve for each in columns if each.summary}),

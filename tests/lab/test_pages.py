@@ -128,7 +128,7 @@ def test_sources_are_merged_and_the_failing_ones_named(
     work()
     experiment = Experiment.objects.get()
     assert experiment.n_documents == 14
-    assert dict(experiment.problems) == {
+    assert {each["where"]: each["values"]["text"] for each in experiment.problems} == {
         "Slow": "did not finish within 0.3 s",
         "Broken": "answered 500 Internal Server Error",
     }

@@ -1,5 +1,7 @@
 """A file of recipes, snippets, lines of text or a sparse matrix becomes a corpus."""
 
+import shutil
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -10,7 +12,6 @@ from clustering.matrix_files import Chunk, MatrixFile
 from recipes_site.errors import UserError
 from recipes_site.lab.engine.corpus import CorpusBuilder
 from recipes_site.lab.engine.formats import column_names, guess_format, text_mapping
-from recipes_site.lab.engine.opening import rereadable
 from recipes_site.recipes.readers import ReadOptions, Rejection, read
 from recipes_site.recipes.readers.columns import match_columns
 from recipes_site.recipes.readers.containers import Walk, files_under
@@ -35,7 +36,7 @@ def read_file(
     """Add the documents to `builder`. `name` stands for the path, and `form` is one of FORMATS."""
     name = name or ("standard input" if str(path) == "-" else str(path))
     with TemporaryDirectory(prefix="niban-") as folder:
-        path = rereadable(path, Path(folder, "input"))
+        path = _rereadable(path, Path(folder, "input"))
         form = form or guess_format(path, name, options)
         if form == "matrix":
             matrix = MatrixFile(_as_utf8(path, name, options, Path(folder, "matrix")))
@@ -44,6 +45,17 @@ def read_file(
             plain = _text_files if path.is_dir() else _lines
             reader = {"recipes": _recipes, "snippets": _snippets, "lines": plain}[form]
             builder.add_records(_accepted(reader(path, name, options), reject))
+
+
+def _rereadable(path: Path, copy: Path) -> Path:
+    """A pipe gives its bytes only once, and guessing the format takes the first of them."""
+    is_stdin = str(path) == "-"
+    if not is_stdin and (path.is_file() or path.is_dir()):
+        return path
+    source = sys.stdin.fileno() if is_stdin else path
+    with open(source, "rb", closefd=not is_stdin) as pipe, copy.open("wb") as file:
+        shutil.copyfileobj(pipe, file)
+    return copy
 
 
 def _recipes(path: Path, name: str, options: ReadOptions) -> Found:
@@ -68,7 +80,7 @@ def _snippets(path: Path, name: str, options: ReadOptions) -> Found:
         try:
             record = converter.record(row)
         except BadRecordError as error:
-            yield place, str(error)
+            yield place, error.cause
         else:
             record.id = record.id or str(number)
             yield place, record
@@ -81,7 +93,7 @@ def _lines(path: Path, name: str, options: ReadOptions) -> Found:
                 if text := storable(line).strip():
                     yield f"{name}, line {number}", Record(id=str(number), title=text)
             except BadRecordError as error:
-                yield f"{name}, line {number}", str(error)
+                yield f"{name}, line {number}", error.cause
 
 
 def _text_files(folder: Path, name: str, options: ReadOptions) -> Found:

@@ -40,7 +40,7 @@ def guess_format(path: Path, name: str, options: ReadOptions) -> str:
             raise file.error("save a matrix in bayon's or CLUTO's format, or use the estimators")
         if file.head.startswith(_PACKED) or file.head_matches(_STRUCTURED):
             return records
-        head = delimited.head_text(file, file.encoding()).removeprefix("\ufeff")
+        head = delimited.head_text(file, file.encoding())
     top = list(filter(None, map(str.strip, head.split("\n"))))[: table.HEADER_ROWS]
     is_row = [bool(_BAYON_LINE.fullmatch(line)) for line in top]
     if top and (is_row[0] or CLUTO_HEADER.fullmatch(top[0])):
