@@ -21,8 +21,7 @@ Row = Sequence[Any]
 
 # Rows to a transaction.
 BATCH_SIZE = 5000
-# SQLite takes 32,766 values in a statement.
-_ROWS_A_STATEMENT = 1000
+_VALUES_A_STATEMENT = 8000
 
 
 class AdvisoryLock(IntEnum):
@@ -39,6 +38,16 @@ class RowidField(models.OneToOneField):
 
     def db_type(self, connection: BaseDatabaseWrapper) -> str | None:
         return "integer" if connection.vendor == "sqlite" else super().db_type(connection)
+
+
+class BulkJSONField(models.JSONField):
+    """JSON that is read and written by the hundred thousand."""
+
+    def db_check(self, connection: BaseDatabaseWrapper) -> None:
+        """None: SQLite would parse every value that it is given."""
+
+    def from_db_value(self, value: str | None, *_: object) -> Any:
+        return value and msgspec.json.decode(value)
 
 
 def batched(items: Iterable[T], size: int = BATCH_SIZE) -> Iterator[list[T]]:
@@ -123,7 +132,7 @@ def insert_into(table: str, columns: Sequence[str | None], rows: Iterable[Row]) 
             return
         # Not `executemany`, which waits for the GIL again after every row.
         slots = f"({','.join('?' * len(columns))})"
-        for batch in batched(rows, _ROWS_A_STATEMENT):
+        for batch in batched(rows, _VALUES_A_STATEMENT // len(columns)):
             sql = f"INSERT INTO {target} VALUES {','.join([slots] * len(batch))}"
             connection.connection.execute(sql, list(chain.from_iterable(batch)))
 

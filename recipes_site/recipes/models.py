@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from recipes_site.db import RowidField
+from recipes_site.db import BulkJSONField, RowidField
 
 DEFAULT_SOURCE = "default"
 
@@ -41,10 +41,10 @@ class Recipe(models.Model):
     content_hash = models.CharField(max_length=32)
     title = models.TextField()
     url = models.TextField(blank=True)
-    ingredients = models.JSONField(default=list, blank=True)
-    directions = models.JSONField(default=list, blank=True)
+    ingredients = BulkJSONField(default=list, blank=True)
+    directions = BulkJSONField(default=list, blank=True)
     description = models.TextField(blank=True)
-    comments = models.JSONField(default=list, blank=True)
+    comments = BulkJSONField(default=list, blank=True)
 
     objects = RecipeQuerySet.as_manager()
 

@@ -65,8 +65,8 @@ def prepare(basis: Basis) -> Revision:
 
 
 def prepare_ahead(bases: Iterable[Basis]) -> Iterator[Revision]:
-    """`map(prepare, bases)`, on other threads. `bases` is read on the caller's."""
-    with ThreadPoolExecutor(_AHEAD) as pool:
+    """`map(prepare, bases)`, on another thread. `bases` is read on the caller's."""
+    with ThreadPoolExecutor(1) as pool:
         waiting = deque[Future[Revision]]()
         for basis in bases:
             waiting.append(pool.submit(prepare, basis))

@@ -52,7 +52,7 @@ def recipes_save(*, records: Iterable[Record], source: str = DEFAULT_SOURCE) -> 
 
 
 def recipes_save_batches(*, batches: Iterable[list[Record]]) -> Iterator[list[Saved]]:
-    """`recipes_save` for each batch, whose records have distinct identities, on several cores."""
+    """`recipes_save` for each batch, whose records have distinct identities, on two cores."""
     return map(_commit, prepare_ahead(map(_basis, batches)))
 
 

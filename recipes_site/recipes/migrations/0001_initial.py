@@ -43,10 +43,10 @@ class Migration(migrations.Migration):
                 ("content_hash", models.CharField(max_length=32)),
                 ("title", models.TextField()),
                 ("url", models.TextField(blank=True)),
-                ("ingredients", models.JSONField(blank=True, default=list)),
-                ("directions", models.JSONField(blank=True, default=list)),
+                ("ingredients", recipes_site.db.BulkJSONField(blank=True, default=list)),
+                ("directions", recipes_site.db.BulkJSONField(blank=True, default=list)),
                 ("description", models.TextField(blank=True)),
-                ("comments", models.JSONField(blank=True, default=list)),
+                ("comments", recipes_site.db.BulkJSONField(blank=True, default=list)),
             ],
         ),
         migrations.CreateModel(
@@ -70,6 +70,18 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="recipe",
             index=models.Index(fields=["author", "source"], name="recipe_author"),
+        ),
+        migrations.AddIndex(
+            model_name="recipe",
+            index=models.Index(
+                condition=models.Q(
+                    ("hidden", True),
+                    models.Q(("status", "published"), _negated=True),
+                    _connector="OR",
+                ),
+                fields=["id"],
+                name="recipe_invisible",
+            ),
         ),
         migrations.AddConstraint(
             model_name="recipe",
