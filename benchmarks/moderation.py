@@ -29,7 +29,7 @@ def add_cases(sizes: list[int], recipes: list[dict[str, Any]]) -> None:
     from food_db.analyzer import analyze
     from recipes_site.db import insert_rows, reserve_pks
     from recipes_site.moderation.models import Pair
-    from recipes_site.moderation.settling import cases_settle
+    from recipes_site.moderation.settling import cases_settle_all
     from recipes_site.recipes.dictionary import site_dictionary
     from recipes_site.recipes.models import Recipe, StoredAnalysis
     from recipes_site.recipes.record import Record
@@ -59,7 +59,7 @@ def add_cases(sizes: list[int], recipes: list[dict[str, Any]]) -> None:
         insert_rows(StoredAnalysis, ("recipe", "dictionary_version", "packed"), analyses)
         links = ((case[0], pk, 0.99, True) for case in cases for pk in case[1:])
         insert_rows(Pair, ("first", "second", "score", "is_copy"), links)
-        cases_settle(None)
+        cases_settle_all()
 
 
 def measure(request: Callable[[], Any], reset: Callable[[], Any]) -> tuple[float, int]:

@@ -1,6 +1,7 @@
 """Keeping the standing links and flags true, as runs are published and recipes change."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from recipes_site.moderation.lookups import among, families
 from recipes_site.moderation.models import Flag, Pair
 from recipes_site.moderation.planning.graph import Link, LinkGraph
 from recipes_site.moderation.planning.plan import Flags
-from recipes_site.moderation.settling import cases_settle
+from recipes_site.moderation.settling import cases_settle, cases_settle_all
 from recipes_site.moderation.shortcuts import shortcut_join
 from recipes_site.moderation.standing import Scope, stored_flags, stored_links, within
 from recipes_site.recipes.models import Recipe
@@ -25,6 +26,8 @@ from recipes_site.recipes.services import recipes_lock
 from recipes_site.runs.models import Run
 from recipes_site.runs.results import run_concepts, run_findings
 from recipes_site.runs.selectors import published_run, run_up_to_date, site_options
+
+_STORED_LINK = np.dtype(list(zip(Link._fields, ("i8", "i8", "f8", "?"), strict=True)))
 
 
 class Findings(NamedTuple):
@@ -44,14 +47,15 @@ def findings_with_run(run: Run) -> Findings:
     graph = LinkGraph(zip(*ends, links["score"].tolist(), links["is_copy"].tolist(), strict=True))
     _verify_again(graph, set(pks[~fresh].tolist()), run.options)
 
-    old_links, old_flags = stored_links(None), stored_flags(None)
-    known = np.array([*old_links.recipes(), *(pk for pk, _ in old_flags)], np.int64)
-    covered = set(known[np.isin(known, pks[fresh])].tolist())
-    for link in old_links:
-        if link.first not in covered or link.second not in covered:
-            graph.add(*link)
+    covered = pks[fresh]
+    stored = np.fromiter(Pair.objects.values_list(*Link._fields).iterator(), _STORED_LINK)
+    is_replaced = np.isin(stored["first"], covered) & np.isin(stored["second"], covered)
+    for link in stored[~is_replaced].tolist():
+        graph.add(*link)
 
-    flags = {key: reason for key, reason in old_flags.items() if key[0] not in covered}
+    flagged = stored_flags(None)
+    stays = ~np.isin([pk for pk, _ in flagged], covered)
+    flags = dict(compress(flagged.items(), stays))
     for row in np.flatnonzero(fresh & (found.thin > 0)):
         flags[int(pks[row]), CaseKind.THIN] = Thin(found.thin[row]).name
     if run.options.equipment_cases:
@@ -64,7 +68,7 @@ def findings_with_run(run: Run) -> Findings:
 
 def findings_publish(*, run: Run) -> None:
     _store(findings_with_run(run), None)
-    cases_settle(None)
+    cases_settle_all()
 
 
 def findings_add(
@@ -178,7 +182,11 @@ def _store(findings: Findings, scope: Scope) -> None:
         (Pair, Link._fields, set(findings.graph)),
         (Flag, ("recipe", "kind", "reason"), flags),
     ):
-        table = model._default_manager.all()
-        stored = {r[1:]: r[0] for r in within(table, columns[0], scope).values_list("pk", *columns)}
-        table.filter(pk__in=among(stored[row] for row in stored.keys() - rows)).delete()
-        insert_rows(model, columns, sorted(rows - stored.keys()))
+        table, outdated = model._default_manager.all(), []
+        for row in within(table, columns[0], scope).values_list("pk", *columns).iterator():
+            if row[1:] in rows:
+                rows.remove(row[1:])
+            else:
+                outdated.append(row[0])
+        table.filter(pk__in=among(outdated)).delete()
+        insert_rows(model, columns, sorted(rows))

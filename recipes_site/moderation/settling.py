@@ -10,10 +10,10 @@ from django.utils import timezone
 
 from food_db.text.characters import language_of
 from food_db.text.lexicon import NO_TERM
-from recipes_site.db import insert_rows, reserve_pks, update_rows
+from recipes_site.db import batched, insert_rows, reserve_pks, update_rows
 from recipes_site.moderation.choices import Cause
 from recipes_site.moderation.lookups import among, families
-from recipes_site.moderation.models import Case, Change, Decision, Fold, Member, Stamp
+from recipes_site.moderation.models import Case, Change, Decision, Flag, Fold, Member, Pair, Stamp
 from recipes_site.moderation.planning.plan import Planned, Seat
 from recipes_site.moderation.planning.succession import (
     Succession,
@@ -25,12 +25,10 @@ from recipes_site.moderation.planning.succession import (
 )
 from recipes_site.moderation.standing import (
     CASE_FIELDS,
-    Scope,
     Standing,
     load_standing,
     stored_flags,
     stored_links,
-    within,
 )
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.selectors import analysis_load
@@ -40,18 +38,29 @@ _case_values = attrgetter(*CASE_FIELDS)
 
 
 def cases_settle(
-    pks: Iterable[int] | None, *, decision: Decision | None = None, deleted: Set[int] = frozenset()
+    pks: Iterable[int], *, decision: Decision | None = None, deleted: Set[int] = frozenset()
 ) -> None:
-    """Settle every case that these recipes bear on; with None, all.
+    """Settle every case that these recipes bear on.
 
     `decision` is what brought it about. `deleted` are about to be deleted.
     """
-    scope = None if pks is None else families(pks)
-    standing = load_standing(stored_links(scope), stored_flags(scope), scope, deleted)
-    planned = list(_labelled(standing))
-    successions = find_successions(standing.stored, planned, standing.precedents, deleted)
-    _write_cases([each for each in successions if each.old != each.new], decision)
-    folds_write(standing.plan.folds, scope)
+    # Families bear on no other, so a few thousand at a time bound the memory.
+    settled = set[int]()
+    for batch in batched(pk for pk in sorted(pks) if pk not in settled):
+        settled |= (scope := families(batch))
+        standing = load_standing(stored_links(scope), stored_flags(scope), scope, deleted)
+        planned = list(_labelled(standing))
+        successions = find_successions(standing.stored, planned, standing.precedents, deleted)
+        _write_cases([each for each in successions if each.old != each.new], decision)
+        folds_write(standing.plan.folds, scope)
+
+
+def cases_settle_all() -> None:
+    held = [
+        *(model._default_manager.values_list("recipe") for model in (Member, Flag, Fold)),
+        Pair.objects.values_list("first"),
+    ]
+    cases_settle({pk for rows in held for (pk,) in rows.iterator()})
 
 
 def stamp_advance() -> None:
@@ -107,8 +116,8 @@ def seats_write(cases: Mapping[int, tuple[Sequence[Seat], Sequence[Seat]]]) -> N
     insert_rows(Member, ("case", *Seat._fields), added)
 
 
-def folds_write(folds: Mapping[int, int], scope: Scope) -> None:
-    stored = dict(within(Fold.objects.all(), "recipe", scope).values_list("recipe", "group"))
+def folds_write(folds: Mapping[int, int], scope: Set[int]) -> None:
+    stored = dict(Fold.objects.filter(recipe__in=among(scope)).values_list("recipe", "group"))
     if stored != folds:
         outdated = (recipe for recipe, _ in stored.items() - folds.items())
         Fold.objects.filter(recipe__in=among(outdated)).delete()

@@ -62,13 +62,13 @@ def hidden_ids():
 def assert_settled():
     """Planning the whole site again changes nothing."""
     from recipes_site.moderation.models import Case, Fold, Member
-    from recipes_site.moderation.settling import cases_settle
+    from recipes_site.moderation.settling import cases_settle_all
 
     def snapshot():
         return [list(model.objects.order_by("pk").values()) for model in (Case, Member, Fold)]
 
     before = snapshot()
-    cases_settle(None)
+    cases_settle_all()
     assert snapshot() == before
 
 
