@@ -1,5 +1,6 @@
 """Run background jobs from the broker that CELERY_BROKER_URL names."""
 
+import os
 from argparse import ArgumentParser, Namespace
 
 from django.conf import settings
@@ -7,6 +8,8 @@ from django.conf import settings
 from recipes_site.celery import app
 from recipes_site.errors import UserError
 from recipes_site.warming import warm_up
+
+_NICENESS = 10
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,5 +27,7 @@ def run(args: Namespace) -> None:
         raise UserError("--concurrency must be at least 1.")
     # Before the worker forks, so that its children share the kernels, and no connection.
     warm_up()
+    # On a machine that also serves the site, visitors go first.
+    os.nice(_NICENESS)
     options = [f"--concurrency={args.concurrency}", "--without-gossip", "--without-mingle"]
     app.worker_main(["--quiet", "worker", *options])
