@@ -25,7 +25,7 @@ _DRAFTS, _SAVED = 200, 20
 
 
 def save(records: Iterable[Record]) -> tuple[float, float]:
-    """The seconds that saving took, and how many of them went to the keys and the backlog."""
+    """The seconds that saving took, and how many of them went to writing keys and the backlog."""
     from recipes_site.checks.receivers import follow_saves
     from recipes_site.db import batched
     from recipes_site.recipes.services import recipes_save

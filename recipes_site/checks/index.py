@@ -9,7 +9,8 @@ there are too many. Any other write changes only the pages around its keys.
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,16 @@ from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from recipes_site.checks.models import Page, Shelf
-from recipes_site.checks.pages import COLUMN_EDGES, ENTRY, Entries, cut, joined, merged, windows
+from recipes_site.checks.pages import (
+    COLUMN_EDGES,
+    ENTRY,
+    Entries,
+    StoredPage,
+    cut,
+    joined,
+    merged,
+    windows,
+)
 from recipes_site.db import any_of, binary_cursor, insert_rows
 from recipes_site.detection.keys import NO_KEY
 
@@ -62,7 +72,7 @@ def index_replace(*, old: Entries, new: Entries) -> None:
 
 
 def _within(entries: Entries, start: int, stop: int) -> Entries:
-    if not len(entries) or entries["pk"].min() >= stop:
+    if not len(entries) or entries["pk"].min() >= stop:  # The usual case, and much quicker.
         return entries[:0]
     return np.compress((start <= entries["pk"]) & (entries["pk"] < stop), entries)
 
@@ -90,13 +100,12 @@ def _edit(shelf: Shelf, old: Entries, new: Entries) -> None:
     if not len(old) and not len(new):
         return
     around = _around("id", f"SELECT {shelf.start}", np.union1d(old["key"], new["key"]))
-    pages = _take(
-        Page.objects.filter(pk__in=any_of([*{n for _, *ids in around for n in ids if n}]))
-    )
+    touched = any_of([*{pk for _, *pair in around for pk in pair if pk}])
+    pages = _take(Page.objects.filter(pk__in=touched))
     # An untouched page may stand before any of these but the second of a pair.
     seconds = {after for _, _, after in around}
-    fences = [joined([page])["key"][0] for pk, page in pages.items() if pk not in seconds]
-    stored = joined(list(pages.values()))
+    fences = [joined([page])["key"][0] for page in pages if page.id not in seconds]
+    stored = joined(pages)
     kept = np.compress(~np.isin(stored["pk"], old["pk"]), stored)
     _store(shelf.start, cut(merged(kept, new), fences))
 
@@ -112,24 +121,23 @@ def _newest(shelves: list[Shelf]) -> list[Shelf]:
 
 
 def _merge(shelves: Sequence[Shelf]) -> None:
-    start, stop = shelves[0].start, shelves[-1].stop
+    starts = [shelf.start for shelf in shelves]
     # A column at a time, to bound the memory.
     for low, high in pairwise(COLUMN_EDGES.tolist()):
-        column = Page.objects.filter(middle__gte=low, middle__lt=high)
-        parts = [joined(list(_take(column.filter(shelf=each.start)).values())) for each in shelves]
-        _store(start, cut(merged(*parts)))
-    Shelf.objects.filter(start__gte=start).delete()
-    Shelf.objects.create(start=start, stop=stop)
+        pages = _take(Page.objects.filter(shelf__in=starts, middle__gte=low, middle__lt=high))
+        parts = (joined(list(part)) for _, part in groupby(pages, attrgetter("shelf")))
+        _store(starts[0], cut(merged(*parts)))
+    Shelf.objects.filter(start__in=starts).delete()
+    Shelf.objects.create(start=starts[0], stop=shelves[-1].stop)
 
 
-def _take(pages: QuerySet[Page]) -> dict[int, tuple[bytes, bytes]]:
-    """Delete some pages of one shelf. Returns what they held, in order, by their ids."""
-    query = pages.values_list("middle", "pk", "listed", "crowd").query
+def _take(pages: QuerySet[Page]) -> list[StoredPage]:
+    """Delete some pages, and return them in order."""
     with binary_cursor() as cursor:
-        cursor.execute(*query.sql_with_params())
-        rows = sorted(cursor.fetchall())
+        cursor.execute(*pages.values_list(*StoredPage._fields).query.sql_with_params())
+        rows = sorted(map(StoredPage._make, cursor.fetchall()))
     pages.delete()
-    return {pk: (listed, crowd) for _, pk, listed, crowd in rows}
+    return rows
 
 
 def _store(shelf: int, pages: Iterable[tuple[int, bytes, bytes]]) -> None:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from clustering.sorting import stable_order
 from recipes_site.detection.candidates import MOST_TIES
 from recipes_site.detection.keys import COLUMN_SHIFT, N_KEYS, NO_KEY
 
@@ -26,10 +28,18 @@ _LATEST_TIES = 2
 Entries = NDArray[np.void]
 
 
+class StoredPage(NamedTuple):
+    shelf: int
+    middle: int
+    id: int
+    listed: bytes
+    crowd: bytes
+
+
 def entries_of(pks: NDArray[np.int64], keys: NDArray[np.int64]) -> Entries:
     """Sorted. `keys` has a row for each of `pks`."""
     columns = np.ascontiguousarray(keys.T)
-    order = np.argsort(columns, kind="stable")
+    order = np.array([stable_order(column) for column in columns])
     entries = np.empty(columns.shape, ENTRY)
     entries["key"], entries["pk"] = np.take_along_axis(columns, order, 1), pks[order]
     return np.compress(entries["key"].ravel() != NO_KEY, entries)
@@ -72,9 +82,10 @@ def cut(entries: Entries, fences: Sequence[int] = ()) -> Iterator[tuple[int, byt
     return zip(middles, _split(listed, edges), _split(crowd, crowd_edges), strict=True)
 
 
-def joined(pages: Sequence[tuple[bytes, bytes]]) -> Entries:
-    """The sorted entries of one shelf's pages (listed, crowd), which are in order."""
-    listed, crowd = (np.frombuffer(b"".join(page[n] for page in pages), ENTRY) for n in (0, 1))
+def joined(pages: Sequence[StoredPage]) -> Entries:
+    """The sorted entries of one shelf's pages, which are in order."""
+    listed = np.frombuffer(b"".join(page.listed for page in pages), ENTRY)
+    crowd = np.frombuffer(b"".join(page.crowd for page in pages), ENTRY)
     if not len(crowd):
         return listed
     return np.insert(listed, np.searchsorted(listed["key"], crowd["key"]) + MOST_TIES, crowd)
