@@ -14,7 +14,7 @@ from clustering.threads import map_threads, thread_count
 
 DEFAULT_MIN_GAIN = 1.5
 # Sets are divided a batch at a time, so that every level of splits finds its rows in the cache.
-BATCH_ROWS = 12_000
+BATCH_ROWS = 30_000
 
 
 @dataclass(frozen=True)
