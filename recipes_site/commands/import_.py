@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from django.template.defaultfilters import pluralize
 from tqdm import tqdm
 
 from recipes_site.checks.backlog import backlog
@@ -155,6 +156,5 @@ def _summary(plan: ImportPlan, outcomes: Counter[Outcome], deleted: int) -> str:
     if deleted:
         counts.append(f"{deleted:,} deleted")
     if plan.unreadable:
-        files = "file" if len(plan.unreadable) == 1 else "files"
-        counts.append(f"{len(plan.unreadable):,} {files} unreadable")
+        counts.append(f"{len(plan.unreadable):,} file{pluralize(plan.unreadable)} unreadable")
     return ", ".join(counts)

@@ -6,6 +6,7 @@ import sys
 from typing import Any
 
 from django.conf import settings
+from django.template.defaultfilters import pluralize
 
 from food_db.text.characters import language_of
 from recipes_site.db import any_of
@@ -84,7 +85,7 @@ def _print_groups(results: Results, language: str, *, everything: bool) -> None:
     shown = [(group, results.versions(group, n_versions)) for group in results.groups[:n_groups]]
     pks = [pk for _, versions in shown for version in versions for pk in version.pks[:n_hits]]
     ids, titles = _values(pks, "site_id"), _values(pks, "title")
-    print(f"recipes: {results.total:,}  groups: {len(results.groups):,}")
+    print(f"{_count(results.total, 'recipe')} in {_count(len(results.groups), 'group')}")
     for group, versions in shown:
         print(f"\n{group.label or 'Other'} ({group.total:,})")
         for version in versions:
@@ -99,6 +100,10 @@ def _print_groups(results: Results, language: str, *, everything: bool) -> None:
                 )
     if len(pks) < len(results.ranked):
         print("\nThese are the first hits of the largest groups; --all lists every one.")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{pluralize(number)}"
 
 
 def _values(pks: list[int], field: str) -> dict[int, str]:

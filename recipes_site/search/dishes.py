@@ -1,11 +1,11 @@
 """The dish that each hit is listed under."""
 
-from collections.abc import Collection
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from food_db.concepts import Category
 from food_db.dictionary import Dictionary
 from food_db.text.lexicon import NO_TERM
 from recipes_site.search.digests import Digests
@@ -30,7 +30,7 @@ _COMPOUND_NEED = 0.3
 _PROPER_NEED = {"en": 0.12, "ja": 0.05}
 
 
-def assign_dishes(hits: Hits, asked: Collection[int], vocabulary: Vocabulary) -> Dishes:
+def assign_dishes(hits: Hits, asked: list[int], vocabulary: Vocabulary) -> Dishes:
     """Each hit's dish, or NO_TERM. `asked` holds the query's terms."""
     digests, dictionary = hits.digests, vocabulary.dictionary
     dishes = hits.facts["dish"].astype(np.int32)
@@ -52,7 +52,7 @@ def assign_dishes(hits: Hits, asked: Collection[int], vocabulary: Vocabulary) ->
 
 
 def _rolled_up(
-    dishes: Dishes, is_japanese: NDArray[np.bool_], asked: Collection[int], dictionary: Dictionary
+    dishes: Dishes, is_japanese: NDArray[np.bool_], asked: list[int], dictionary: Dictionary
 ) -> Dishes:
     """A narrow dish with few hits joins the broader one. Each language is counted by itself."""
     size, broader = len(dictionary), dictionary.traits["broader"]
@@ -65,17 +65,24 @@ def _rolled_up(
     )
     needs = _needs(dictionary) * np.sqrt(counts.sum(axis=1, keepdims=True))
     target = np.append(np.arange(size, dtype=np.int32), np.int32(NO_TERM))
-    depths = dictionary.lineages.lengths()
-    for depth in range(depths.max(), 1, -1):
-        joins = (depths == depth) & (counts[:, :-1] <= needs).all(axis=0)
-        joins[[term for term in asked if term < size]] = False
-        np.add.at(counts.T, broader[joins], counts.T[:-1][joins])
-        target[:-1] = np.where(joins[target[:-1]], broader[target[:-1]], target[:-1])
+    for level in _levels(dictionary):
+        joins = level[(counts[:, level] <= needs[:, level]).all(axis=0) & ~np.isin(level, asked)]
+        np.add.at(counts.T, broader[joins], counts.T[joins])
+        step = np.arange(size + 1, dtype=np.int32)
+        step[joins], step[-1] = broader[joins], NO_TERM
+        target = step[target]
     # A dish that would be alone in the broader group is better off under its own name.
     named = np.flatnonzero(np.bincount(dishes + 1)) - 1
     alone = named[np.bincount(target[named] + 1)[target[named] + 1] == 1]
     target[alone] = alone
     return target[dishes]
+
+
+@lru_cache(maxsize=1)
+def _levels(dictionary: Dictionary) -> list[NDArray[np.int64]]:
+    """The dishes that have a broader one, by depth, the narrowest first."""
+    depths = dictionary.lineages.lengths() * (dictionary.traits["category"] == Category.DISH)
+    return [np.flatnonzero(depths == depth) for depth in range(depths.max(), 1, -1)]
 
 
 @lru_cache(maxsize=1)

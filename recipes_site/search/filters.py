@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from food_db.concepts import Concept
 from recipes_site.detection.options import SPECIAL_EQUIPMENT
 from recipes_site.errors import UserError
-from recipes_site.search.fulltext import Expression, all_of, any_of, but_not, token
+from recipes_site.search.expressions import Expression, all_of, any_of, but_not, token
 from recipes_site.search.matching import Hits
 from recipes_site.search.vocabulary import Vocabulary
 

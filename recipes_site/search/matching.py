@@ -13,7 +13,8 @@ from recipes_site.db import any_of
 from recipes_site.recipes.models import Status
 from recipes_site.search.digests import Digests
 from recipes_site.search.entries import unpack
-from recipes_site.search.fulltext import Expression, recipes_matching, select_visible
+from recipes_site.search.expressions import Expression
+from recipes_site.search.fulltext import recipes_matching, select_visible
 from recipes_site.search.models import Entry
 from recipes_site.search.query import parse_query
 from recipes_site.search.vocabulary import site_vocabulary, vocabulary_of
@@ -50,7 +51,7 @@ def find_folded_hits(
     rows = select_visible(expression, limit)
     blobs, folds = (list(map(itemgetter(column), rows)) for column in (0, 1))
     hits = _hits(blobs, dictionary)
-    return hits, {int(hits.pks[row]): folds[row] for row in compress(range(len(rows)), folds)}
+    return hits, dict(zip(compress(hits.pks.tolist(), folds), filter(None, folds), strict=True))
 
 
 def hits_for(pks: list[int], dictionary: Dictionary) -> Hits:

@@ -15,7 +15,7 @@ from food_db.text.lexicon import NO_TERM, Cue, Field
 from food_db.text.mentions import find_mentions, prepare
 from food_db.text.tokens import Kind
 from recipes_site.errors import UserError
-from recipes_site.search.fulltext import EVERYTHING, Expression, all_of, any_of, but_not, token
+from recipes_site.search.expressions import EVERYTHING, Expression, all_of, any_of, but_not, token
 from recipes_site.search.tokens import in_title, text_words
 from recipes_site.search.vocabulary import FOODS, IN_TITLE, Vocabulary, find_denied
 

@@ -8,7 +8,7 @@ from food_db.concepts import Category, Concept
 from food_db.text.mentions import FIRST_WORD
 from recipes_site.moderation.folding import folds_among
 from recipes_site.search.caching import remembered
-from recipes_site.search.fulltext import Expression, all_of, any_of, token
+from recipes_site.search.expressions import Expression, all_of, any_of, token
 from recipes_site.search.inference import features, rarity, weighted
 from recipes_site.search.matching import Hits, find_hits, hits_for
 from recipes_site.search.vocabulary import FOODS, IN_TITLE, Vocabulary

@@ -16,7 +16,8 @@ from rapidfuzz.distance import OSA
 from food_db.concepts import Category, Concept
 from food_db.text.characters import character_tables, normalise
 from recipes_site.search.caching import remembered
-from recipes_site.search.fulltext import EVERYTHING, Expression, has_visible
+from recipes_site.search.expressions import EVERYTHING, Expression
+from recipes_site.search.fulltext import has_visible
 from recipes_site.search.matching import find_hits
 from recipes_site.search.query import MAX_QUERY_LENGTH, parse_query
 from recipes_site.search.vocabulary import FOODS, SEARCHABLE, Vocabulary, site_vocabulary

@@ -4,7 +4,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from food_db.concepts import Category
-from recipes_site.search.fulltext import EVERYTHING, has_visible
+from recipes_site.search.expressions import EVERYTHING
+from recipes_site.search.fulltext import has_visible
 from recipes_site.search.suggestions import completions, popular
 from recipes_site.search.views.access import cooks_page
 
