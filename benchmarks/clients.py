@@ -36,7 +36,7 @@ def load(client: httpx.Client, work: Work, goes_on: Callable[[], bool]) -> dict[
                 if not _act(client, action, work, rng):
                     continue
             except httpx.HTTPError as error:
-                print(f"{action}: {error!r}", file=sys.stderr)
+                print(f"{action}: {error}", file=sys.stderr)
                 failed = True
             outcomes[action].append((1000 * (time.perf_counter() - start), failed))
 

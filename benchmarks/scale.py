@@ -10,24 +10,26 @@ import gzip
 import sys
 import time
 from argparse import ArgumentParser
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import httpx
-import msgspec
 
 from benchmarks.clients import Work, load
 from benchmarks.corpora import ENGLISH, data_path
 from benchmarks.generator import COPY_KINDS, generate, json_line
 from benchmarks.measuring import best_time, print_table
 from benchmarks.stack import Stack, Usage, measured, throwaway_stack
+from food_db.analyzer import analyze_ingredients
+from food_db.dictionary import load_dictionary
 
 REAL = (*ENGLISH, "ja-rakuten.jsonl.gz")
 STAGES = ("selection", "analysis", "groups", "clusters", "candidates", "verification", "results")
@@ -40,7 +42,7 @@ QUERIES = [
     *("豚肉 玉ねぎ", "にんじん", "キャベツ", "大根", "ごぼう", "肉じゃが", "麻婆豆腐", "親子丼"),
 ]
 _DRAFT_FIELDS = ("title", "ingredients", "directions")
-_DRAFTS = 500
+_DRAFTS, _FOODS_TRIED = 5000, 10
 
 Figures = dict[str, float]
 
@@ -66,12 +68,13 @@ def write_corpus(path: Path, size: int) -> tuple[dict[str, str], list[dict[str, 
 
 def recall(stack: Stack, planted: dict[str, str]) -> float:
     """The percentage of planted copies that are in one case with their original."""
-    keepers = {}
-    for case in map(msgspec.json.decode, stack.niban("export", "--cases").split("\n")[:-1]):
-        for member in case["members"]:
-            keepers[member["id"]] = keepers[case["keeper"]] = case["keeper"]
-    found = (keepers.get(copy, copy) == keepers.get(first) for copy, first in planted.items())
-    return 100 * sum(found) / len(planted)
+    cases = defaultdict(set)
+    seats = (
+        "SELECT site_id, case_id FROM moderation_member JOIN recipes_recipe r ON r.id = recipe_id"
+    )
+    for recipe, case in stack.sql(f"{seats} WHERE state IN ('keeper', 'pending')"):
+        cases[recipe].add(case)
+    return 100 * mean(bool(cases[copy] & cases[first]) for copy, first in planted.items())
 
 
 def recluster(stack: Stack, *options: str) -> Figures:
@@ -81,7 +84,16 @@ def recluster(stack: Stack, *options: str) -> Figures:
     return timings
 
 
-def search_figures(client: httpx.Client) -> Figures:
+def foods_near(share: float, drafts: list[dict[str, Any]]) -> list[str]:
+    """The foods that are listed in about this share of the generated recipes."""
+    dictionary = load_dictionary()
+    listed = analyze_ingredients([draft["ingredients"] for draft in drafts], dictionary)
+    uses = Counter(term for term in listed.values["term"].tolist() if term < len(dictionary))
+    nearest = sorted(uses, key=lambda term: abs(uses[term] - share * len(drafts)))
+    return [dictionary[term].en for term in nearest[:_FOODS_TRIED]]
+
+
+def search_figures(client: httpx.Client, size: int, drafts: list[dict[str, Any]]) -> Figures:
     def hits(query: str) -> int:
         found = client.get("/api/v1/search", params={"q": query, "limit": 1})
         return found.raise_for_status().json()["total"]
@@ -91,7 +103,8 @@ def search_figures(client: httpx.Client) -> Figures:
         client.get("/search/", params={"q": query}).raise_for_status()
         return 1000 * (time.perf_counter() - start)
 
-    totals = {query: hits(query) for query in QUERIES}
+    foods = [food for wanted in PAPER_HITS for food in foods_near(wanted / size, drafts)]
+    totals = {query: hits(query) for query in [*QUERIES, *foods]}
     figures: Figures = {}
     for wanted in PAPER_HITS:
         query = min(totals, key=lambda query: abs(totals[query] - wanted))
@@ -112,7 +125,9 @@ def shard_figures(stack: Stack) -> Figures:
 
 
 def clients_during_run(stack: Stack, client: httpx.Client, drafts: list[dict[str, Any]]) -> Figures:
-    cases = stack.sql("SELECT id FROM moderation_case WHERE status = 'open' LIMIT 5000")
+    # A case of nothing but other authors' tweaks would rightly refuse to be hidden as a whole.
+    copies = "moderation_member WHERE state = 'pending' AND relation = 'copy'"
+    cases = stack.sql(f"SELECT DISTINCT case_id FROM {copies} LIMIT 5000")
     work = Work(QUERIES, drafts, [pk for (pk,) in cases])
     with ThreadPoolExecutor() as pool:
         run = pool.submit(recluster, stack)
@@ -142,14 +157,16 @@ def measure(size: int, folder: Path) -> Iterator[Figures]:
         vacuuming, _ = best_time(partial(stack.sql, "VACUUM ANALYZE"), repeats=1)
         yield {"vacuum after the import: s": vacuuming}
         processes.enter_context(stack.worker(0))
-        with stack.worker(1), stack.background("beat", "beat"), stack.site(token.strip()) as client:
+        processes.enter_context(stack.background("beat", "beat"))
+        client = processes.enter_context(stack.site(token.strip()))
+        with stack.worker(1):
             with measured() as running:
                 two = recluster(stack)
             yield _usage("run", running) | {f"run, {stage}: s": two[stage] for stage in STAGES}
             yield shard_figures(stack)
             yield {"recall of planted copies: %": recall(stack, planted)}
             [(stored,)] = stack.sql("SELECT pg_database_size(current_database())")
-            yield {"database: GiB": stored / 2**30} | search_figures(client)
+            yield {"database: GiB": stored / 2**30} | search_figures(client, size, drafts)
             with measured() as loaded:
                 clients = clients_during_run(stack, client, drafts)
             yield clients | _usage("run with clients", loaded)

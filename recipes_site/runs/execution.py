@@ -111,8 +111,10 @@ def heartbeat(*, shard_id: int) -> Iterator[None]:
                 Shard.objects.filter(pk=shard_id).update(alive_at=timezone.now())
             connection.close()
 
-    threading.Thread(target=beat, name="heartbeat", daemon=True).start()
+    beating = threading.Thread(target=beat, name="heartbeat", daemon=True)
+    beating.start()
     try:
         yield
     finally:
         over.set()
+        beating.join()

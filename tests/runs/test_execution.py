@@ -152,7 +152,6 @@ def test_a_busy_worker_shows_signs_of_life(monkeypatch):
     shard = Shard.objects.create(run=run, number=0)
     with heartbeat(shard_id=shard.pk):
         wait_until(lambda: Shard.objects.get().alive_at)
-    time.sleep(0.1)
     last = Shard.objects.get().alive_at
     time.sleep(0.1)
     assert Shard.objects.get().alive_at == last

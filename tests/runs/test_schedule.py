@@ -35,7 +35,8 @@ def test_the_schedule_follows_the_local_clock(frequency, after, expected, settin
 
 def test_missed_times_make_one_run_with_the_sites_options(db):
     options_update(alpha=2.0)
-    schedule_set(frequency="hourly", weekday=0, time_of_day=time(0))
+    later = timezone.localtime() + timedelta(minutes=30)
+    schedule_set(frequency="hourly", weekday=0, time_of_day=later.time())
     tick()
     assert not Run.objects.exists()
     for _ in range(2):
