@@ -4,7 +4,7 @@ Each writes what `cases_settle` would, or else writes nothing and returns False.
 of reposts from holding the recipes lock for seconds at every post and every decision.
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from django.db.models import Count, Max, Q
 
@@ -13,10 +13,10 @@ from recipes_site.moderation.choices import ACCUSED, CaseStatus, Cause, Role, St
 from recipes_site.moderation.lookups import among, known_among
 from recipes_site.moderation.models import Case, Change, Decision, Flag, Fold, Member, Pair
 from recipes_site.moderation.planning.graph import Link, LinkGraph
-from recipes_site.moderation.planning.plan import Seat, priority_of
+from recipes_site.moderation.planning.plan import Planned, Seat, priority_of
 from recipes_site.moderation.planning.succession import reopening, totals_of
 from recipes_site.moderation.settling import folds_write, seats_write, stamp_advance
-from recipes_site.moderation.standing import load_standing
+from recipes_site.moderation.standing import Standing, load_standing
 
 
 def shortcut_hide(*, case: Case, decision: Decision) -> bool:
@@ -42,45 +42,58 @@ def shortcut_dismiss(*, case: Case, decision: Decision) -> bool:
 
 
 def shortcut_join(links: Sequence[Link]) -> bool:
-    """New links among the copies of one steady case, and newer recipes that were in none.
-
-    Only the keeper and the ends of the links are planned, each member standing in for its links.
-    """
+    """New links within one steady case, and to copies of its keeper that were in no case."""
     recipes = {recipe for link in links for recipe in link[:2]}
-    seats = list(Member.objects.filter(recipe__in=among(recipes)).select_related("case"))
-    if len({seat.case_id for seat in seats}) != 1:
+    members = list(Member.objects.filter(recipe__in=among(recipes)).select_related("case"))
+    if len({member.case_id for member in members}) != 1:
         return False
-    case, newcomers = seats[0].case, recipes - {seat.recipe_id for seat in seats}
-    copies = [seat for seat in seats if seat.state != State.KEEPER]
+    case, newcomers = members[0].case, recipes - {member.recipe_id for member in members}
+    tweaks = {member.recipe_id for member in members if member.relation == Relation.TWEAK}
     fold = Fold.objects.filter(recipe=case.keeper_id).first()
     if (
         not (fold and case.is_steady and case.status in (CaseStatus.OPEN, CaseStatus.CONFIRMED))
-        or any(seat.relation != Relation.COPY or seat.state not in ACCUSED for seat in copies)
-        or any(recipe < fold.pk for recipe in newcomers)
+        or any(member.state not in (State.KEEPER, *ACCUSED) for member in members)
+        or any(link.first in tweaks and link.second in tweaks for link in links)
+        # Import order decides the fold's number, and age where a date is missing.
+        or any(recipe < fold.recipe_id for recipe in newcomers)
         or known_among(newcomers)
     ):
         return False
 
-    standing_in = [Link(fold.pk, seat.recipe_id, seat.score or 0, True) for seat in copies]
-    graph = LinkGraph(sorted([*links, *standing_in], key=lambda link: (link.is_copy, link.score)))
-    standing = load_standing(graph, {}, recipes | {fold.pk})
-    if [
-        (each.keeper, each.original_known, len(each.seats), each.is_steady)
-        for each in standing.plan.cases
-    ] != [(fold.pk, case.original_known, len(recipes | {fold.pk}), True)]:
+    standing = _plan_in_part(links, members, fold.recipe_id)
+    old, planned = standing.stored[case.pk], standing.plan.cases
+    if len(planned) != 1 or not _only_adds_copies(old, planned[0], newcomers):
         return False
-    [planned] = standing.plan.cases
-    if any(
-        seat.relation != Relation.COPY or (seat.recipe in newcomers and seat.kind != case.kind)
-        for seat in planned.seats[1:]
-    ):
-        return False
-
-    seats_write({case.pk: (standing.stored[case.pk].seats, planned.seats)})
+    seats_write({case.pk: (old.seats, planned[0].seats)})
     folds_write(dict.fromkeys(newcomers, fold.group), newcomers)
-    case.posted_at = max(filter(None, [case.posted_at, planned.posted_at]), default=None)
+    case.posted_at = max(filter(None, [case.posted_at, planned[0].posted_at]), default=None)
     _revise(case, Cause.JOINED if newcomers else None)
     return True
+
+
+def _plan_in_part(links: Sequence[Link], members: Sequence[Member], keeper: int) -> Standing:
+    """Plan only the ends of the new links. A link to the keeper stands for their old ones."""
+    standing_in = (
+        Link(keeper, member.recipe_id, member.score or 0, member.relation == Relation.COPY)
+        for member in members
+        if member.recipe_id != keeper
+    )
+    graph = LinkGraph(sorted([*links, *standing_in], key=lambda link: (link.is_copy, link.score)))
+    return load_standing(graph, {}, graph.recipes() | {keeper})
+
+
+def _only_adds_copies(old: Planned, new: Planned, newcomers: Set[int]) -> bool:
+    """Whether the members that were left out of both would be planned as they are."""
+    joined = [seat for seat in new.seats if seat.recipe in newcomers]
+    old_tweaks, new_tweaks = (
+        [seat for seat in case.seats if seat.relation == Relation.TWEAK] for case in (old, new)
+    )
+    return (
+        (new.keeper, new.original_known, new.is_steady) == (old.keeper, old.original_known, True)
+        and len(new.seats) == len(old.seats) + len(newcomers)
+        and new_tweaks == old_tweaks
+        and all(seat.kind == old.kind for seat in joined)
+    )
 
 
 def _has_ties(case: Case) -> bool:
