@@ -10,10 +10,10 @@ from django.db.models import Field, Model
 
 from recipes_site.db import BATCH_SIZE, batched, insert_rows
 from recipes_site.operations.archive import Rows
-from recipes_site.search.fulltext import documents_insert
+from recipes_site.search import fulltext
 
 # The one table without a model.
-DOCUMENTS = "search_document"
+DOCUMENTS = fulltext.TABLE
 # A backup should not be a way to log in as someone.
 _SESSIONS = "django_session"
 # MessagePack has no type for these, so they come back as text.
@@ -52,16 +52,7 @@ def tables_read(tables: Tables) -> Iterator[Rows]:
             # The tables whose rows are megabytes long have few of them.
             size = min(1 + rows.count() // 200, BATCH_SIZE)
             yield from (Rows(table, columns, each) for each in batched(rows.iterator(size), size))
-    yield from _documents()
-
-
-def _documents() -> Iterator[Rows]:
-    on_postgresql = connection.vendor == "postgresql"
-    tokens = "array_to_string(tsvector_to_array(tokens), ' ')" if on_postgresql else "tokens"
-    with connection.chunked_cursor() as cursor:
-        cursor.execute(f"SELECT rowid, {tokens} FROM {DOCUMENTS} ORDER BY rowid")
-        while batch := cursor.fetchmany(BATCH_SIZE):
-            yield Rows(DOCUMENTS, ["rowid", "tokens"], batch)
+    yield from (Rows(DOCUMENTS, fulltext.COLUMNS, rows) for rows in fulltext.documents_all())
 
 
 def tables_empty(tables: Tables) -> None:
@@ -70,7 +61,7 @@ def tables_empty(tables: Tables) -> None:
 
 def rows_write(tables: Tables, rows: Rows) -> None:
     if rows.table == DOCUMENTS:
-        documents_insert(*zip(*rows.values, strict=True))
+        fulltext.documents_insert(rows.values)
         return
     model = tables[rows.table]
     for field in model._meta.local_concrete_fields:

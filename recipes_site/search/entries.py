@@ -1,6 +1,7 @@
-"""The bytes of an Entry: a head of fixed size, then the recipe's row of each digest.
+"""An entry: all that ranking and grouping read of a recipe. A query reads thousands.
 
-All is in one column because the drivers build an object for each value that they fetch.
+Its bytes are a head of fixed size, then the recipe's row of each digest. All is in one column
+because the drivers build an object for each value that they fetch.
 """
 
 from collections.abc import Sequence

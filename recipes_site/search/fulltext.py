@@ -1,4 +1,7 @@
-"""The database's own full-text index: FTS5 on SQLite, a GIN index on PostgreSQL."""
+"""The database's own full-text index: FTS5 on SQLite, a GIN index on PostgreSQL.
+
+A document is a row of search_document: a recipe's primary key, its packed entry and its tokens.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -7,19 +10,26 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
 
-from recipes_site.db import any_of, binary_cursor, insert_into
+from recipes_site.db import BATCH_SIZE, Row, any_of, binary_cursor, insert_into
 from recipes_site.recipes.models import Recipe
 from recipes_site.search.expressions import Expression
+
+TABLE, COLUMNS = "search_document", ["rowid", "packed", "tokens"]
 
 _SETTINGS = {
     # Mapped pages are shared. A connection's own cache starts empty, and any write empties it.
     "sqlite": f"PRAGMA mmap_size = {1 << 31}",
-    # Starting workers or compiling takes longer than a search. The other two would have it read
-    # the entries of a whole site, to spare a lookup for each hit.
+    # Starting workers, compiling or sorting on disk takes longer than a search. The default cost
+    # of a page is a spinning disk's, and would have it read a whole site instead of the hits.
     "postgresql": """SELECT
         set_config('max_parallel_workers_per_gather', '0', true), set_config('jit', 'off', true),
-        set_config('enable_mergejoin', 'off', true), set_config('random_page_cost', '1.1', true)
+        set_config('work_mem', '32MB', true), set_config('random_page_cost', '1.1', true)
     """,
+}
+_PACKED = {
+    # FTS5 gives the same column in twice the time of the table that it keeps it in.
+    "sqlite": "(SELECT c0 FROM search_document_content WHERE id = document.rowid)",
+    "postgresql": "packed",
 }
 _SAMPLE = 500
 # So many documents are merged into the index at once.
@@ -44,17 +54,24 @@ def recipes_matching(expression: Expression) -> QuerySet[Recipe]:
 
 
 def select_visible(expression: Expression, limit: int | None) -> list[tuple]:
-    """Each visible match's packed Entry and its fold, if any, the last imported first."""
+    """Each visible match's packed entry and its fold, if any, the last imported first."""
     condition, parameters = _condition(expression)
-    # CROSS JOIN keeps SQLite to the order of tables in which it can stop at a limit.
     sql = f"""
-        SELECT entry.packed, fold."group"
-        FROM search_document AS document CROSS JOIN search_entry AS entry
-        LEFT JOIN moderation_fold AS fold ON fold.recipe_id = entry.recipe_id
-        WHERE {condition} AND entry.recipe_id = document.rowid AND {_is_visible()}
+        SELECT {_PACKED[connection.vendor]}, fold."group" FROM search_document AS document
+        LEFT JOIN moderation_fold AS fold ON fold.recipe_id = document.rowid
+        WHERE {condition} AND {_is_visible()}
         ORDER BY document.rowid DESC {"" if limit is None else f"LIMIT {limit:d}"}
     """
     return _fetch(sql, parameters)
+
+
+def select_entries(pks: Sequence[int]) -> dict[int, bytes]:
+    """The packed entries of those of the recipes that exist."""
+    chosen = any_of(pks)
+    sql = f"SELECT rowid, packed FROM search_document WHERE rowid IN ({chosen.sql})"
+    with connection.cursor() as cursor:
+        cursor.execute(sql, chosen.params)
+        return dict(cursor.fetchall())
 
 
 def has_visible(expression: Expression) -> bool:
@@ -91,9 +108,19 @@ def _fetch(sql: str, parameters: list[str]) -> list[tuple]:
         return cursor.fetchall()
 
 
-def documents_insert(pks: Sequence[int], documents: Sequence[str]) -> None:
-    with _merged_at_once() if len(pks) >= _BULK else nullcontext():
-        insert_into("search_document", ("rowid", "tokens"), zip(pks, documents, strict=True))
+def documents_all() -> Iterator[list[tuple]]:
+    """Batches of rows with the COLUMNS, as `documents_insert` takes them on either database."""
+    on_postgresql = connection.vendor == "postgresql"
+    tokens = "array_to_string(tsvector_to_array(tokens), ' ')" if on_postgresql else "tokens"
+    with connection.chunked_cursor() as cursor:
+        cursor.execute(f"SELECT rowid, packed, {tokens} FROM search_document ORDER BY rowid")
+        while batch := cursor.fetchmany(BATCH_SIZE):
+            yield batch
+
+
+def documents_insert(rows: Sequence[Row]) -> None:
+    with _merged_at_once() if len(rows) >= _BULK else nullcontext():
+        insert_into(TABLE, COLUMNS, rows)
 
 
 @contextmanager

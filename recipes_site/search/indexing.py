@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 from food_db.analysis import Analysis
 from food_db.analyzer import Reading
 from food_db.dictionary import Dictionary
-from recipes_site.db import any_of, insert_columns
 from recipes_site.search.digests import Digests, digest
 from recipes_site.search.entries import find_facts, pack
 from recipes_site.search.fulltext import documents_delete, documents_insert
-from recipes_site.search.models import Entry, IndexStamp, Numbering
+from recipes_site.search.models import IndexStamp, Numbering
 from recipes_site.search.numberings import numbering_of
 from recipes_site.search.tokens import documents
 from recipes_site.search.vocabulary import vocabulary_of
@@ -42,12 +41,10 @@ def index_update(*, pks: list[int], added: set[int], prepared: dict[Any, Any], *
     facts["pk"] = pks
     index_remove(pks=[pk for pk in pks if pk not in added])
     Numbering.objects.bulk_create([numbering], ignore_conflicts=True)
-    insert_columns(Entry, {"recipe": pks, "packed": pack(facts, digests, numbering.pk)})
-    documents_insert(pks, texts)
+    documents_insert(list(zip(pks, pack(facts, digests, numbering.pk), texts, strict=True)))
 
 
 def index_remove(*, pks: list[int], **_: Any) -> None:
     if pks:
-        Entry.objects.filter(pk__in=any_of(pks)).delete()
         documents_delete(pks)
     IndexStamp(pk=1, value=uuid4()).save()

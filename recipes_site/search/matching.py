@@ -9,13 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from food_db.dictionary import Dictionary
-from recipes_site.db import any_of
 from recipes_site.recipes.models import Status
 from recipes_site.search.digests import Digests
 from recipes_site.search.entries import unpack
 from recipes_site.search.expressions import Expression
-from recipes_site.search.fulltext import recipes_matching, select_visible
-from recipes_site.search.models import Entry
+from recipes_site.search.fulltext import recipes_matching, select_entries, select_visible
 from recipes_site.search.query import parse_query
 from recipes_site.search.vocabulary import site_vocabulary, vocabulary_of
 
@@ -56,8 +54,7 @@ def find_folded_hits(
 
 def hits_for(pks: list[int], dictionary: Dictionary) -> Hits:
     """Those of the recipes that exist, in the order given."""
-    entries = Entry.objects.filter(pk__in=any_of(pks))
-    packed = dict(entries.values_list("pk", "packed"))
+    packed = select_entries(pks)
     return _hits([packed[pk] for pk in pks if pk in packed], dictionary)
 
 

@@ -21,8 +21,8 @@ from recipes_site.recipes.models import Recipe, StoredAnalysis
 from recipes_site.recipes.selectors import stale_analyses
 from recipes_site.recipes.services import recipes_reanalyze
 from recipes_site.recipes.signals import recipes_saved
+from recipes_site.search.entries import pack
 from recipes_site.search.matching import hits_for, query_matches
-from recipes_site.search.models import Entry
 
 FOOD = Category.INGREDIENT
 OINKER = Edit(FOOD, "pork", added=("oinker",))
@@ -42,9 +42,9 @@ def redone():
 
 
 def derived():
-    analyses = StoredAnalysis.objects.order_by("pk").values_list("packed")
-    entries = Entry.objects.order_by("pk").values_list("packed")
-    return [list(map(bytes, row)) for row in [*analyses, *entries]]
+    analyses = dict(StoredAnalysis.objects.order_by("pk").values_list("pk", "packed"))
+    facts, digests = hits_for(list(analyses), site_dictionary())
+    return [*map(bytes, analyses.values()), *pack(facts, digests, numbering=0)]
 
 
 def test_an_edit_redoes_only_the_recipes_that_it_can_affect(make_recipes, edit, catch_up, redone):

@@ -55,7 +55,7 @@ def contents(path):
         found = {}
         for rows in batches:
             if rows.table == tables.DOCUMENTS:  # PostgreSQL sorts a document's tokens.
-                rows.values = [(pk, set(tokens.split())) for pk, tokens in rows.values]
+                rows.values = [(*rest, set(tokens.split())) for *rest, tokens in rows.values]
             found.setdefault(rows.table, []).extend(rows.values)
     return header, found
 

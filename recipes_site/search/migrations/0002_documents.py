@@ -7,11 +7,12 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 STATEMENTS = {
     "sqlite": [
         "CREATE VIRTUAL TABLE search_document"
-        " USING fts5(tokens, tokenize = ascii, detail = none, columnsize = 0)",
+        " USING fts5(packed UNINDEXED, tokens, tokenize = ascii, detail = none, columnsize = 0)",
     ],
     "postgresql": [
         # Hashes do not compress, and PostgreSQL would try from 2 kB on.
-        "CREATE TABLE search_document (rowid bigint PRIMARY KEY, tokens tsvector NOT NULL)"
+        "CREATE TABLE search_document"
+        " (rowid bigint PRIMARY KEY, packed bytea NOT NULL, tokens tsvector NOT NULL)"
         " WITH (toast_tuple_target = 8160)",
         "CREATE INDEX search_document_tokens ON search_document USING gin (tokens)",
     ],
