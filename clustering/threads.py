@@ -3,10 +3,15 @@
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
+from threading import Semaphore
 from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+# The most items that wait for each thread.
+_AHEAD = 4
 
 
 def thread_count(threads: int | None = None) -> int:
@@ -23,14 +28,19 @@ def thread_count(threads: int | None = None) -> int:
 def map_threads(
     function: Callable[[T], R], items: Iterable[T], threads: int | None = None
 ) -> list[R]:
-    """`[function(item) for item in items]`, computed on threads."""
-    items = list(items)
-    workers = min(thread_count(threads), len(items))
-    if workers <= 1:
-        return [function(item) for item in items]
+    """`[function(item) for item in items]`, computed on threads while this one makes the items."""
+    items, workers = iter(items), thread_count(threads)
+    first = list(islice(items, 2))
+    if workers == 1 or len(first) < 2:
+        return list(map(function, chain(first, items)))
+    futures, room = [], Semaphore(_AHEAD * workers)
     # A pool for each call leaves no thread behind for a later fork to trip over.
     with ThreadPoolExecutor(workers) as pool:
-        return list(pool.map(function, items))
+        for item in chain(first, items):
+            room.acquire()
+            futures.append(pool.submit(function, item))
+            futures[-1].add_done_callback(lambda _: room.release())
+    return [future.result() for future in futures]
 
 
 def map_ranges(

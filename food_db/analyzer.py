@@ -1,24 +1,26 @@
 """Recipes in, analysis out."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from clustering.jit import kernel, widened
 from clustering.ragged import Ragged, offsets_of
 from clustering.threads import map_threads
 from food_db.analysis import Analysis
 from food_db.dictionary import Dictionary
-from food_db.fields.directions import EVENT, read_flows, read_wordings
-from food_db.fields.ingredients import FOOD, read_ingredients, read_list_wordings
+from food_db.fields.directions import read_flows, read_wordings
+from food_db.fields.ingredients import read_ingredients, read_list_wordings
 from food_db.fields.titles import read_titles
-from food_db.text.lexicon import Field, Lexicon
-from food_db.text.mentions import find_mentions, match, tokens_of
+from food_db.text.lexicon import Field
+from food_db.text.mentions import characters_of, find_mentions, match_tokens
+from food_db.text.tokens import Alphabet, alphabet, split_tokens
 
 # Small enough for a chunk's tokens to stay in the processor's cache.
-_CHUNK = 500
+_CHUNK = 400
 
 
 class RecipeText(Protocol):
@@ -43,65 +45,66 @@ class Reading(NamedTuple):
         return Ragged(lines.offsets[self.lists], lines.values)
 
 
-def analyze(recipes: Sequence[RecipeText], dictionary: Dictionary) -> Analysis:
-    lexicon = dictionary.lexicon
-
-    def analyze_chunk(start: int) -> Analysis:
-        chunk = recipes[start : start + _CHUNK]
-        return analyze_read(chunk, read_recipes(chunk, lexicon), dictionary)
-
-    return Analysis.concatenate(map_threads(analyze_chunk, range(0, len(recipes), _CHUNK)))
+class _Chunk(NamedTuple):
+    titles: Ragged
+    lines: Ragged
+    lists: NDArray[np.int64]
+    directions: Ragged
 
 
-def read_recipes(recipes: Sequence[RecipeText], lexicon: Lexicon) -> Reading:
-    titles = tokens_of([recipe.title for recipe in recipes], Field.TITLE)
-    return Reading(titles, *_read_lists([recipe.ingredients for recipe in recipes], lexicon))
+def analyze(recipes: Iterable[RecipeText], dictionary: Dictionary) -> Analysis:
+    """Other threads analyse each chunk of `recipes` while this one reads the next."""
+    tables, rest = _tables(dictionary), iter(recipes)
+    chunks = map(_chunk_of, iter(lambda: list(islice(rest, _CHUNK)), []))
+    return Analysis.concatenate(map_threads(lambda chunk: _analyze(chunk, *tables)[0], chunks))
 
 
-def analyze_read(
-    recipes: Sequence[RecipeText], reading: Reading, dictionary: Dictionary
-) -> Analysis:
-    """`analyze` on this thread, for a caller that needs the reading too."""
-    texts = ("\n".join(recipe.directions) for recipe in recipes)
-    directions = find_mentions(texts, Field.DIRECTION, dictionary.lexicon)
-    events = np.empty(len(directions.values), EVENT)
-    words = np.empty(2 * len(directions.values), np.uint16)
-    list_words = np.empty(len(reading.line_mentions.values), np.uint16)
-    return Analysis(
-        _titles(reading.title_tokens, dictionary),
-        _foods(reading.line_mentions, reading.lists, dictionary),
-        _filled(read_flows(directions, events), events),
-        _filled(read_wordings(directions, dictionary.traits, words), words),
-        _filled(read_list_wordings(reading.line_mentions, reading.lists, list_words), list_words),
-    )
+def analyze_and_read(recipes: Sequence[RecipeText], dictionary: Dictionary) -> tuple[Analysis, Reading]:
+    """`analyze` for one chunk, on this thread."""
+    return _analyze(_chunk_of(recipes), *_tables(dictionary))
 
 
 def analyze_titles(titles: Iterable[str], dictionary: Dictionary) -> Ragged:
-    return _titles(tokens_of(titles, Field.TITLE), dictionary)
+    return read_titles(find_mentions(titles, Field.TITLE, dictionary.lexicon), dictionary.traits)
 
 
 def analyze_ingredients(lists: Sequence[Sequence[str]], dictionary: Dictionary) -> Ragged:
-    _, mentions, offsets = _read_lists(lists, dictionary.lexicon)
-    return _foods(mentions, offsets, dictionary)
+    lines = find_mentions(chain.from_iterable(lists), Field.INGREDIENT, dictionary.lexicon)
+    return read_ingredients(lines, offsets_of(list(map(len, lists))), dictionary.traits)
 
 
-def _read_lists(
-    lists: Sequence[Sequence[str]], lexicon: Lexicon
-) -> tuple[Ragged, Ragged, NDArray[np.int64]]:
-    tokens = tokens_of(chain.from_iterable(lists), Field.INGREDIENT)
-    return tokens, match(tokens, Field.INGREDIENT, lexicon), offsets_of(list(map(len, lists)))
+def _tables(dictionary: Dictionary) -> tuple[Alphabet, NDArray[np.void], NDArray[np.void]]:
+    return alphabet(), dictionary.lexicon.entries, dictionary.traits
 
 
-def _titles(tokens: Ragged, dictionary: Dictionary) -> Ragged:
-    mentions = match(tokens, Field.TITLE, dictionary.lexicon)
-    terms = np.empty(len(mentions.values), np.int32)
-    return _filled(read_titles(mentions, dictionary.traits, terms), terms)
+def _chunk_of(recipes: Sequence[RecipeText]) -> _Chunk:
+    lists = [recipe.ingredients for recipe in recipes]
+    return _Chunk(
+        characters_of([recipe.title for recipe in recipes], Field.TITLE),
+        characters_of(chain.from_iterable(lists), Field.INGREDIENT),
+        offsets_of(list(map(len, lists))),
+        characters_of(["\n".join(recipe.directions) for recipe in recipes], Field.DIRECTION),
+    )
 
 
-def _foods(mentions: Ragged, lists: NDArray[np.int64], dictionary: Dictionary) -> Ragged:
-    foods = np.empty(len(mentions.values), FOOD)
-    return _filled(read_ingredients(mentions, lists, dictionary.traits, foods), foods)
+@kernel
+def _analyze(
+    chunk: _Chunk, letters: Alphabet, entries: NDArray[np.void], traits: NDArray[np.void]
+) -> tuple[Analysis, Reading]:
+    """One kernel for all of it: after each, a thread would have to wait for the GIL."""
 
+    def mentions(tokens: Ragged, field: Field) -> Ragged:
+        return match_tokens(tokens, widened(field.value), entries)
 
-def _filled(offsets: NDArray[np.int64], buffer: NDArray[np.generic]) -> Ragged:
-    return Ragged(offsets, buffer[: offsets[-1]].copy())
+    title_tokens = split_tokens(chunk.titles, letters)
+    line_tokens = split_tokens(chunk.lines, letters)
+    lines = mentions(line_tokens, Field.INGREDIENT)
+    directions = mentions(split_tokens(chunk.directions, letters), Field.DIRECTION)
+    analysis = Analysis(
+        read_titles(mentions(title_tokens, Field.TITLE), traits),
+        read_ingredients(lines, chunk.lists, traits),
+        read_flows(directions),
+        read_wordings(directions, traits),
+        read_list_wordings(lines, chunk.lists),
+    )
+    return analysis, Reading(title_tokens, line_tokens, lines, chunk.lists)

@@ -23,8 +23,9 @@ _LOWEST_FAHRENHEIT, _LOWEST_CELSIUS = 250, 20
 
 
 @kernel
-def read_flows(directions: Ragged, events: NDArray[np.void]) -> NDArray[np.int64]:
-    """Fill `events` from the mentions in `directions`, and return the offsets."""
+def read_flows(directions: Ragged) -> Ragged:
+    """One row of EVENT for each row of mentions."""
+    events = np.empty(len(directions.values), EVENT)
     offsets = np.zeros(len(directions.offsets), np.int64)
     count = 0
     for recipe in range(len(offsets) - 1):
@@ -45,7 +46,7 @@ def read_flows(directions: Ragged, events: NDArray[np.void]) -> NDArray[np.int64
                 count += 1
             at += 1
         offsets[recipe + 1] = count
-    return offsets
+    return Ragged(offsets, events[:count].copy())
 
 
 @inlined
@@ -63,14 +64,13 @@ def _setting(amount: float, measure: int) -> tuple[int, int]:
 
 
 @kernel
-def read_wordings(
-    directions: Ragged, traits: NDArray[np.void], words: NDArray[np.uint16]
-) -> NDArray[np.int64]:
-    """Fill `words` (two for each mention at most), and return the offsets.
+def read_wordings(directions: Ragged, traits: NDArray[np.void]) -> Ragged:
+    """One row of hashed words for each row of mentions.
 
     A food counts as its concept and every number as the same word, so respelling and scaling
     change nothing. A Japanese character is hashed with the one before it, to weigh like a word.
     """
+    words = np.empty(2 * len(directions.values), np.uint16)
     offsets = np.zeros(len(directions.offsets), np.int64)
     count = 0
     for recipe in range(len(offsets) - 1):
@@ -88,4 +88,4 @@ def read_wordings(
             words[count] = 1 + mix(previous if lone else 0, word) % _LARGEST_VALUE
             count, previous = count + 1, word << 16
         offsets[recipe + 1] = count
-    return offsets
+    return Ragged(offsets, words[:count].copy())

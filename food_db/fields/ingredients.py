@@ -27,10 +27,9 @@ _SMALLEST_WHOLE_FOOD = 40
 
 
 @kernel
-def read_ingredients(
-    lines: Ragged, recipes: NDArray[np.int64], traits: NDArray[np.void], foods: NDArray[np.void]
-) -> NDArray[np.int64]:
-    """Fill `foods` from the mentions in `lines`. `recipes` and the result are offsets."""
+def read_ingredients(lines: Ragged, recipes: NDArray[np.int64], traits: NDArray[np.void]) -> Ragged:
+    """One row of FOOD for each recipe. `recipes` holds offsets into the `lines` of mentions."""
+    foods = np.empty(len(lines.values), FOOD)
     offsets = np.zeros(len(recipes), np.int64)
     count = 0
     for recipe in range(len(recipes) - 1):
@@ -45,14 +44,13 @@ def read_ingredients(
                 if measure == Measure.SPOON:
                     _settle_spoon(food, traits)
         offsets[recipe + 1] = count
-    return offsets
+    return Ragged(offsets, foods[:count].copy())
 
 
 @kernel
-def read_list_wordings(
-    lines: Ragged, recipes: NDArray[np.int64], words: NDArray[np.uint16]
-) -> NDArray[np.int64]:
-    """Fill `words` with every word but the numbers. `recipes` and the result are offsets."""
+def read_list_wordings(lines: Ragged, recipes: NDArray[np.int64]) -> Ragged:
+    """The same, with the hash of every word but the numbers."""
+    words = np.empty(len(lines.values), np.uint16)
     offsets = np.zeros(len(recipes), np.int64)
     count = 0
     for recipe in range(len(recipes) - 1):
@@ -60,7 +58,7 @@ def read_list_wordings(
             words[count] = lines.values[at]["word"]
             count += lines.values[at]["measure"] != Measure.NUMBER
         offsets[recipe + 1] = count
-    return offsets
+    return Ragged(offsets, words[:count].copy())
 
 
 @inlined

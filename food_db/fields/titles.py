@@ -19,10 +19,9 @@ from food_db.text.tokens import Gap, Kind
 
 
 @kernel
-def read_titles(
-    titles: Ragged, traits: NDArray[np.void], terms: NDArray[np.int32]
-) -> NDArray[np.int64]:
-    """Fill `terms` from the mentions in `titles`, and return the offsets."""
+def read_titles(titles: Ragged, traits: NDArray[np.void]) -> Ragged:
+    """One row of terms for each row of mentions."""
+    terms = np.empty(len(titles.values), np.int32)
     offsets = np.zeros(len(titles.offsets), np.int64)
     count = 0
     for title in range(len(offsets) - 1):
@@ -41,7 +40,7 @@ def read_titles(
             elif category != NO_CATEGORY and category < Category.SIZZLE:
                 terms[count], count = mentions[at]["concept"], count + 1
         offsets[title + 1] = count
-    return offsets
+    return Ragged(offsets, terms[:count].copy())
 
 
 @inlined

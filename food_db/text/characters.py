@@ -73,7 +73,8 @@ def language_of(text: str) -> str:
 def code_points(texts: Iterable[str]) -> Ragged:
     texts = list(texts)
     encoded = "".join(texts).encode("utf-32-le", "surrogatepass")
-    return Ragged(offsets_of(list(map(len, texts))), np.frombuffer(encoded, np.uint32))
+    lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+    return Ragged(offsets_of(lengths), np.frombuffer(encoded, np.uint32))
 
 
 @cache

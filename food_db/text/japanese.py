@@ -3,8 +3,6 @@
 import threading
 from functools import lru_cache
 
-import MeCab
-
 from food_db.text.characters import JAPANESE_RUN, NOUN_MARK, WORD_MARK
 
 # Only the first feature field is read: unknown words have fewer fields than known ones.
@@ -25,6 +23,8 @@ def unmarked(text: str) -> str:
 @lru_cache(maxsize=1 << 17)
 def _mark_run(run: str) -> str:
     if not hasattr(_thread, "tagger"):
+        import MeCab
+
         _thread.tagger = MeCab.Tagger(_FORMAT)
     words = (line.partition("\t") for line in _thread.tagger.parse(run).splitlines())
     return "".join((NOUN_MARK if part == "名詞" else WORD_MARK) + word for part, _, word in words)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from clustering.jit import inlined, kernel, unsigned
 from clustering.ragged import Ragged
-from food_db.text.characters import normalise
+from food_db.text.characters import code_points, normalise
 from food_db.text.japanese import mark_words
 from food_db.text.lexicon import (
     NO_TERM,
@@ -19,7 +19,7 @@ from food_db.text.lexicon import (
     follower_bit,
     is_exact,
 )
-from food_db.text.tokens import Gap, Kind, tokenize
+from food_db.text.tokens import Gap, Kind, alphabet, split_tokens
 
 # A term is a concept's index in the dictionary or, from here on, the hash of an unknown word.
 FIRST_WORD = 1 << 15
@@ -62,13 +62,15 @@ def find_mentions(texts: Iterable[str], field: Field, lexicon: Lexicon) -> Ragge
 
 def tokens_of(texts: Iterable[str], field: Field) -> Ragged:
     """One row of TOKEN for each text. Titles and ingredient lines are split alike."""
-    return tokenize([text if text.isascii() else prepare(text, field) for text in texts])
+    return split_tokens(characters_of(texts, field), alphabet())
+
+
+def characters_of(texts: Iterable[str], field: Field) -> Ragged:
+    return code_points([text if text.isascii() else prepare(text, field) for text in texts])
 
 
 def match(tokens: Ragged, field: Field, lexicon: Lexicon) -> Ragged:
-    mentions = np.empty(len(tokens.values), MENTION)
-    offsets = _match(tokens, lexicon.entries, int(field), mentions)
-    return Ragged(offsets, mentions[: offsets[-1]])
+    return match_tokens(tokens, int(field), lexicon.entries)
 
 
 @inlined
@@ -77,10 +79,8 @@ def word_term(key: int) -> int:
 
 
 @kernel
-def _match(
-    texts: Ragged, entries: NDArray[np.void], field: int, mentions: NDArray[np.void]
-) -> NDArray[np.int64]:
-    tokens = texts.values
+def match_tokens(texts: Ragged, field: int, entries: NDArray[np.void]) -> Ragged:
+    tokens, mentions = texts.values, np.empty(len(texts.values), MENTION)
     offsets = np.zeros(len(texts.offsets), np.int64)
     count = 0
     for text in range(len(offsets) - 1):
@@ -111,7 +111,7 @@ def _match(
             count += 1
             at, may_start, after_number = end, known, mention["measure"] == Measure.NUMBER
         offsets[text + 1] = count
-    return offsets
+    return Ragged(offsets, mentions[:count])
 
 
 @inlined

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from enum import IntEnum
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,33 +51,36 @@ _E, _H, _I, _O, _S, _X, _Y = map(ord, "ehiosxy")
 _MAX_DIGITS = 9
 _BASE = 131
 # What "&" and "1 T" are read as, then the plurals that mean something else in the singular.
-_SPECIAL_WORDS = code_points(["and", "tbsp", "bitters", "fries", "greens", "sweets"])
-_OWN_PLURALS = _SPECIAL_WORDS.n_rows - 2
+_SPECIAL_WORDS = ("and", "tbsp", "bitters", "fries", "greens", "sweets")
+_OWN_PLURALS = len(_SPECIAL_WORDS) - 2
+
+
+class Alphabet(NamedTuple):
+    classes: NDArray[np.uint8]
+    folded: NDArray[np.uint16]
+    special_words: Ragged
+
+
+@cache
+def alphabet() -> Alphabet:
+    return Alphabet(*character_tables(), code_points(_SPECIAL_WORDS))
 
 
 def tokenize(texts: Iterable[str]) -> Ragged:
     """One row of TOKEN for each normalised text."""
-    characters = code_points(texts)
-    tokens = np.empty(len(characters.values), TOKEN)
-    offsets = _tokenize(characters, *character_tables(), _SPECIAL_WORDS, tokens)
-    return Ragged(offsets, tokens[: offsets[-1]])
+    return split_tokens(code_points(texts), alphabet())
 
 
 @kernel
-def _tokenize(
-    texts: Ragged,
-    classes: NDArray[np.uint8],
-    folded: NDArray[np.uint16],
-    special_words: Ragged,
-    tokens: NDArray[np.void],
-) -> NDArray[np.int64]:
+def split_tokens(texts: Ragged, letters: Alphabet) -> Ragged:
+    classes, folded, special_words = letters
     special = np.empty(len(special_words.offsets) - 1, np.int64)
     for index in range(len(special)):
         at, stop = special_words.offsets[index], special_words.offsets[index + 1]
         special[index] = _read_word(special_words.values, at, stop, classes, folded)[1]
     and_key, tablespoon_key = special[0], special[1]
 
-    codes = texts.values
+    codes, tokens = texts.values, np.empty(len(texts.values), TOKEN)
     offsets = np.zeros(len(texts.offsets), np.int64)
     count = 0
     for text in range(len(offsets) - 1):
@@ -118,7 +123,7 @@ def _tokenize(
             at, gap, after_number = end + spaced, Gap.SPACE.value * spaced, kind == Kind.NUMBER
             noun &= not spaced
         offsets[text + 1] = count
-    return offsets
+    return Ragged(offsets, tokens[:count])
 
 
 @inlined

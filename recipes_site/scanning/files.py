@@ -4,10 +4,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, compress
 from pathlib import Path
 
 from tqdm import tqdm
@@ -39,23 +38,20 @@ def add_file_arguments(parser: ArgumentParser) -> None:
 def load_collection(args: Namespace, dictionary: Dictionary) -> Collection:
     """Read the published recipes of the files, reporting every record that is left out."""
     by_id: dict[str, Record] = {}
-    skipped, rejected, analyses = Counter[str](), 0, []
-    # Reading holds the GIL and analysis mostly does not, so they run side by side.
-    with _quick_turns(), ThreadPoolExecutor(1) as analyzer:
-        for batch in _batches(args):
-            notes = list(map(partial(_add, by_id), batch.records, batch.places))
-            skipped.update(filter(None, notes))
-            rejected += len(batch.rejections)
-            added = [
-                r for r, note in zip(batch.records, notes, strict=True) if note in (None, _RENAMED)
-            ]
-            analyses.append(analyzer.submit(analyze, added, dictionary))
-        records = list(by_id.values())
-        posts = posts_of((r.source, r.author, r.edited_at or r.posted_at) for r in records)
+    skipped, rejections = Counter[str](), []
+
+    def added(batch: Batch) -> Iterator[Record]:
+        notes = list(map(partial(_add, by_id), batch.records, batch.places))
+        skipped.update(filter(None, notes))
+        rejections.append(len(batch.rejections))
+        return compress(batch.records, [note in (None, _RENAMED) for note in notes])
+
+    analysis = analyze(chain.from_iterable(map(added, _batches(args))), dictionary)
     for note, count in skipped.items():
         print(f"{note}: {count:,}", file=sys.stderr)
-    analysis = Analysis.concatenate([each.result() for each in analyses])
-    return Collection(records, list(by_id), analysis, posts, rejected)
+    records = list(by_id.values())
+    posts = posts_of((r.source, r.author, r.edited_at or r.posted_at) for r in records)
+    return Collection(records, list(by_id), analysis, posts, sum(rejections))
 
 
 def _batches(args: Namespace) -> Iterator[Batch]:
@@ -70,17 +66,6 @@ def _batches(args: Namespace) -> Iterator[Batch]:
                 progress.write(f"rejected {rejection}", file=sys.stderr)
             yield batch
             progress.update(batch.bytes_read)
-
-
-@contextmanager
-def _quick_turns() -> Iterator[None]:
-    """Let a kernel that has finished get the GIL back at once, rather than after 5 ms."""
-    usual = sys.getswitchinterval()
-    sys.setswitchinterval(1e-4)
-    try:
-        yield
-    finally:
-        sys.setswitchinterval(usual)
 
 
 def _add(by_id: dict[str, Record], record: Record, place: str) -> str | None:
