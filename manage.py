@@ -1,9 +1,7 @@
 #!/usr/bin/env python
 """The `niban` command, for a checkout."""
 
-import sys
-
-from recipes_site.cli import main
+from recipes_site.cli import run
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run()

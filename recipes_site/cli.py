@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 from difflib import get_close_matches
 from importlib import import_module
+from typing import NoReturn
 
 from recipes_site.commands import COMMANDS
 from recipes_site.errors import UserError
@@ -16,6 +17,15 @@ from recipes_site.errors import UserError
 # What a shell reports for a process ended by SIGINT and by SIGPIPE.
 INTERRUPTED = 130
 PIPE_CLOSED = 141
+
+
+def run() -> NoReturn:
+    """The program. Python's last search for cycles would take a tenth of a second, for nothing."""
+    # niban brings its own threads, and the library's would spin as it is loaded.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    status = main()
+    gc.freeze()
+    sys.exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

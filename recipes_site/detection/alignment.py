@@ -1,17 +1,19 @@
 """Two ingredient lists, line against line, as a diff shows them."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import lru_cache
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from food_db.dictionary import Dictionary
+from clustering.jit import inlined, kernel
+from clustering.ragged import Ragged, offsets_of, row
+from food_db.fields.terms import family_of, is_kind_of
+from food_db.text.lexicon import NO_TERM
 from recipes_site.detection.comparing.lists import align_portions
-
-_LOOKAHEAD = 8
 
 
 class Change(StrEnum):
@@ -30,58 +32,101 @@ class LinePair(NamedTuple):
     change: Change
 
 
-class ListedFoods(NamedTuple):
-    lines: Sequence[str]
-    terms: dict[int, int]  # the food of each line that names one
-    families: dict[int, int]  # the same, as its family
-    portions: NDArray[np.void]
+_LINE = np.dtype([("text", "i8"), ("term", "i4"), ("is_taken", "?")], align=True)
+_SAME, _AMOUNT, _SWAPPED, _REMOVED, _ADDED = range(len(Change))
+_NO_LINE = -1
+# How far from its own place a line's partner may be, which bounds the cost of a long list.
+_REACH = 200
 
 
-def listed_foods(
-    lines: Sequence[str], foods: NDArray[np.void], portions: NDArray[np.void], families: list[int]
-) -> ListedFoods:
-    """`families` holds the family of each of the dictionary's concepts."""
-    terms = {line: term for term, _, line, _, is_head in reversed(foods.tolist()) if is_head}
-    by_family = {at: families[term] if term < len(families) else term for at, term in terms.items()}
-    return ListedFoods(lines, terms, by_family, portions)
+def align_lines(
+    lists: Sequence[Sequence[str]], foods: Ragged, portions: Ragged, traits: NDArray[np.void]
+) -> list[list[LinePair]]:
+    """For rows 0 and 1, rows 2 and 3 and so on: every line of both lists once.
+
+    They come in the order of the first list, with the added lines last.
+    """
+    offsets = offsets_of(list(map(len, lists)))
+    lines = np.zeros(offsets[-1], _LINE)
+    lines["text"], lines["term"] = list(map(hash, chain.from_iterable(lists))), NO_TERM
+    heads = foods.where(foods.values["is_head"])
+    places, first = np.unique(
+        offsets[heads.row_of_values()] + heads.values["line"], return_index=True
+    )
+    lines["term"][places] = heads.values["term"][first]
+    ends, found = _align(Ragged(offsets, lines), portions, traits)
+    pairs = list(map(_line_pair, *found.T.tolist()))
+    return [pairs[start:stop] for start, stop in pairwise(ends.tolist())]
 
 
-def align_lines(first: ListedFoods, second: ListedFoods, dictionary: Dictionary) -> list[LinePair]:
-    """Every line of both lists once, in the order of the first, with the added lines last."""
-    their_families = second.portions["family"].tolist()
-    partners: dict[int | str, tuple[int, Change]] = {}
-    aligned = align_portions(first.portions, second.portions).tolist()
-    for family, at, differs in zip(first.portions["family"].tolist(), *aligned, strict=True):
-        if at >= 0:
-            partners[family] = their_families[at], Change.AMOUNT if differs else Change.SAME
-
-    waiting: dict[int | str, list[int]] = defaultdict(list)
-    for line, text in reversed(list(enumerate(second.lines))):
-        waiting[second.families.get(line, text)].append(line)
-    pairs = []
-    for line, text in enumerate(first.lines):
-        name = first.families.get(line, text)
-        partner, change = partners.get(name, (name, Change.SAME))
-        other = _take(waiting[partner], first.terms.get(line), second.terms)
-        if other is None:
-            change = Change.REMOVED
-        elif text == second.lines[other]:
-            change = Change.SAME
-        elif _are_rivals(first.terms[line], second.terms[other], dictionary):
-            change = Change.SWAPPED
-        pairs.append(LinePair(line, other, change))
-    added = sorted(line for lines in waiting.values() for line in lines)
-    return pairs + [LinePair(None, line, Change.ADDED) for line in added]
+@lru_cache(maxsize=4096)
+def _line_pair(first: int, second: int, change: int) -> LinePair:
+    ours, theirs = (None if at == _NO_LINE else at for at in (first, second))
+    return LinePair(ours, theirs, [*Change][change])
 
 
-def _take(waiting: list[int], term: int | None, terms: dict[int, int]) -> int | None:
-    """The next waiting line, or one a little further on that names the very same food."""
-    for back in range(1, min(len(waiting), _LOOKAHEAD) + 1):
-        if terms.get(waiting[-back]) == term:
-            return waiting.pop(-back)
-    return waiting.pop() if waiting else None
+@kernel
+def _align(
+    lines: Ragged, portions: Ragged, traits: NDArray[np.void]
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    ends = np.zeros(len(lines.offsets) // 2 + 1, np.int64)
+    found, count = np.empty((len(lines.values), 3), np.int64), 0
+    for pair in range(len(ends) - 1):
+        ours, theirs = row(lines, 2 * pair), row(lines, 2 * pair + 1)
+        our_foods, their_foods = row(portions, 2 * pair), row(portions, 2 * pair + 1)
+        partners = align_portions(our_foods, their_foods)
+        for at, line in enumerate(ours):
+            family, change = _family(line, traits), _SAME
+            for index in range(len(our_foods)):
+                if our_foods[index]["family"] == _family(line, traits) and partners[0, index] >= 0:
+                    family = their_foods[partners[0, index]]["family"]
+                    change = _AMOUNT if partners[1, index] else _SAME
+            other = _partner(line, at, family, theirs, traits)
+            if other == _NO_LINE:
+                change = _REMOVED
+            else:
+                theirs[other]["is_taken"] = True
+                change = _change(line, theirs[other], change, traits)
+            found[count, 0], found[count, 1], found[count, 2], count = at, other, change, count + 1
+        for at, line in enumerate(theirs):
+            if not line["is_taken"]:
+                found[count, 0], found[count, 1], found[count, 2] = _NO_LINE, at, _ADDED
+                count += 1
+        ends[pair + 1] = count
+    return ends, found[:count]
 
 
-def _are_rivals(first: int, second: int, dictionary: Dictionary) -> bool:
-    """Feta and goat cheese are; butter and unsalted butter are not."""
-    return first not in dictionary.lineage(second) and second not in dictionary.lineage(first)
+@inlined
+def _family(line: np.void, traits: NDArray[np.void]) -> int:
+    return NO_TERM if line["term"] == NO_TERM else family_of(line["term"], traits)
+
+
+@inlined
+def _partner(
+    line: np.void, at: int, family: int, others: NDArray[np.void], traits: NDArray[np.void]
+) -> int:
+    """The first free line with the very same food, or else with one of `family`.
+
+    A line without a food goes with one that has the same text.
+    """
+    best = _NO_LINE
+    for index in range(max(at - _REACH, 0), min(at + _REACH, len(others))):
+        other = others[index]
+        if other["is_taken"] or _family(other, traits) != family:
+            continue
+        if family == NO_TERM and other["text"] != line["text"]:
+            continue
+        if other["term"] == line["term"]:
+            return index
+        best = index if best == _NO_LINE else best
+    return best
+
+
+@inlined
+def _change(ours: np.void, theirs: np.void, in_amount: int, traits: NDArray[np.void]) -> int:
+    """Feta for goat cheese is a swap; unsalted butter for butter is not."""
+    if ours["text"] == theirs["text"]:
+        return _SAME
+    first, second = ours["term"], theirs["term"]
+    akin = is_kind_of(first, second, traits) or is_kind_of(second, first, traits)
+    return in_amount if akin else _SWAPPED

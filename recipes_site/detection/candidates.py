@@ -33,6 +33,8 @@ MOST_KEPT = 10
 # The share of the list kept plus the resemblance in wording, below which a pair is not verified.
 _LEAST_LIKENESS = 0.45
 _SOMEWHAT_ALIKE, _VERY_ALIKE, _ONE_TEMPLATE = 0.55, 1.25, 1.7
+# Each further recipe that is taken, or kept, must be this much more alike.
+_RISE_IN_WINDOW, _RISE_IN_ALL = 0.15, 0.06
 _GRADES, _PLACES = 1 << 16, 1 << 8
 _PAIRS_AT_ONCE = 1 << 15
 
@@ -77,10 +79,10 @@ def closest_pairs(
 
     `found` must hold all the neighbours of those recipes, and need hold no others.
     """
-    pairs = pairs_of(_distinct(found))
+    pairs = pairs_of(codes := _distinct(found))
     values = _in_parts(lambda part: resemblances(sketches, part)[0], pairs)
     kept = _among_closest(pairs, values, rows.start, rows.stop)
-    return codes_of(pairs[kept]), codes_of(pairs[values >= _ONE_TEMPLATE])
+    return codes[kept], codes[values >= _ONE_TEMPLATE]
 
 
 def shortlist(
@@ -176,11 +178,11 @@ def _alike_neighbours(
             grade = np.int32(likeness(ours, window, place) * np.float32(_GRADES))
             # With its place in the low bits, the largest value says where it is.
             values[place] = (grade * _PLACES + place) * (place < n_seen)
-        for _ in range(MOST_TAKEN):
+        for rank in range(MOST_TAKEN):
             best = np.int32(0)
             for place in range(WINDOW):
                 best = max(best, values[place])
-            if best < _SOMEWHAT_ALIKE * _GRADES * _PLACES:
+            if best < (_SOMEWHAT_ALIKE + rank * _RISE_IN_WINDOW) * _GRADES * _PLACES:
                 break
             place = int(best % _PLACES)
             codes[count], count, values[place] = _packed(recipe, visible[place]), count + 1, 0
@@ -207,11 +209,16 @@ def _among_closest(
                 for rank in range(MOST_KEPT):
                     held = closest[recipe - start, rank]
                     closest[recipe - start, rank], value = max(held, value), min(held, value)
+    lowest = np.full(len(closest), _VERY_ALIKE, np.float32)
+    for recipe in range(len(closest)):
+        for rank in range(MOST_KEPT):
+            if closest[recipe, rank] >= _SOMEWHAT_ALIKE + rank * _RISE_IN_ALL:
+                lowest[recipe] = min(closest[recipe, rank], _VERY_ALIKE)
     kept = values >= _VERY_ALIKE
     for pair in range(len(pairs)):
         for recipe in (pairs[pair, 0], pairs[pair, 1]):
             if start <= recipe < stop:
-                kept[pair] |= values[pair] >= closest[recipe - start, -1]
+                kept[pair] |= values[pair] >= lowest[recipe - start]
     return kept
 
 

@@ -1,9 +1,8 @@
 """Why one recipe is taken for a rehash of another, in numbers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from math import isnan
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,7 +12,7 @@ from food_db.analysis import Analysis
 from food_db.analyzer import RecipeText
 from food_db.concepts import Category
 from food_db.dictionary import Dictionary
-from recipes_site.detection.alignment import LinePair, ListedFoods, align_lines, listed_foods
+from recipes_site.detection.alignment import LinePair, align_lines
 from recipes_site.detection.comparing import compare
 from recipes_site.detection.comparing.sequences import MAX_LENGTH, common_subsequences
 from recipes_site.detection.posts import NO_AUTHOR, Posts
@@ -22,7 +21,7 @@ from recipes_site.detection.profiles import Profiles
 _SECONDS_A_DAY = 86_400
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Evidence:
     """Of the second recipe of a pair, against the first. None stands for unknown."""
 
@@ -50,50 +49,46 @@ def gather_evidence(
 ) -> list[Evidence]:
     """The first four arguments describe the same recipes; `pairs` holds rows of them."""
     pairs = np.array(pairs, np.int32).reshape(-1, 2)
-    comparisons = compare(profiles, posts, pairs)
-    actions = _compare_actions(profiles.steps, pairs, dictionary)
-    families = dictionary.traits["family"].tolist()
-
-    @cache
-    def listed(row: int) -> ListedFoods:
-        lines, foods = recipes[row].ingredients, analysis.foods.row(row)
-        return listed_foods(lines, foods, profiles.portions.row(row), families)
-
-    evidence = []
-    for (first, second), values, (in_order, most) in zip(
-        pairs.tolist(), comparisons.tolist(), actions, strict=True
-    ):
-        found = dict(zip(comparisons.dtype.names or (), values, strict=True))
-        authors = posts.authors[first], posts.authors[second]
-        days = (posts.times[second] - posts.times[first]) / _SECONDS_A_DAY
-        phrases = found["both_own_phrases"]
-        evidence.append(
-            Evidence(
-                ingredients=int(max(found["first_foods"], found["second_foods"])),
-                shared_ingredients=int(found["shared_foods"]),
-                comparable_amounts=int(found["measured"]),
-                matching_amounts=round(found["agreeing"]),
-                scale=round(found["scale"], 2),
-                wording=round(2 * found["shared_own_phrases"] / phrases, 2)
-                if phrases and found["fewest_words"]
-                else None,
-                actions_in_order=in_order,
-                actions=most,
-                shared_settings=int(found["shared_settings"]),
-                same_author=None if NO_AUTHOR in authors else found["same_author"],
-                days_later=None if isnan(days) else round(days),
-                lines=align_lines(listed(first), listed(second), dictionary),
-            )
-        )
-    return evidence
+    found, rows = compare(profiles, posts, pairs), pairs.ravel()
+    lists = [recipes[row].ingredients for row in rows.tolist()]
+    in_order, actions = _compare_actions(profiles.steps.take(rows), dictionary)
+    phrases = found["both_own_phrases"].astype(float)
+    wording = 2 * found["shared_own_phrases"] / np.where(phrases, phrases, 1)
+    days = np.diff(posts.times[pairs]).ravel() / _SECONDS_A_DAY
+    columns: dict[str, list[Any]] = {
+        "ingredients": _whole(np.maximum(found["first_foods"], found["second_foods"])),
+        "shared_ingredients": _whole(found["shared_foods"]),
+        "comparable_amounts": _whole(found["measured"]),
+        "matching_amounts": _whole(found["agreeing"]),
+        "scale": found["scale"].astype(float).round(2).tolist(),
+        "wording": _where_known((phrases > 0) & (found["fewest_words"] > 0), wording.round(2)),
+        "actions_in_order": _whole(in_order),
+        "actions": _whole(actions),
+        "shared_settings": _whole(found["shared_settings"]),
+        "same_author": _where_known(
+            (posts.authors[pairs] != NO_AUTHOR).all(axis=1), found["same_author"]
+        ),
+        "days_later": _where_known(~np.isnan(days), _whole(np.nan_to_num(days))),
+        "lines": align_lines(
+            lists, analysis.foods.take(rows), profiles.portions.take(rows), dictionary.traits
+        ),
+    }
+    return list(map(Evidence, *(columns[name] for name in Evidence.__slots__)))
 
 
 def _compare_actions(
-    steps: Ragged, pairs: NDArray[np.int32], dictionary: Dictionary
-) -> Iterable[tuple[int, int]]:
-    """For each pair, the actions done in the same order, and the larger number of actions."""
-    steps = steps.take(pairs.ravel())
+    steps: Ragged, dictionary: Dictionary
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """For every two rows, the actions done in the same order, and the larger number of actions."""
     actions = steps.where(dictionary.traits["category"][steps.values] == Category.ACTION)
-    in_order = common_subsequences(actions, np.arange(pairs.size, dtype=np.int32).reshape(-1, 2))
-    most = np.minimum(actions.lengths(), MAX_LENGTH).reshape(-1, 2).max(axis=1)
-    return zip(in_order.tolist(), most.tolist(), strict=True)
+    pairs = np.arange(steps.n_rows, dtype=np.int32).reshape(-1, 2)
+    most = np.minimum(actions.lengths(), MAX_LENGTH)[pairs].max(axis=1)
+    return common_subsequences(actions, pairs), most
+
+
+def _whole(numbers: NDArray[Any]) -> list[int]:
+    return numbers.round().astype(int).tolist()
+
+
+def _where_known(known: NDArray[np.bool_], values: ArrayLike) -> list[Any]:
+    return np.where(known, np.array(values, object), np.array(None)).tolist()

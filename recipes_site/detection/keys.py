@@ -5,12 +5,15 @@ the longer the prefix that their keys share (an LSH forest). Keys depend on noth
 they can be stored with it, and its candidates are then its neighbours in an ordinary index.
 """
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
 from clustering.hashing import mix
-from clustering.jit import inlined, kernel
+from clustering.jit import borrowed, inlined, kernel
 from clustering.ragged import Ragged, row
+from clustering.threads import map_ranges
 from recipes_site.detection.portions import MAX_PORTIONS, Basis
 from recipes_site.detection.sketches import BINS
 
@@ -29,20 +32,26 @@ _STEPS_PER_NAT = 4.0
 _HIGHEST = np.iinfo(np.int64).max
 
 
-@kernel
 def candidate_keys(portions: Ragged, minhashes: NDArray[np.uint16]) -> NDArray[np.int64]:
     """Shape (recipes, N_KEYS), with NO_KEY where a recipe lacks what the column is made of."""
     keys = np.empty((len(minhashes), N_KEYS), np.int64)
+    map_ranges(partial(_fill_keys, keys, portions, minhashes), len(keys))
+    return keys
+
+
+@kernel
+def _fill_keys(
+    keys: NDArray[np.int64], portions: Ragged, minhashes: NDArray[np.uint16], start: int, stop: int
+) -> None:
     ranks = np.empty(MAX_PORTIONS, np.int64)
-    for recipe in range(len(keys)):
+    for recipe in range(start, stop):
         foods = row(portions, recipe)
         for column in range(N_KEYS):
             if column < _LIST_KEYS:
                 key = _food_key(foods, column, ranks)
             else:
-                key = _wording_key(minhashes[recipe], column - _LIST_KEYS)
+                key = _wording_key(borrowed(minhashes)[recipe], column - _LIST_KEYS)
             keys[recipe, column] = key if key == NO_KEY else column << COLUMN_SHIFT | key
-    return keys
 
 
 @inlined

@@ -1,5 +1,6 @@
 """Detection from start to end."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,14 +45,15 @@ class Detection:
 
 
 def detect(analysis: Analysis, posts: Posts, dictionary: Dictionary, options: Options) -> Detection:
-    equipment = equipment_needed(analysis, dictionary, options.equipment)
-    clustering = cluster_recipes(analysis, dictionary, options)
-    profiles = build_profiles(analysis, dictionary)
-    pairs = find_candidates(profiles, posts, clustering.close.clusters)
-    links = verify(profiles, posts, pairs, options)
-    return Detection(
-        clustering, profiles, links, find_thin(analysis, profiles, dictionary), equipment
-    )
+    # Steps that run on one thread each go side by side.
+    with ThreadPoolExecutor(1) as aside:
+        clustering = aside.submit(cluster_recipes, analysis, dictionary, options)
+        profiles = build_profiles(analysis, dictionary)
+        equipment = aside.submit(equipment_needed, analysis, dictionary, options.equipment)
+        thin = aside.submit(find_thin, analysis, profiles, dictionary)
+        pairs = find_candidates(profiles, posts, clustering.result().close.clusters)
+        links = verify(profiles, posts, pairs, options)
+    return Detection(clustering.result(), profiles, links, thin.result(), equipment.result())
 
 
 def verify(
