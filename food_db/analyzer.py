@@ -59,7 +59,9 @@ def analyze(recipes: Iterable[RecipeText], dictionary: Dictionary) -> Analysis:
     return Analysis.concatenate(map_threads(lambda chunk: _analyze(chunk, *tables)[0], chunks))
 
 
-def analyze_and_read(recipes: Sequence[RecipeText], dictionary: Dictionary) -> tuple[Analysis, Reading]:
+def analyze_and_read(
+    recipes: Sequence[RecipeText], dictionary: Dictionary
+) -> tuple[Analysis, Reading]:
     """`analyze` for one chunk, on this thread."""
     return _analyze(_chunk_of(recipes), *_tables(dictionary))
 

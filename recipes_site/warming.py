@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from food_db.analyzer import analyze, read_recipes
+from food_db.analyzer import analyze_and_read
 from recipes_site.checks import warming as checks
 from recipes_site.detection.options import Options
 from recipes_site.detection.pipeline import detect
@@ -24,13 +24,11 @@ _SAMPLES = [
 def warm_up() -> None:
     """It works on samples, since the site may be empty now and full a minute later."""
     dictionary, posts = site_dictionary(), posts_of((None, "", None) for _ in _SAMPLES)
-    analysis = analyze(_SAMPLES, dictionary)
+    analysis, reading = analyze_and_read(_SAMPLES, dictionary)
     found = detect(analysis, posts, dictionary, Options())
     found.cases(posts, Options())
     found.clustering.close.top_columns()
-    indexed = index_prepare(
-        reading=read_recipes(_SAMPLES, dictionary.lexicon), analysis=analysis, dictionary=dictionary
-    )
+    indexed = index_prepare(reading=reading, analysis=analysis, dictionary=dictionary)
     packed = entries.pack(indexed.facts, indexed.digests, indexed.numbering.pk)
     _, digests = entries.unpack(packed, vocabulary_of(dictionary))
     nearest_dishes(digests, found.clustering.dishes, np.arange(len(_SAMPLES)), dictionary)

@@ -40,7 +40,7 @@ def run(args: Namespace) -> int:
     if args.output:
         _write(args.output, lines)
     else:
-        for line in report_lines(lines, dict(zip(collection.ids, collection.records, strict=True))):
+        for line in report_lines(lines, collection.records):
             print(line)
     if args.groups:
         _write(args.groups, group_lines(collection, found, dictionary))

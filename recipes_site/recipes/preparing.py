@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 from food_db.analysis import Analysis
-from food_db.analyzer import analyze_read, read_recipes
+from food_db.analyzer import analyze_and_read
 from food_db.dictionary import Dictionary
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.record import Record
@@ -45,8 +45,7 @@ class Revision(NamedTuple):
 
 
 def analysed(records: list[Record], dictionary: Dictionary) -> Analysed:
-    reading = read_recipes(records, dictionary.lexicon)
-    analysis = analyze_read(records, reading, dictionary)
+    analysis, reading = analyze_and_read(records, dictionary)
     arguments = {"records": records, "analysis": analysis, "dictionary": dictionary}
     prepared = dict(recipes_analysed.send(Recipe, reading=reading, **arguments)) if records else {}
     return Analysed(records, analysis, dictionary, prepared)

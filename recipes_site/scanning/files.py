@@ -5,8 +5,6 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain, compress
 from pathlib import Path
 
 from tqdm import tqdm
@@ -17,13 +15,14 @@ from food_db.dictionary import Dictionary
 from recipes_site.detection.posts import Posts, posts_of
 from recipes_site.recipes.readers import Batch, ReadOptions, add_read_arguments, read, total_bytes
 from recipes_site.recipes.record import Record, assign_ids
+from recipes_site.scanning.shelf import Shelf
 
 _RENAMED = "recipes whose id was already taken, named by id and place"
 
 
 @dataclass(frozen=True)
 class Collection:
-    records: list[Record]
+    records: Shelf
     ids: list[str]
     analysis: Analysis
     posts: Posts
@@ -37,21 +36,21 @@ def add_file_arguments(parser: ArgumentParser) -> None:
 
 def load_collection(args: Namespace, dictionary: Dictionary) -> Collection:
     """Read the published recipes of the files, reporting every record that is left out."""
-    by_id: dict[str, Record] = {}
-    skipped, rejections = Counter[str](), []
+    shelf, skipped, rejections = Shelf(), Counter[str](), []
 
-    def added(batch: Batch) -> Iterator[Record]:
-        notes = list(map(partial(_add, by_id), batch.records, batch.places))
-        skipped.update(filter(None, notes))
-        rejections.append(len(batch.rejections))
-        return compress(batch.records, [note in (None, _RENAMED) for note in notes])
+    def added() -> Iterator[Record]:
+        for batch in _batches(args):
+            rejections.append(len(batch.rejections))
+            for record, place in zip(batch.records, batch.places, strict=True):
+                if note := _add(shelf, record, place):
+                    skipped[note] += 1
+                if note in (None, _RENAMED):
+                    yield record
 
-    analysis = analyze(chain.from_iterable(map(added, _batches(args))), dictionary)
+    analysis = analyze(added(), dictionary)
     for note, count in skipped.items():
         print(f"{note}: {count:,}", file=sys.stderr)
-    records = list(by_id.values())
-    posts = posts_of((r.source, r.author, r.edited_at or r.posted_at) for r in records)
-    return Collection(records, list(by_id), analysis, posts, sum(rejections))
+    return Collection(shelf, list(shelf.rows), analysis, posts_of(shelf.posts), sum(rejections))
 
 
 def _batches(args: Namespace) -> Iterator[Batch]:
@@ -68,16 +67,16 @@ def _batches(args: Namespace) -> Iterator[Batch]:
             progress.update(batch.bytes_read)
 
 
-def _add(by_id: dict[str, Record], record: Record, place: str) -> str | None:
+def _add(shelf: Shelf, record: Record, place: str) -> str | None:
     """Add the record under its id, or say what became of it instead."""
     if record.status != "published":
         return "drafts and private recipes, left out"
     name = record.id or ""
-    if name not in by_id:
-        by_id[name] = record
+    if name not in shelf.rows:
+        shelf.add(name, record)
         return None
     renamed = f"{name} ({place})"
-    if by_id[name] == record or renamed in by_id:
+    if shelf.named(name) == record or renamed in shelf.rows:
         return "records that repeat an earlier one, id and all, read once"
-    by_id[renamed] = record
+    shelf.add(renamed, record)
     return _RENAMED

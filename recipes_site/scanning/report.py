@@ -1,10 +1,10 @@
 """Cases as a report for a terminal."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from recipes_site.recipes.record import Record
+from recipes_site.scanning.shelf import Shelf
 
 _MEMBERS_SHOWN = 10
 _HEADINGS = {
@@ -21,9 +21,9 @@ def one_line(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
-def report_lines(cases: Iterable[dict[str, Any]], records: Mapping[str, Record]) -> Iterator[str]:
+def report_lines(cases: Iterable[dict[str, Any]], records: Shelf) -> Iterator[str]:
     def named(recipe_id: str) -> str:
-        record = records[recipe_id]
+        record = records.named(recipe_id)
         details = [
             recipe_id,
             record.author,

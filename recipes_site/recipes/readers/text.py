@@ -31,12 +31,12 @@ def is_plain(text: str) -> bool:
         return False
     if "&" in text and _ENTITY.search(text):
         return False
-    return text.isascii() or not _SURROGATE.search(text)
+    return not _has_surrogate(text)
 
 
 def storable(text: str) -> str:
     """Without NULs, and with U+FFFD for half of a character, such as an emoji cut short."""
-    if not text.isascii() and _SURROGATE.search(text):
+    if _has_surrogate(text):
         if _UNDECODED.search(text):
             raise BadRecordError(NOT_DECODED)
         text = _SURROGATE.sub("\ufffd", text)
@@ -53,6 +53,11 @@ def plain_lines(text: str) -> list[str]:
         text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", _CELL_END.sub(" ", text)))
     lines = _LINE_BREAK.split(text) if "\r" in text else text.split("\n")
     return list(filter(None, map(str.strip, lines)))
+
+
+def _has_surrogate(text: str) -> bool:
+    """Encoding finds one several times sooner than a search."""
+    return not text.isascii() and len(text.encode("utf-32-le", "ignore")) < 4 * len(text)
 
 
 def _character(entity: re.Match[str]) -> str:

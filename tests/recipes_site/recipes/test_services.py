@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 from django.utils import timezone
 
-from food_db.analyzer import analyze, analyze_read
+from food_db.analyzer import analyze, analyze_and_read
 from recipes_site.errors import UserError
 from recipes_site.recipes import preparing, services
 from recipes_site.recipes.dictionary import site_dictionary
@@ -109,9 +109,9 @@ def test_a_write_during_the_analysis_is_not_lost(make_recipe, monkeypatch):
     def analyze_while_another_saves(*arguments):
         monkeypatch.undo()
         make_recipe(id="a", author="u1")
-        return analyze_read(*arguments)
+        return analyze_and_read(*arguments)
 
-    monkeypatch.setattr(preparing, "analyze_read", analyze_while_another_saves)
+    monkeypatch.setattr(preparing, "analyze_and_read", analyze_while_another_saves)
     recipe = make_recipe("Curry", id="a", missing=frozenset(["author"]))
     assert (recipe.title, recipe.author, Recipe.objects.count()) == ("Curry", "u1", 1)
 
