@@ -5,7 +5,7 @@ import numpy as np
 from clustering.jit import inlined, kernel, unsigned, widened
 
 _MULTIPLIER = 0x2545F4914F6CDD1D
-_POSITIVE = np.iinfo(np.int64).max
+HIGHEST = np.iinfo(np.int64).max
 
 
 @kernel
@@ -22,4 +22,4 @@ def wrapped(value: int, factor: int, term: int) -> int:
 
     Numba takes a signed overflow for impossible, so its result would depend on the optimiser.
     """
-    return widened(unsigned(value) * unsigned(factor) + unsigned(term)) & _POSITIVE
+    return widened(unsigned(value) * unsigned(factor) + unsigned(term)) & HIGHEST

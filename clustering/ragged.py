@@ -39,7 +39,8 @@ class Ragged(NamedTuple):
 
     def where(self, keep: NDArray[np.bool_]) -> "Ragged":
         """The same rows with only the values that `keep` marks."""
-        return Ragged(offsets_of(keep)[self.offsets], self.values[keep])
+        kept = np.flatnonzero(keep)
+        return Ragged(np.searchsorted(kept, self.offsets), self.values[kept])
 
     @staticmethod
     def concatenate(parts: Sequence["Ragged"]) -> "Ragged":

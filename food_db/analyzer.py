@@ -20,7 +20,7 @@ from food_db.text.mentions import characters_of, find_mentions, match_tokens
 from food_db.text.tokens import Alphabet, alphabet, split_tokens
 
 # Small enough for a chunk's tokens to stay in the processor's cache.
-_CHUNK = 400
+CHUNK = 400
 
 
 class RecipeText(Protocol):
@@ -55,7 +55,7 @@ class _Chunk(NamedTuple):
 def analyze(recipes: Iterable[RecipeText], dictionary: Dictionary) -> Analysis:
     """Other threads analyse each chunk of `recipes` while this one reads the next."""
     tables, rest = _tables(dictionary), iter(recipes)
-    chunks = map(_chunk_of, iter(lambda: list(islice(rest, _CHUNK)), []))
+    chunks = map(_chunk_of, iter(lambda: list(islice(rest, CHUNK)), []))
     return Analysis.concatenate(map_threads(lambda chunk: _analyze(chunk, *tables)[0], chunks))
 
 

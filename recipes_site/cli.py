@@ -34,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")
     # A batch of recipes is thousands of lists without a cycle. At Python's default threshold,
     # searching them for one takes a fifth of an import.
-    gc.set_threshold(100_000)
+    gc.set_threshold(250_000)
     _announce_compilation()
     try:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
@@ -105,6 +105,7 @@ def _run_command(name: str, arguments: list[str]) -> int | None:
     parser = argparse.ArgumentParser(prog=f"niban {name}", description=module.__doc__)
     module.add_arguments(parser)
     args = parser.parse_args(arguments)
+    gc.freeze()  # what has been imported is never garbage
     if not command.database:
         return module.run(args)
     with bootstrap.database_errors_explained():

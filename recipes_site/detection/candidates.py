@@ -151,7 +151,8 @@ def codes_of(pairs: NDArray[np.integer]) -> NDArray[np.int64]:
 
 def pairs_of(codes: NDArray[np.int64]) -> NDArray[np.int32]:
     pairs = np.empty((len(codes), 2), np.int32)
-    pairs[:, 0], pairs[:, 1] = codes >> 32, codes
+    np.right_shift(codes, 32, out=pairs[:, 0], casting="unsafe")
+    pairs[:, 1] = codes
     return pairs
 
 
@@ -214,8 +215,9 @@ def _among_closest(
         for rank in range(MOST_KEPT):
             if closest[recipe, rank] >= _SOMEWHAT_ALIKE + rank * _RISE_IN_ALL:
                 lowest[recipe] = min(closest[recipe, rank], _VERY_ALIKE)
-    kept = values >= _VERY_ALIKE
+    kept = np.empty(len(pairs), np.bool_)
     for pair in range(len(pairs)):
+        kept[pair] = values[pair] >= _VERY_ALIKE
         for recipe in (pairs[pair, 0], pairs[pair, 1]):
             if start <= recipe < stop:
                 kept[pair] |= values[pair] >= lowest[recipe - start]

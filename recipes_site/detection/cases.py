@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from enum import StrEnum
+from math import isnan
 
 import numpy as np
 from numpy.typing import NDArray
@@ -130,7 +131,7 @@ def _age_order(rows: NDArray[np.int32], links: NDArray[np.void], posts: Posts) -
     family_of = component_labels(len(posts.times), links["first"], links["second"])[rows].tolist()
     times, earliest = posts.times[rows].tolist(), defaultdict[int, float](lambda: np.inf)
     for at in reversed(range(len(rows))):
-        if np.isnan(times[at]):
+        if isnan(times[at]):
             times[at] = earliest[family_of[at]]
         earliest[family_of[at]] = min(earliest[family_of[at]], times[at])
     return np.argsort(times, kind="stable")

@@ -10,26 +10,27 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from clustering.hashing import mix
+from clustering.hashing import HIGHEST, mix
 from clustering.jit import borrowed, inlined, kernel
 from clustering.ragged import Ragged, row
 from clustering.threads import map_ranges
-from recipes_site.detection.portions import MAX_PORTIONS, Basis
+from recipes_site.detection.portions import Basis
 from recipes_site.detection.sketches import BINS
 
 # The columns: foods alone; foods with their proportions, which scaling keeps; foods with their
 # amounts, which tell apart the many cakes made of the same foods; and the wording.
 FOOD_KEYS, PROPORTION_KEYS, AMOUNT_KEYS, WORDING_KEYS = 3, 5, 4, 4
-_LIST_KEYS = FOOD_KEYS + PROPORTION_KEYS + AMOUNT_KEYS
+_FIRST_AMOUNT_KEY = FOOD_KEYS + PROPORTION_KEYS
+_LIST_KEYS = _FIRST_AMOUNT_KEY + AMOUNT_KEYS
 N_KEYS = _LIST_KEYS + WORDING_KEYS
 NO_KEY = -1
 
 # The top bits of a key hold its column, so that one index can hold every column.
 COLUMN_SHIFT = 54
 _FOOD_BITS, _WORDING_BITS = 9, 16
+_FOODS_A_KEY = COLUMN_SHIFT // _FOOD_BITS
 # Proportions within about 15% of each other mostly round to the same value.
 _STEPS_PER_NAT = 4.0
-_HIGHEST = np.iinfo(np.int64).max
 
 
 def candidate_keys(portions: Ragged, minhashes: NDArray[np.uint16]) -> NDArray[np.int64]:
@@ -43,47 +44,60 @@ def candidate_keys(portions: Ragged, minhashes: NDArray[np.uint16]) -> NDArray[n
 def _fill_keys(
     keys: NDArray[np.int64], portions: Ragged, minhashes: NDArray[np.uint16], start: int, stop: int
 ) -> None:
-    ranks = np.empty(MAX_PORTIONS, np.int64)
+    lowest, ranks = np.empty((_FOODS_A_KEY, N_KEYS), np.int64), np.empty(N_KEYS, np.int64)
     for recipe in range(start, stop):
         foods = row(portions, recipe)
+        _rank_foods(foods, lowest, ranks)
         for column in range(N_KEYS):
             if column < _LIST_KEYS:
-                key = _food_key(foods, column, ranks)
+                key = _food_key(foods, lowest, column)
             else:
                 key = _wording_key(borrowed(minhashes)[recipe], column - _LIST_KEYS)
             keys[recipe, column] = key if key == NO_KEY else column << COLUMN_SHIFT | key
 
 
 @inlined
-def _food_key(foods: NDArray[np.void], column: int, ranks: NDArray[np.int64]) -> int:
-    measured, absolute, count = column >= FOOD_KEYS, column >= FOOD_KEYS + PROPORTION_KEYS, 0
-    for index in range(len(foods)):
-        food = foods[index]
-        if not measured or food["basis"] != Basis.NONE:
-            step = _rounded(food["level"], column) if absolute else 0
-            ranks[count] = mix(mix(column << 32, food["family"]), step) & ~0xFF | index
-            count += 1
-    if count == 0:
-        return NO_KEY
+def _rank_foods(
+    foods: NDArray[np.void], lowest: NDArray[np.int64], ranks: NDArray[np.int64]
+) -> None:
+    """Fill each column of `lowest` with the first foods in a random order of its own.
 
-    key, previous, anchor = 0, -1, 0.0
-    for element in range(COLUMN_SHIFT // _FOOD_BITS):
+    A rank's low byte is the food's index. The columns are the inner loop, which is vectorised.
+    """
+    for element in range(_FOODS_A_KEY):
+        for column in range(N_KEYS):
+            lowest[element, column] = HIGHEST
+    for index, food in enumerate(foods):
+        family, level, unmeasured = food["family"], food["level"], food["basis"] == Basis.NONE
+        for column in range(N_KEYS):
+            step = _rounded(level, column) * (column >= _FIRST_AMOUNT_KEY)
+            rank = mix(step << 40 ^ column << 32, family) & ~0xFF | index
+            ranks[column] = HIGHEST if unmeasured & (column >= FOOD_KEYS) else rank
+        for element in range(_FOODS_A_KEY):
+            for column in range(N_KEYS):
+                held, rank = lowest[element, column], ranks[column]
+                lowest[element, column], ranks[column] = min(held, rank), max(held, rank)
+
+
+@inlined
+def _food_key(foods: NDArray[np.void], lowest: NDArray[np.int64], column: int) -> int:
+    if lowest[0, column] == HIGHEST:
+        return NO_KEY
+    key = 0
+    anchor = foods[lowest[0, column] & 0xFF]["level"] * (column < _FIRST_AMOUNT_KEY)
+    for element in range(_FOODS_A_KEY):
         key <<= _FOOD_BITS
-        if element < count:
-            rank = _HIGHEST
-            for other in ranks[:count]:
-                rank = min(rank, other if other > previous else _HIGHEST)
-            food, previous = foods[rank & 0xFF], rank
-            anchor = anchor if element or absolute else food["level"]
-            step = _rounded(food["level"] - anchor, column) if measured else 0
-            key |= mix(food["family"] << 8, step) % (1 << _FOOD_BITS)
+        if lowest[element, column] != HIGHEST:
+            food = foods[lowest[element, column] & 0xFF]
+            step = _rounded(food["level"] - anchor, column) * (column >= FOOD_KEYS)
+            key |= mix(step << 40, food["family"]) & (1 << _FOOD_BITS) - 1
     return key
 
 
 @inlined
 def _rounded(level: float, column: int) -> int:
     # Each column rounds at other points, so that no amount is always on an edge.
-    return int(np.floor(level * _STEPS_PER_NAT + (column * 0.618) % 1))
+    return int(np.floor(level * _STEPS_PER_NAT + (column * 79 & 127) / 128))
 
 
 @inlined

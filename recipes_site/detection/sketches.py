@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from clustering.hashing import mix
+from clustering.hashing import HIGHEST, mix
 from clustering.jit import borrowed, count_bits, inlined, kernel
 from clustering.prefetch import prefetch
 from clustering.ragged import Ragged, row
@@ -14,11 +14,11 @@ from recipes_site.detection.portions import Basis
 
 BINS = 32
 # Where each part of a sketch starts, in 64-bit words. A food or an amount sets one bit of its
-# part; each bin of the wording's MinHash sets one of 16.
-_FOODS, _AMOUNTS, _WORDING, SKETCH_WORDS = 0, 2, 4, 12
-_BITS_A_BIN = (SKETCH_WORDS - _WORDING) * 64 // BINS
+# part; each bin of the wording's MinHash sets one of 16. The last word counts each part's bits.
+_FOODS, _AMOUNTS, _WORDING, _COUNTS, SKETCH_WORDS = 0, 2, 4, 12, 13
+_COUNT_SPACING = 8
+_BITS_A_BIN = (_COUNTS - _WORDING) * 64 // BINS
 _STEPS_PER_NAT = 3
-_HIGHEST = np.iinfo(np.int64).max
 
 
 @kernel
@@ -27,12 +27,12 @@ def minhash_wordings(wordings: Ragged) -> NDArray[np.uint16]:
     minhashes = np.zeros((len(wordings.offsets) - 1, BINS), np.uint16)
     lowest, phrases = np.empty(BINS, np.int64), phrase_buffer()
     for recipe in range(len(minhashes)):
-        lowest[:] = _HIGHEST
+        lowest[:] = HIGHEST
         for at in range(hash_phrases(row(wordings, recipe), phrases)):
-            phrase = phrases[at] or _HIGHEST
+            phrase = phrases[at] or HIGHEST
             lowest[phrase & BINS - 1] = min(lowest[phrase & BINS - 1], phrase)
         for index in range(BINS):
-            if lowest[index] != _HIGHEST:
+            if lowest[index] != HIGHEST:
                 minhashes[recipe, index] = lowest[index] >> 8 | 1
     return minhashes
 
@@ -84,7 +84,7 @@ def prefetch_sketch(sketches: NDArray[np.int64], recipe: int) -> None:
 @inlined
 def _wording_resemblance(ours: NDArray[np.int64], others: NDArray[np.int64], column: int) -> Any:
     """An estimate of the Jaccard similarity of the phrases, less what chance would give."""
-    both, either = _bits(ours, others, column, _WORDING, SKETCH_WORDS)
+    both, either = _bits(ours, others, column, _WORDING, _COUNTS)
     return max(_share(2 * both, both + either) - np.float32(1 / _BITS_A_BIN), np.float32(0))
 
 
@@ -93,11 +93,11 @@ def _bits(
     ours: NDArray[np.int64], others: NDArray[np.int64], column: int, start: int, stop: int
 ) -> tuple[int, int]:
     """How many bits of a part are set in both sketches, and in either."""
-    both = either = 0
+    both = 0
     for word in range(start, stop):
         both += count_bits(ours[word] & others[word, column])
-        either += count_bits(ours[word] | others[word, column])
-    return both, either
+    counts = ours[_COUNTS] + others[_COUNTS, column]
+    return both, (counts >> start * _COUNT_SPACING & 0xFF) - both
 
 
 @inlined
@@ -108,4 +108,6 @@ def _share(part: int, whole: int) -> Any:
 
 @inlined
 def _set(bits: NDArray[np.int64], start: int, bit: int) -> None:
-    bits[start + bit // 64] |= 1 << bit % 64
+    word, mask = start + bit // 64, 1 << bit % 64
+    bits[_COUNTS] += (bits[word] & mask == 0) << start * _COUNT_SPACING
+    bits[word] |= mask

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clustering.hashing import mix
+from clustering.hashing import HIGHEST, mix
 from clustering.jit import inlined, kernel
 from clustering.prefetch import prefetch
 from clustering.ragged import Ragged, prefetch_row, row
@@ -81,7 +81,7 @@ def _lookalike_keys(portions: Ragged) -> NDArray[np.int64]:
     """
     keys = np.empty(len(portions.offsets) - 1, np.int64)
     for recipe in range(len(keys)):
-        first = second = third = np.iinfo(np.int64).max
+        first = second = third = HIGHEST
         for portion in row(portions, recipe):
             rank = mix(1, portion["family"])
             first, rank = min(first, rank), max(first, rank)

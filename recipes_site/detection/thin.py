@@ -5,7 +5,8 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from clustering.ragged import Ragged, offsets_of
+from clustering.jit import kernel, unsigned
+from clustering.ragged import Ragged, offsets_of, row
 from food_db.analysis import Analysis
 from food_db.concepts import Category
 from food_db.dictionary import Dictionary
@@ -72,15 +73,21 @@ def find_thin(
     For recipes taken out of their collection, `excused` has what `from_stepless_source` says there.
     """
     categories = dictionary.traits["category"]
-    events = Ragged(analysis.flows.offsets, analysis.flows.values["term"])
-    foods = Ragged(analysis.foods.offsets, analysis.foods.values["term"])
+    events, foods, steps = (
+        Ragged(field.offsets, terms.astype(np.int32))
+        for field, terms in (
+            (analysis.flows, analysis.flows.values["term"]),
+            (analysis.foods, analysis.foods.values["term"]),
+            (profiles.steps, profiles.steps.values),
+        )
+    )
 
     def kinds(namespace: str, names: tuple[str, ...]) -> NDArray[np.bool_]:
         return dictionary.kinds_of(f"{namespace}:{name}" for name in names)
 
     is_action = categories == Category.ACTION
-    actions = _count(profiles.steps, is_action & ~kinds("action", _NOT_PREPARING))
-    used, listed = _count(profiles.steps, ~is_action), profiles.portions.lengths()
+    actions = _count(steps, is_action & ~kinds("action", _NOT_PREPARING))
+    used, listed = _count(steps, ~is_action), profiles.portions.lengths()
     settings, words = profiles.settings.lengths(), analysis.wordings.lengths()
     evades = _count(events, kinds("phrase", ("evasion",))) > 0
     uses_all = _count(events, kinds("phrase", ("the ingredients",))) > 0
@@ -108,12 +115,18 @@ def find_thin(
     return np.select(list(reasons.values()), list(reasons), Thin.NO).astype(np.uint8)
 
 
+@kernel
 def _count(terms: Ragged, counted: NDArray[np.bool_]) -> NDArray[np.int64]:
     """For each row, how many of its terms are concepts that `counted` marks."""
-    # Times, temperatures and unknown words all land on the extra entry.
-    places = np.minimum(terms.values.view(f"u{terms.values.itemsize}"), len(counted))
-    marked = np.flatnonzero(np.append(counted, False)[places])
-    return np.diff(np.searchsorted(marked, terms.offsets))
+    counts = np.zeros(len(terms.offsets) - 1, np.int64)
+    for index in range(len(counts)):
+        count = 0
+        for term in row(terms, index):
+            # Times, temperatures and unknown words lie outside the table.
+            place = min(unsigned(term), unsigned(len(counted) - 1))
+            count += counted[place] & (place == unsigned(term))
+        counts[index] = count
+    return counts
 
 
 def from_stepless_source(stepless: NDArray[np.bool_]) -> NDArray[np.bool_]:

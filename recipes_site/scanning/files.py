@@ -10,9 +10,9 @@ from pathlib import Path
 from tqdm import tqdm
 
 from food_db.analysis import Analysis
-from food_db.analyzer import analyze
+from food_db.analyzer import CHUNK, analyze
 from food_db.dictionary import Dictionary
-from recipes_site.detection.posts import Posts, posts_of
+from recipes_site.detection.posts import Posts
 from recipes_site.recipes.readers import Batch, ReadOptions, add_read_arguments, read, total_bytes
 from recipes_site.recipes.record import Record, assign_ids
 from recipes_site.scanning.shelf import Shelf
@@ -50,7 +50,7 @@ def load_collection(args: Namespace, dictionary: Dictionary) -> Collection:
     analysis = analyze(added(), dictionary)
     for note, count in skipped.items():
         print(f"{note}: {count:,}", file=sys.stderr)
-    return Collection(shelf, list(shelf.rows), analysis, posts_of(shelf.posts), sum(rejections))
+    return Collection(shelf, list(shelf.rows), analysis, shelf.posts(), sum(rejections))
 
 
 def _batches(args: Namespace) -> Iterator[Batch]:
@@ -59,7 +59,7 @@ def _batches(args: Namespace) -> Iterator[Batch]:
     with tqdm(
         total=total, desc="reading", unit="B", unit_scale=True, leave=False, disable=None
     ) as progress:
-        for batch in (batch for path in args.files for batch in read(path, options)):
+        for batch in (batch for path in args.files for batch in read(path, options, rows=CHUNK)):
             assign_ids(batch.records, seen)
             for rejection in batch.rejections:
                 progress.write(f"rejected {rejection}", file=sys.stderr)

@@ -1,11 +1,11 @@
 """The records of a scan, kept for the few that its cases show."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from typing import Any
 
 import msgspec
 
+from recipes_site.detection.posts import Posts, posts_of
 from recipes_site.recipes.record import Record
 
 _encode, _decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(Record).decode
@@ -16,7 +16,7 @@ class Shelf(Sequence[Record]):
 
     def __init__(self) -> None:
         self.rows: dict[str, int] = {}  # by name
-        self.posts: list[tuple[str | None, str, datetime | None]] = []
+        self._posts: list[Any] = []  # flat: each record's source, author and time
         self._packed: list[bytes] = []
 
     def __len__(self) -> int:
@@ -28,7 +28,10 @@ class Shelf(Sequence[Record]):
     def named(self, name: str) -> Record:
         return _decode(self._packed[self.rows[name]])
 
+    def posts(self) -> Posts:
+        return posts_of(zip(self._posts[::3], self._posts[1::3], self._posts[2::3], strict=True))
+
     def add(self, name: str, record: Record) -> None:
         self.rows[name] = len(self._packed)
-        self.posts.append((record.source, record.author, record.edited_at or record.posted_at))
+        self._posts += record.source, record.author, record.edited_at or record.posted_at
         self._packed.append(_encode(record))

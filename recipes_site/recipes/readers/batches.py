@@ -43,7 +43,11 @@ def total_bytes(paths: Iterable[str | Path]) -> int:
 
 
 def read(
-    path: str | Path, options: ReadOptions | None = None, *, name: str | None = None
+    path: str | Path,
+    options: ReadOptions | None = None,
+    *,
+    name: str | None = None,
+    rows: int = BATCH_ROWS,
 ) -> Iterator[Batch]:
     """Stream the recipes of a file, a folder, or standard input ("-").
 
@@ -60,7 +64,7 @@ def read(
             batch.places.append(place)
         except BadRecordError as error:
             batch.rejections.append(Rejection(place, error.cause))
-        if number % BATCH_ROWS == 0 or converter.characters > full_at:
+        if number % rows == 0 or converter.characters > full_at:
             batch.bytes_read = max(walk.position - position, 0)
             position += batch.bytes_read
             yield batch

@@ -84,6 +84,7 @@ class File:
         A line past the limit is an error, unless `too_long` is given to stand in for it.
         """
         text = io.TextIOWrapper(self.stream, encoding, errors="surrogateescape", newline="")
+        text._CHUNK_SIZE = HEAD_BYTES  # type: ignore[attr-defined]  # it would read 8 KB at a time
         pieces = iter(partial(text.readline, limits.RECORD_BYTES), "")
         for line in pieces:
             if len(line) < limits.RECORD_PARTS or _is_within_limits(line):
