@@ -32,7 +32,7 @@ MOST_KEPT = 10
 
 # The share of the list kept plus the resemblance in wording, below which a pair is not verified.
 _LEAST_LIKENESS = 0.45
-_SOMEWHAT_ALIKE, _VERY_ALIKE, _ONE_TEMPLATE = 0.55, 1.25, 1.7
+_SOMEWHAT_ALIKE, _VERY_ALIKE, _ONE_TEMPLATE = 0.55, 1.15, 1.7
 # Each further recipe that is taken, or kept, must be this much more alike.
 _RISE_IN_WINDOW, _RISE_IN_ALL = 0.15, 0.06
 _GRADES, _PLACES = 1 << 16, 1 << 8

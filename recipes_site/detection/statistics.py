@@ -77,17 +77,18 @@ def amount_slot(portion: np.void) -> int:
 def _lookalike_keys(portions: Ragged) -> NDArray[np.int64]:
     """A key that a recipe shares with its reposts, and mostly with its tweaks.
 
-    It hashes the three foods that come first in a fixed random order of all foods.
+    It hashes the four foods that come first in a fixed random order of all foods.
     """
     keys = np.empty(len(portions.offsets) - 1, np.int64)
     for recipe in range(len(keys)):
-        first = second = third = HIGHEST
+        first = second = third = fourth = HIGHEST
         for portion in row(portions, recipe):
             rank = mix(1, portion["family"])
             first, rank = min(first, rank), max(first, rank)
             second, rank = min(second, rank), max(second, rank)
-            third = min(third, rank)
-        keys[recipe] = mix(mix(first, second), third)
+            third, rank = min(third, rank), max(third, rank)
+            fourth = min(fourth, rank)
+        keys[recipe] = mix(mix(mix(first, second), third), fourth)
     return keys
 
 
