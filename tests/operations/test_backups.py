@@ -109,8 +109,10 @@ def test_a_backup_sees_one_moment_and_holds_up_no_writer(make_recipe):
 
 def test_a_damaged_backup_restores_nothing(backup, call):
     whole = backup.read_bytes()
+    # One wrong bit can unpack to the same data, so these have four wrong bytes.
     flipped = [
-        whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :] for at in (len(whole) // 2, -6)
+        whole[:at] + bytes(byte ^ 0xFF for byte in whole[at : at + 4]) + whole[at + 4 :]
+        for at in (len(whole) // 2, -8)
     ]
     for data in [b"", b'{"title": "Soup"}', whole[: len(whole) // 2], whole[:-2], *flipped]:
         backup.write_bytes(data)
