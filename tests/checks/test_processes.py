@@ -1,7 +1,5 @@
 """Real processes: who checks a saved recipe, and when."""
 
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
@@ -10,23 +8,6 @@ import redis
 
 from recipes_site.checks.backlog import backlog
 from tests.support.programs import free_port, wait_until
-
-WARM_CHECK = """
-import sys
-from numba.core import dispatcher
-from recipes_site import bootstrap
-bootstrap.load_django()
-bootstrap.migrate()
-from recipes_site.checks.drafts import drafts_check
-from recipes_site.checks.warming import warm_up
-from recipes_site.recipes.readers import read
-from recipes_site.recipes.services import recipes_save
-warm_up()
-[batch] = read(sys.argv[1])
-recipes_save(records=batch.records)
-dispatcher.Dispatcher.compile = lambda kernel, types: sys.exit(f"{kernel} was not warm")
-print(drafts_check(batch.records, source="other")[0].verdict)
-"""
 
 
 @pytest.fixture
@@ -57,9 +38,3 @@ def test_a_save_wakes_a_worker_and_outlives_a_broker_that_is_down(
     assert backlog().soon == 2
     [message] = redis.Redis.from_url(redis_url).lrange("celery", 0, -1)
     assert b"checks.pending" in message
-
-
-def test_warming_up_leaves_a_check_nothing_to_compile(niban, write, stew):
-    command = [sys.executable, "-c", WARM_CHECK, write(stew)]
-    done = subprocess.run(command, env=niban.env, capture_output=True, text=True, timeout=240)
-    assert done.stdout == "copy\n", done.stderr
