@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ NOUN_MARK, WORD_MARK = "\x01", "\x02"
 
 # NFKC alone would turn 1½ into 11⁄2, ① into a number, ™ into letters and 350ºF into 350oF.
 _MISREAD_BY_NFKC = re.compile("[¼-¾⅐-⅞™℠①-⓿º]")
+_ODD_RUN = re.compile("[^\0-~、-】ぁ-ゖァ-ー㐀-鿿]{1,50}")
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0e\ufe0f"
 LAST_CODE = 0xFFFF
 
@@ -56,7 +57,13 @@ def normalise(text: str) -> str:
     """Give every character one width and one form."""
     if unicodedata.is_normalized("NFKC", text):
         return text
-    return unicodedata.normalize("NFKC", _MISREAD_BY_NFKC.sub(_respell, text))
+    # NFKC is slow, so it gets the odd characters first, and seldom has any work left.
+    return unicodedata.normalize("NFKC", _ODD_RUN.sub(lambda run: _normalise_run(run[0]), text))
+
+
+@lru_cache(maxsize=4096)
+def _normalise_run(run: str) -> str:
+    return unicodedata.normalize("NFKC", _MISREAD_BY_NFKC.sub(_respell, run))
 
 
 def _respell(found: re.Match[str]) -> str:

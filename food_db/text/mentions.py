@@ -1,6 +1,7 @@
 """Mentions: the longest known spelling at each place in a text, and the words in between."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,7 @@ from food_db.text.tokens import Gap, Kind, alphabet, split_tokens
 FIRST_WORD = 1 << 15
 # A Japanese spelling this long does not occur by chance, whatever MeCab makes of its surroundings.
 _UNMISTAKABLE_LENGTH = 4
+_SHORT_LINE = 80
 # "Sugar; brown" is one food in an ingredient line; "chicken, stock" is two in a direction.
 _WIDEST_GAP = (Gap.DASH.value, Gap.STOP.value, Gap.DASH.value)
 
@@ -66,7 +68,23 @@ def tokens_of(texts: Iterable[str], field: Field) -> Ragged:
 
 
 def characters_of(texts: Iterable[str], field: Field) -> Ragged:
-    return code_points([text if text.isascii() else prepare(text, field) for text in texts])
+    short = _SHORT_LINE if field == Field.INGREDIENT else 0
+    return code_points(
+        [
+            text
+            if text.isascii()
+            else _prepare_line(text)
+            if len(text) < short
+            else prepare(text, field)
+            for text in texts
+        ]
+    )
+
+
+# A site's recipes are made of the same short lines, over and over.
+@lru_cache(maxsize=1 << 16)
+def _prepare_line(line: str) -> str:
+    return prepare(line, Field.INGREDIENT)
 
 
 def match(tokens: Ragged, field: Field, lexicon: Lexicon) -> Ragged:

@@ -44,15 +44,15 @@ def parse_date(text: str, order: DateOrder | None, zone: tzinfo) -> datetime | N
 
 
 def _parse(text: str, order: DateOrder | None) -> datetime:
+    if not text.replace(".", "").isdigit():
+        with suppress(ValueError):
+            return datetime.fromisoformat(text)
     if re.fullmatch(r"\d{5}(\.\d+)?", text):
         return _EXCEL_EPOCH + timedelta(seconds=round(float(text) * 86400))
     if re.fullmatch(r"\d{9,10}(\.\d+)?", text):
         return datetime.fromtimestamp(float(text), UTC)
     if re.fullmatch(r"\d{13}", text):
         return datetime.fromtimestamp(int(text) / 1000, UTC)
-    with suppress(ValueError):
-        if not text.isdigit():
-            return datetime.fromisoformat(text)
 
     western = re.sub(r"^(令和|平成|昭和|[RHS])\s*(\d+|元)", _western_year, text)
     for pattern, replacement in _REWRITES:
