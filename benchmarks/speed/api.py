@@ -38,12 +38,12 @@ def _deciding(client: httpx.Client) -> Measured:
     yield "GET /cases/{id}/members", request_cost(client.get, members)
     undoings = []
 
-    def hide(case: dict[str, int]) -> None:
-        decision = {"action": "hide", "version": case["version"]}
+    def dismiss(case: dict[str, int]) -> None:
+        decision = {"action": "dismiss", "version": case["version"]}
         made = client.post(f"/cases/{case['id']}/decisions", json=decision).json()
         undoings.append(f"/decisions/{made['id']}/undo")
 
-    yield "POST /cases/{id}/decisions", request_cost(hide, cases)
+    yield "POST /cases/{id}/decisions", request_cost(dismiss, cases)
     yield "POST /decisions/{id}/undo", request_cost(client.post, undoings)
     for url in ("/events", "/decisions"):
         yield f"GET {url}", request_cost(client.get, [url] * REQUESTS)
