@@ -69,16 +69,11 @@ def tokens_of(texts: Iterable[str], field: Field) -> Ragged:
 
 def characters_of(texts: Iterable[str], field: Field) -> Ragged:
     short = _SHORT_LINE if field == Field.INGREDIENT else 0
-    return code_points(
-        [
-            text
-            if text.isascii()
-            else _prepare_line(text)
-            if len(text) < short
-            else prepare(text, field)
-            for text in texts
-        ]
-    )
+
+    def ready(text: str) -> str:
+        return _prepare_line(text) if len(text) < short else prepare(text, field)
+
+    return code_points([text if text.isascii() else ready(text) for text in texts])
 
 
 # A site's recipes are made of the same short lines, over and over.
@@ -113,10 +108,13 @@ def match_tokens(texts: Ragged, field: int, entries: NDArray[np.void]) -> Ragged
             else:
                 may_start = may_start or _starts_word(tokens, at, stop, field)
                 end, slot = _longest(tokens, at, stop, entries, field, may_start, after_number)
-                known, entry = slot >= 0, entries[slot if slot >= 0 else find_slot(entries, 0)]
-                key, end = (
-                    (entry["key"], end) if known else _unknown(tokens, at, stop, entries, field)
-                )
+                known = slot >= 0
+                if known:
+                    key = entries[slot]["key"]
+                else:
+                    key, end = _unknown(tokens, at, stop, entries, field)
+                    slot = find_slot(entries, 0)  # an empty one
+                entry = entries[slot]
             is_number = (token["kind"] == Kind.NUMBER) & (not known)
             size, number = entry["size"], token["number"]
             mention["concept"], mention["cue"] = entry["terms"][unsigned(field)], entry["cue"]

@@ -1,4 +1,5 @@
 import threading
+import time
 
 import pytest
 
@@ -31,3 +32,16 @@ def test_an_error_reaches_the_caller():
 def test_zero_threads_are_refused():
     with pytest.raises(ValueError, match="at least 1"):
         thread_count(0)
+
+
+def test_items_are_made_only_a_little_ahead_of_the_work():
+    done, backlogs = [], []
+
+    def items():
+        for number in range(200):
+            backlogs.append(number - len(done))
+            yield number
+
+    map_threads(lambda number: (time.sleep(0.001), done.append(number)), items(), threads=2)
+    assert len(done) == 200
+    assert max(backlogs) <= 8
