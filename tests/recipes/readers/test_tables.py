@@ -138,6 +138,12 @@ def test_parquet_from_pandas_has_nanoseconds_and_an_index(load):
     assert record.posted_at == datetime(2024, 5, 1, 9, 0, 0, 123456, tzinfo=UTC)
 
 
+def test_a_parquet_map_pairs_names_with_amounts(load):
+    amounts = pyarrow.array([[("eggs", "2")]], pyarrow.map_(pyarrow.string(), pyarrow.string()))
+    (record,) = load("a.parquet", parquet(title=["Flan"], ingredients=amounts)).records
+    assert record.ingredients == ["2 eggs"]
+
+
 def test_parquet_with_unknown_columns_is_not_read_as_titles_alone(load):
     content = parquet(title=["Soup"], stuff=["1 leek"])
     with pytest.raises(UnreadableFileError, match="--map ingredients=COLUMN"):

@@ -47,7 +47,7 @@ def rows(file: File) -> Iterator[Row]:
 
 
 def _recipe(lines: list[str]) -> dict[str, Any]:
-    top = list(takewhile(lambda line: not line or _LABEL.match(line), lines))
+    top = list(takewhile(lambda line: _is_gap(line) or _LABEL.match(line), lines))
     labels = {label[1].lower(): label[2] for label in map(_LABEL.match, top) if label}
     ingredients: list[str] = []
     directions: list[str] = []
@@ -103,10 +103,5 @@ def _ingredients(lines: list[str]) -> list[str]:
 
 def _steps(lines: list[str]) -> list[str]:
     """Lines are wrapped: within a block, only a leading ":" starts a step."""
-    return (
-        " ".join(
-            f"\n{line[1:]}" if line.startswith(":") else line for line in map(str.strip, lines)
-        ).split("\n")
-        if lines
-        else []
-    )
+    text = " ".join(re.sub("^:", "\n", line.strip()) for line in lines)
+    return text.splitlines()

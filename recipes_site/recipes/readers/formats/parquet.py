@@ -68,4 +68,4 @@ def _converted(batch: pyarrow.RecordBatch) -> list[dict[str, object]]:
         if pyarrow.types.is_timestamp(column.type) and column.type.unit == "ns":
             times = batch[index].cast(pyarrow.timestamp("us", column.type.tz), safe=False)
             batch = batch.set_column(index, column.name, times)
-    return list(batch.to_pylist())
+    return list(batch.to_pylist(maps_as_pydicts="lossy"))
