@@ -4,7 +4,7 @@ The ORM's `bulk_create` and `bulk_update` build an object and an expression for 
 makes them ten to a hundred times slower than the drivers' own bulk paths used here.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
 from functools import cache
@@ -109,16 +109,11 @@ def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[
 
     Pass plain Python values (`array.tolist()`): SQLite stores a NumPy integer as a blob.
     """
+    columns = [field.column for field in _fields(model, names)]
     with transaction.atomic(savepoint=False):
         for batch in batched(rows):
-            insert_columns(model, dict(zip(names, zip(*batch, strict=True), strict=True)))
-
-
-def insert_columns(model: type[models.Model], columns: Mapping[str, Sequence[Any]]) -> None:
-    """`insert_rows` for one batch, given as the values of each field."""
-    fields = _fields(model, columns)
-    rows = _adapted(fields, columns.values())
-    insert_into(model._meta.db_table, [field.column for field in fields], rows)
+            values = adapted_columns(model, names, batch)
+            insert_into(model._meta.db_table, columns, zip(*values, strict=True))
 
 
 def insert_into(table: str, columns: Sequence[str | None], rows: Iterable[Row]) -> None:
@@ -145,7 +140,24 @@ def update_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[
     sql = f"UPDATE {_quote(model._meta.db_table)} SET {assignments} WHERE {_quote(key.column)} = %s"
     with transaction.atomic(savepoint=False), connection.cursor() as cursor:
         for batch in batched(rows):
-            cursor.executemany(sql, list(_adapted([*fields, key], zip(*batch, strict=True))))
+            values = adapted_columns(model, [*names, key.name], batch)
+            cursor.executemany(sql, list(zip(*values, strict=True)))
+
+
+def adapted_columns(
+    model: type[models.Model], names: Sequence[str], rows: Sequence[Row]
+) -> list[Sequence[Any]]:
+    """The rows' values of each field, with the few types converted that the drivers do not take."""
+    adapters: dict[str, Callable[[Any], Any]] = {
+        "JSONField": lambda value: None if value is None else _json(value),
+        # Rows and columns often share a time, and adapting it is slow.
+        "DateTimeField": cache(connection.ops.adapt_datetimefield_value),
+    }
+    columns = zip(*rows, strict=True) if rows else [()] * len(names)
+    return [
+        list(map(adapt, column)) if (adapt := adapters.get(field.get_internal_type())) else column
+        for field, column in zip(_fields(model, names), columns, strict=True)
+    ]
 
 
 def _quote(name: str | None) -> str:
@@ -157,20 +169,6 @@ def _fields(model: type[models.Model], names: Iterable[str]) -> list[models.Fiel
         name: field for field in model._meta.concrete_fields for name in (field.name, field.attname)
     }
     return [concrete[name] for name in names]
-
-
-def _adapted(fields: Sequence[models.Field], columns: Iterable[Sequence[Any]]) -> Iterator[Row]:
-    """The rows, with the few types converted that the drivers do not take."""
-    adapters: dict[str, Callable[[Any], Any]] = {
-        "JSONField": lambda value: None if value is None else _json(value),
-        # Rows and columns often share a time, and adapting it is slow.
-        "DateTimeField": cache(connection.ops.adapt_datetimefield_value),
-    }
-    adapted = (
-        map(adapt, column) if (adapt := adapters.get(field.get_internal_type())) else column
-        for field, column in zip(fields, columns, strict=True)
-    )
-    return zip(*adapted, strict=True)
 
 
 def _json(value: object) -> str:

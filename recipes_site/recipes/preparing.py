@@ -1,18 +1,30 @@
 """All that can be worked out about a batch before it is written. Nothing here uses the database."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
+
+from django.utils import timezone
 
 from food_db.analysis import Analysis
 from food_db.analyzer import analyze_and_read
 from food_db.dictionary import Dictionary
+from recipes_site.db import Row, adapted_columns
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.record import Record
-from recipes_site.recipes.revisions import Identity, Stored, content_hash, identity, revised
+from recipes_site.recipes.revisions import (
+    Identity,
+    Stored,
+    content_hash,
+    field_values,
+    identity,
+    revised,
+)
+from recipes_site.recipes.selectors import COLUMNS
 from recipes_site.recipes.signals import recipes_analysed
 
+RECIPE_COLUMNS = (*COLUMNS, "content_hash", "content_at")
 # Batches that are prepared while another is written.
 _AHEAD = 2
 
@@ -39,9 +51,11 @@ class Revision(NamedTuple):
 
     basis: Basis
     analysed: Analysed  # the new and the updated records, whole
-    before: list[Stored | None]
-    hashes: list[str]
+    pks: list[int | None]  # None for a new one
+    changed: set[int]
     packed: list[bytes]
+    inserts: list[Sequence[Any]]  # each of RECIPE_COLUMNS of the new ones, for the driver
+    updates: list[Row]  # the RECIPE_COLUMNS of each of the others, then its primary key
 
 
 def analysed(records: list[Record], dictionary: Dictionary) -> Analysed:
@@ -52,15 +66,27 @@ def analysed(records: list[Record], dictionary: Dictionary) -> Analysed:
 
 
 def prepare(basis: Basis) -> Revision:
-    records, before = [], []
+    now = timezone.now()
+    records, pks, changed, inserts, updates = [], list[int | None](), set(), [], list[Row]()
     for record in basis.records:
         old = basis.stored.get(identity(record))
-        whole = revised(record, old)
-        if old is None or whole != old.record:
-            records.append(whole)
-            before.append(old)
+        new = revised(record, old)
+        if old and new == old.record:
+            continue
+        digest = content_hash(new)
+        if old and content_hash(old.record) != digest:
+            new.edited_at = now
+            changed.add(old.pk)
+        row = (*field_values(new), digest, new.edited_at or new.posted_at)
+        if old:
+            updates.append((*row, old.pk))
+        else:
+            inserts.append(row)
+        records.append(new)
+        pks.append(old.pk if old else None)
     batch = analysed(records, basis.dictionary)
-    return Revision(basis, batch, before, list(map(content_hash, records)), batch.analysis.pack())
+    columns = adapted_columns(Recipe, RECIPE_COLUMNS, inserts)
+    return Revision(basis, batch, pks, changed, batch.analysis.pack(), columns, updates)
 
 
 def prepare_ahead(bases: Iterable[Basis]) -> Iterator[Revision]:

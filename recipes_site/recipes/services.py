@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
-from itertools import compress, repeat
-from typing import Any, NamedTuple
+from itertools import repeat
+from typing import NamedTuple
 
-from django.db.models import Model
-from django.utils import timezone
 from msgspec.structs import replace
 
 from recipes_site.db import (
@@ -14,23 +12,32 @@ from recipes_site.db import (
     any_of,
     batched,
     exclusive_transaction,
-    insert_columns,
+    insert_into,
+    insert_rows,
     reserve_pks,
     update_rows,
 )
 from recipes_site.errors import UserError
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe, StoredAnalysis
-from recipes_site.recipes.preparing import Basis, Revision, analysed, prepare, prepare_ahead
+from recipes_site.recipes.preparing import (
+    RECIPE_COLUMNS,
+    Basis,
+    Revision,
+    analysed,
+    prepare,
+    prepare_ahead,
+)
 from recipes_site.recipes.record import Record
-from recipes_site.recipes.revisions import Outcome, content_hash, field_values, identity
+from recipes_site.recipes.revisions import Outcome, identity
 from recipes_site.recipes.selectors import (
-    COLUMNS,
     recipes_as_records,
     recipes_by_identity,
     stale_analyses,
 )
 from recipes_site.recipes.signals import recipes_deleting, recipes_saved
+
+_ANALYSIS_COLUMNS = ("dictionary_version", "packed")
 
 
 class Saved(NamedTuple):
@@ -65,7 +72,7 @@ def _commit(revision: Revision) -> list[Saved]:
         basis = _basis(revision.basis.records)
         if basis != revision.basis:
             revision = prepare(basis)
-        written = _write(revision) if revision.before else []
+        written = _write(revision) if revision.pks else []
     if len(written) == len(basis.records):
         return written
     saved = {key: Saved(old.pk, Outcome.UNCHANGED) for key, old in basis.stored.items()}
@@ -74,31 +81,22 @@ def _commit(revision: Revision) -> list[Saved]:
 
 
 def _write(revision: Revision) -> list[Saved]:
-    now, batch = timezone.now(), revision.analysed
-    is_new = [old is None for old in revision.before]
-    added = reserve_pks(Recipe, sum(is_new))
-    unused = iter(added)
-    pks = [old.pk if old else next(unused) for old in revision.before]
-    changed = set()
-    for record, digest, old in zip(batch.records, revision.hashes, revision.before, strict=True):
-        if old and content_hash(old.record) != digest:
-            record.edited_at = now
-            changed.add(old.pk)
+    added = reserve_pks(Recipe, revision.pks.count(None))
+    unused, new = iter(added), set(added)
+    pks = [pk or next(unused) for pk in revision.pks]
+    rows = zip(*revision.inserts, added, strict=True)
+    insert_into(Recipe._meta.db_table, (*RECIPE_COLUMNS, "id"), rows)
+    update_rows(Recipe, RECIPE_COLUMNS, revision.updates)
 
-    fields = dict(zip(COLUMNS, zip(*map(field_values, batch.records), strict=True), strict=True))
-    times = [record.edited_at or record.posted_at for record in batch.records]
-    _store(Recipe, pks, is_new, **fields, content_hash=revision.hashes, content_at=times)
-    versions = [batch.dictionary.version] * len(pks)
-    _store(StoredAnalysis, pks, is_new, dictionary_version=versions, packed=revision.packed)
-    recipes_saved.send(Recipe, pks=pks, added=set(added), changed=changed, **batch._asdict())
-    return list(map(Saved, pks, [Outcome.ADDED if new else Outcome.UPDATED for new in is_new]))
-
-
-def _store(model: type[Model], pks: list[int], is_new: list[bool], **columns: Any) -> None:
-    keyed = {**columns, model._meta.pk.name: pks}
-    insert_columns(model, {name: list(compress(values, is_new)) for name, values in keyed.items()})
-    rows = zip(*keyed.values(), strict=True)
-    update_rows(model, list(columns), compress(rows, [not new for new in is_new]))
+    batch = revision.analysed
+    analyses = list(zip(repeat(batch.dictionary.version), revision.packed, pks))
+    insert_rows(
+        StoredAnalysis, (*_ANALYSIS_COLUMNS, "recipe"), (a for a in analyses if a[-1] in new)
+    )
+    update_rows(StoredAnalysis, _ANALYSIS_COLUMNS, (a for a in analyses if a[-1] not in new))
+    recipes_saved.send(Recipe, pks=pks, added=new, changed=revision.changed, **batch._asdict())
+    outcomes = {True: Outcome.ADDED, False: Outcome.UPDATED}
+    return [Saved(pk, outcomes[pk in new]) for pk in pks]
 
 
 def recipes_reanalyze(*, pks: Iterable[int] | None = None) -> int:
@@ -124,7 +122,7 @@ def recipes_reanalyze(*, pks: Iterable[int] | None = None) -> int:
             if len(due) < len(stored):
                 batch = analysed([stored[pk] for pk in due], dictionary)
             rows = zip(repeat(dictionary.version), batch.analysis.pack(), due)
-            update_rows(StoredAnalysis, ("dictionary_version", "packed"), rows)
+            update_rows(StoredAnalysis, _ANALYSIS_COLUMNS, rows)
             recipes_saved.send(Recipe, pks=due, added=set(), changed=set(), **batch._asdict())
         count += len(due)
     return count

@@ -12,7 +12,7 @@ import numpy as np
 from clustering.ragged import Ragged, offsets_of
 from food_db.concepts import Concept
 from food_db.text.lexicon import Field
-from food_db.text.mentions import find_mentions
+from food_db.text.mentions import match, tokens_of
 from recipes_site.search.vocabulary import FOODS, Vocabulary
 
 _ANIMALS = ("pork", "beef", "chicken", "turkey", "lamb", "duck")
@@ -48,7 +48,8 @@ def _sources(vocabulary: Vocabulary) -> tuple[np.ndarray, Ragged]:
             text = f"{food.en}, {spelling}".lower() if is_meat[term] else ""
             named = (name for name, pattern in animals.items() if pattern.search(text))
             by_spelling[spelling] = vocabulary.terms("food", *names, *named)
-    mentions = find_mentions(by_spelling, Field.INGREDIENT, dictionary.lexicon)
+    # Read as directions are, since a whole spelling needs no MeCab.
+    mentions = match(tokens_of(by_spelling, Field.DIRECTION), Field.INGREDIENT, dictionary.lexicon)
     by_word = {
         int(mentions.row(row)["word"][0]): sources
         for row, sources in enumerate(by_spelling.values())
