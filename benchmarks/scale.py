@@ -186,7 +186,8 @@ def compile_kernels() -> None:
         write_corpus(corpus := Path(folder, "recipes.jsonl"), 500)
         alone = Stack(Path(folder), database_url="", broker_url="")
         alone.niban("import", corpus)
-        alone.niban("recluster")
+        # A fixed number of groups takes the kernels that cut a large group.
+        alone.niban("recluster", "--n-groups=5")
         with alone.site(token="none"):
             pass
 

@@ -27,7 +27,7 @@ class _Array(NamedTuple):
 
 
 def pack(**arrays: ArrayLike) -> bytes:
-    """Not `np.savez`, whose checksums and headers took a sixth of a run."""
+    """Not `np.savez`, whose checksums and headers cost more than the reading."""
     packed = {}
     for name, values in arrays.items():
         array = np.asarray(values)
