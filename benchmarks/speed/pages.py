@@ -57,15 +57,17 @@ def _searching(client: httpx.Client, work: Workload) -> Measured:
 
 
 def _moderating(client: httpx.Client, work: Workload) -> Measured:
-    cases = client.get("/api/v1/cases", params={"limit": REQUESTS}).json()["items"]
-    hidings = {
-        f"/moderation/cases/{case['id']}/": {"action": "hide", "version": case["version"]}
+    cases = client.get("/api/v1/cases", params={"status": "open", "limit": REQUESTS}).json()[
+        "items"
+    ]
+    forms = {
+        f"/moderation/cases/{case['id']}/": {"action": "dismiss", "version": case["version"]}
         for case in cases
     }
-    yield "case", request_cost(client.get, hidings)
+    yield "case", request_cost(client.get, forms)
     yield (
-        "hide, and the next case",
-        request_cost(lambda u: client.post(u, data=hidings[u]), hidings),
+        "not spam, and the next case",
+        request_cost(lambda u: client.post(u, data=forms[u]), forms),
     )
     yield "history", request_cost(client.get, ["/moderation/history/"] * REQUESTS)
     drafts = [

@@ -88,7 +88,8 @@ def _migrated(parent: Path) -> Site:
 
 def _refuse_errors(response: httpx.Response) -> None:
     if response.is_error or response.headers.get("Location", "").startswith("/login/"):
-        raise SystemExit(f"{response.url} answered {response.status_code}: {response.read()[:500]}")
+        body = response.read().decode(errors="replace")[:500]
+        raise SystemExit(f"{response.url} answered {response.status_code}: {body}")
 
 
 def request_cost(send: Callable[[T], object], arguments: Iterable[T]) -> Cost:
