@@ -56,7 +56,7 @@ services:
   postgres:
     image: postgres:15
     restart: unless-stopped
-    # The default cost is a spinning disk's, and makes a search read a whole table.
+    # The default cost is a spinning disk's, and makes a batch of lookups read a whole table.
     command: ["-c", "random_page_cost=1.1", "-c", "shared_buffers=512MB", "-c", "max_wal_size=4GB"]
     shm_size: 256mb
     environment:

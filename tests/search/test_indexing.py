@@ -4,11 +4,13 @@ from food_db.dictionary import Dictionary, load_dictionary
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import recipes_delete
+from recipes_site.search import fulltext
 from recipes_site.search.cards import load_cards
 from recipes_site.search.filters import Filters
 from recipes_site.search.matching import query_matches
+from recipes_site.search.query import parse_query
 from recipes_site.search.results import recipes_search
-from recipes_site.search.vocabulary import Vocabulary
+from recipes_site.search.vocabulary import Vocabulary, site_vocabulary
 
 
 def test_an_edit_is_searchable_at_once(make_recipe, titles):
@@ -33,6 +35,14 @@ def test_a_run_of_a_query_covers_hidden_recipes_but_no_drafts(add):
     add("Leek tart", status="draft")
     Recipe.objects.filter(pk=hidden.pk).update(hidden=True)
     assert query_matches("leeks") == ([shown.pk, hidden.pk], [site_dictionary().terms["food:leek"]])
+
+
+def test_a_match_counts_however_old_unless_it_is_hidden(add, monkeypatch):
+    monkeypatch.setattr(fulltext, "_SAMPLE", 1)
+    _, hidden, _ = add("Leek soup", "Fig pie", "Carrot cake")
+    Recipe.objects.filter(pk=hidden.pk).update(hidden=True)
+    queries = [parse_query(word, site_vocabulary()) for word in ("leek", "fig", "carrot", "quince")]
+    assert [fulltext.has_visible(q.expression) for q in queries] == [True, False, True, False]
 
 
 def test_a_search_is_right_before_the_reanalysis_that_follows_an_upgrade(make_recipes, monkeypatch):
