@@ -27,5 +27,5 @@ def test_an_admin_maps_columns_and_imports_on_a_phone(open_page, admin_user, tmp
     work()
     page.locator("#confirm").click()
     work()
-    expect(page.get_by_text("献立.csv, line 3")).to_be_visible()
+    expect(page.get_by_text("献立.csv の3行目")).to_be_visible()
     assert list(Recipe.objects.values_list("title", "author")) == [("麻婆茄子", "花子")]

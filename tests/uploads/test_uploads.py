@@ -1,6 +1,7 @@
 import csv
 import json
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 
 import openpyxl
@@ -11,7 +12,7 @@ from django.utils import timezone
 
 from recipes_site.recipes import importing
 from recipes_site.recipes.models import Recipe
-from recipes_site.recipes.readers import batches, read
+from recipes_site.recipes.readers import read
 from recipes_site.uploads import services, work
 from recipes_site.uploads.models import Chunk, Upload
 from recipes_site.uploads.reports import report_of
@@ -141,7 +142,7 @@ def after_first_batch(send, monkeypatch):
         def interrupted(plan, on_saved):
             return apply(plan, lambda count: (interrupt(upload), on_saved(count)))
 
-        monkeypatch.setattr(batches, "BATCH_ROWS", 2)
+        monkeypatch.setattr(work, "read", partial(read, rows=2))
         upload_confirm(upload=upload, version=upload.version, replace=False)
         with monkeypatch.context() as patch:
             patch.setattr(importing.ImportPlan, "apply", interrupted)
