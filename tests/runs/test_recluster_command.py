@@ -54,7 +54,7 @@ def test_a_query_limits_the_run(recluster_command):
 
 def test_a_failure_is_reported_with_its_cause(recluster_command):
     error = recluster_command("--equipment", "time machine", status=1).err
-    assert "failed while forming dish groups: the dictionary has no equipment" in error
+    assert "failed while analysing recipes: the dictionary has no equipment" in error
 
 
 def test_ctrl_c_cancels_the_run(recluster_command, monkeypatch):
