@@ -167,8 +167,8 @@ def use_without_redis(site):
     for name in ("first", "again"):
         site.api(f"PUT /recipes/{name}", STEW | {"author": "offline"})
     case = site.api("GET /cases")["items"][0]
-    hide = {"action": "hide", "version": case["version"]}
-    return site.api(f"POST /cases/{case['id']}/decisions", hide)
+    dismissal = {"action": "dismiss", "version": case["version"]}
+    return site.api(f"POST /cases/{case['id']}/decisions", dismissal)
 
 
 def test_the_logs_are_json_without_recipes_or_secrets(site):

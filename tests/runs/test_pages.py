@@ -98,7 +98,7 @@ def test_a_trial_is_followed_published_and_undone(open_page, admin_user, recipes
     current = page.locator("[aria-current=step]")
     expect(current).to_contain_text("Selecting recipes")
     execute_waiting_shards(until=Stage.CLUSTERS)
-    expect(current).to_contain_text("(0/2)")
+    expect(current).to_contain_text("(0/3)")
     assert_accessible(page)
     execute_waiting_shards()
     page.get_by_role("button", name="Publish").click()
