@@ -24,6 +24,7 @@ from recipes_site.detection.comparing import compare
 from recipes_site.detection.evaluation import in_one_case, score
 from recipes_site.detection.fitting import Examples, fit_folds
 from recipes_site.detection.options import Options, Sensitivity
+from recipes_site.detection.outlines import outlines_of
 from recipes_site.detection.pipeline import verify
 from recipes_site.detection.profiles import build_profiles
 from recipes_site.detection.verifier import Verifier, shipped_verifier
@@ -165,7 +166,7 @@ def print_cases(study: Study) -> None:
         span = slice(start, start + len(each.pairs))
         profiles = build_profiles(each.analysis, load_dictionary())
         clusters = cluster_recipes(each.analysis, load_dictionary(), Options()).close.clusters
-        pairs = find_candidates(profiles, each.posts, clusters)
+        pairs = find_candidates(outlines_of(each.analysis, load_dictionary()), each.posts, clusters)
         proposed[span] = np.isin(each.rows.view(np.int64), pairs.view(np.int64)).ravel()
         for held_out, verifier in folds:
             links = verify(

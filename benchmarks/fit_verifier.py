@@ -18,6 +18,7 @@ from food_db.text.lexicon import Measure
 from recipes_site.detection.candidates import find_candidates
 from recipes_site.detection.comparing import compare
 from recipes_site.detection.fitting import Examples, fit_verifier
+from recipes_site.detection.outlines import outlines_of
 from recipes_site.detection.profiles import build_profiles
 from recipes_site.detection.verifier import BIAS, SHIPPED, Verifier
 
@@ -73,7 +74,11 @@ def list_examples(collection: Collection, judge: Verifier) -> Examples:
     bare = stepless(collection.analysis)
     for analysis in (bare, unmeasured(bare)):
         profiles = build_profiles(analysis, dictionary)
-        pairs = find_candidates(profiles, collection.posts, np.zeros(analysis.n_recipes, np.int32))
+        pairs = find_candidates(
+            outlines_of(analysis, dictionary),
+            collection.posts,
+            np.zeros(analysis.n_recipes, np.int32),
+        )
         pairs = pairs[(collection.analysis.wordings.lengths()[pairs] > 0).all(axis=1)]
         scores, is_copy = judge.judge(compare(whole, collection.posts, pairs))
         # Every related pair is kept, and a sample stands for the rest.

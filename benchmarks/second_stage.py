@@ -16,6 +16,7 @@ from recipes_site.detection.cases import build_cases
 from recipes_site.detection.clusters import group_recipes
 from recipes_site.detection.evaluation import in_one_case, score
 from recipes_site.detection.options import Options, SecondStage
+from recipes_site.detection.outlines import outlines_of
 from recipes_site.detection.pipeline import verify
 from recipes_site.detection.profiles import build_profiles
 from recipes_site.detection.second_stage import divide_groups
@@ -36,6 +37,7 @@ def rows(collection: labelled.Collection, origin: str) -> Iterator[list[object]]
     dictionary, posts = load_dictionary(), collection.posts
     grouping = group_recipes(collection.analysis, dictionary, Options())
     profiles = build_profiles(collection.analysis, dictionary)
+    outlines = outlines_of(collection.analysis, dictionary)
     chosen = collection.origins == origin
     pairs, labels = collection.rows[chosen], collection.labels[chosen]
     for mode in SecondStage:
@@ -45,7 +47,7 @@ def rows(collection: labelled.Collection, origin: str) -> Iterator[list[object]]
         )
         sizes = np.bincount(close.clusters)
         together = np.equal(*close.clusters[pairs.T])
-        links = verify(profiles, posts, find_candidates(profiles, posts, close.clusters), options)
+        links = verify(profiles, posts, find_candidates(outlines, posts, close.clusters), options)
         found = in_one_case(build_cases(links, posts), pairs)
         yield [
             mode,

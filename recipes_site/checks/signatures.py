@@ -12,9 +12,9 @@ from recipes_site.checks.models import SignatureBlock
 from recipes_site.checks.pages import entries_of
 from recipes_site.db import any_of, binary_cursor, insert_rows
 from recipes_site.detection.candidates import most_alike
-from recipes_site.detection.keys import N_KEYS, candidate_keys
-from recipes_site.detection.portions import portions_of
-from recipes_site.detection.sketches import SKETCH_WORDS, minhash_wordings, sketch
+from recipes_site.detection.keys import N_KEYS
+from recipes_site.detection.outlines import outlines_of
+from recipes_site.detection.sketches import SKETCH_WORDS
 from recipes_site.detection.thin import CROWD_DISTANCE, from_stepless_source
 
 _SKETCH = np.dtype(("<i8", SKETCH_WORDS))
@@ -29,11 +29,8 @@ Signatures = NDArray[np.void]
 
 
 def signatures_of(analysis: Analysis, dictionary: Dictionary) -> Signatures:
-    portions = portions_of(analysis.foods, dictionary.traits)
-    minhashes = minhash_wordings(analysis.wordings)
-    signatures = np.empty(len(minhashes), SIGNATURE)
-    signatures["sketch"] = sketch(portions, minhashes)
-    signatures["keys"] = candidate_keys(portions, minhashes)
+    signatures = np.empty(analysis.n_recipes, SIGNATURE)
+    _, signatures["sketch"], signatures["keys"] = outlines_of(analysis, dictionary)
     signatures["present"], signatures["stepless"] = True, analysis.wordings.lengths() == 0
     return signatures
 

@@ -17,9 +17,9 @@ from clustering.sorting import stable_order
 from clustering.threads import map_threads
 from clustering.union_find import component_labels
 from recipes_site.detection.comparing.lists import compare_lists
-from recipes_site.detection.keys import FOOD_KEYS, NO_KEY, candidate_keys
+from recipes_site.detection.keys import FOOD_KEYS, NO_KEY
+from recipes_site.detection.outlines import Outlines
 from recipes_site.detection.posts import Posts
-from recipes_site.detection.profiles import Profiles
 from recipes_site.detection.sketches import SKETCH_WORDS, likeness, prefetch_sketch, resemblances
 
 # A recipe meets this many others on each side of it, and takes the few that look most alike.
@@ -46,14 +46,14 @@ Codes = NDArray[np.int64]
 
 
 def find_candidates(
-    profiles: Profiles, posts: Posts, clusters: NDArray[np.int32]
+    outlines: Outlines, posts: Posts, clusters: NDArray[np.int32]
 ) -> NDArray[np.int32]:
     """Shape (pairs, 2), sorted, each pair once and with its smaller row first."""
-    sketches, keys = profiles.sketches, candidate_keys(profiles.portions, profiles.minhashes)
+    portions, sketches, keys = outlines
     found = map_threads(partial(key_neighbours, sketches), keys.T)
     found.append(cluster_neighbours(sketches, keys[:, CLUSTER_KEY], clusters))
     closest, templates = closest_pairs(sketches, found, range(len(sketches)))
-    return worth_verifying(profiles.portions, sketches, shortlist([closest], [templates], posts))
+    return worth_verifying(portions, sketches, shortlist([closest], [templates], posts))
 
 
 def key_neighbours(sketches: NDArray[np.int64], column: NDArray[np.int64]) -> Codes:

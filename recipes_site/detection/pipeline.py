@@ -17,6 +17,7 @@ from recipes_site.detection.comparing import compare
 from recipes_site.detection.equipment import equipment_needed
 from recipes_site.detection.links import LINK
 from recipes_site.detection.options import Options
+from recipes_site.detection.outlines import outlines_of
 from recipes_site.detection.posts import Posts
 from recipes_site.detection.profiles import Profiles, build_profiles
 from recipes_site.detection.thin import find_thin
@@ -45,15 +46,18 @@ class Detection:
 
 
 def detect(analysis: Analysis, posts: Posts, dictionary: Dictionary, options: Options) -> Detection:
-    # Steps that run on one thread each go side by side.
-    with ThreadPoolExecutor(1) as aside:
-        clustering = aside.submit(cluster_recipes, analysis, dictionary, options)
+    def weigh() -> tuple[Profiles, NDArray[np.uint8], Ragged]:
         profiles = build_profiles(analysis, dictionary)
-        equipment = aside.submit(equipment_needed, analysis, dictionary, options.equipment)
-        thin = aside.submit(find_thin, analysis, profiles, dictionary)
-        pairs = find_candidates(profiles, posts, clustering.result().close.clusters)
-        links = verify(profiles, posts, pairs, options)
-    return Detection(clustering.result(), profiles, links, thin.result(), equipment.result())
+        equipment = equipment_needed(analysis, dictionary, options.equipment)
+        return profiles, find_thin(analysis, profiles, dictionary), equipment
+
+    # Finding candidates takes no statistics, so the two go side by side.
+    with ThreadPoolExecutor(1) as aside:
+        weighing = aside.submit(weigh)
+        clustering = cluster_recipes(analysis, dictionary, options)
+        pairs = find_candidates(outlines_of(analysis, dictionary), posts, clustering.close.clusters)
+    profiles, thin, equipment = weighing.result()
+    return Detection(clustering, profiles, verify(profiles, posts, pairs, options), thin, equipment)
 
 
 def verify(

@@ -1,6 +1,5 @@
 """An analysis made ready for comparing: amounts in grams, flows reduced, everything weighed."""
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +15,6 @@ from food_db.text.mentions import FIRST_WORD
 from recipes_site.detection.flow import settings_of, steps_of
 from recipes_site.detection.overlaps import OVERLAP, overlaps
 from recipes_site.detection.portions import portions_of
-from recipes_site.detection.sketches import minhash_wordings, sketch
 from recipes_site.detection.statistics import (
     Statistics,
     amount_slot,
@@ -40,8 +38,6 @@ class Profiles(NamedTuple):
     settings: Ragged  # EVENT
     wordings: Ragged
     list_wordings: Ragged
-    minhashes: NDArray[np.uint16]
-    sketches: NDArray[np.int64]
     sizes: NDArray[np.void]  # each recipe's OVERLAP with itself
     word_rarities: NDArray[np.float32]
     statistics: Statistics
@@ -54,11 +50,7 @@ def build_profiles(
     traits, wordings = dictionary.traits, analysis.wordings
     portions = portions_of(analysis.foods, traits)
     titles = _title_terms(analysis.titles, dictionary)
-    with ThreadPoolExecutor(1) as helper:
-        hashing = helper.submit(minhash_wordings, wordings)
-        reducing = helper.submit(steps_of, analysis.flows, portions, traits)
-        statistics = statistics or count_statistics(portions, titles, wordings)
-    minhashes, steps, settings = hashing.result(), reducing.result(), settings_of(analysis.flows)
+    statistics = statistics or count_statistics(portions, titles, wordings)
     _weigh(portions.values, titles.values, statistics.foods, traits)
     words = statistics.words
     word_rarities = np.log((words[0] + _PRIOR_RECIPES) / (words + _PRIOR_USES), dtype=np.float32)
@@ -73,12 +65,10 @@ def build_profiles(
     return Profiles(
         portions,
         titles,
-        steps,
-        settings,
+        steps_of(analysis.flows, portions, traits),
+        settings_of(analysis.flows),
         wordings,
         analysis.list_wordings,
-        minhashes,
-        sketch(portions, minhashes),
         sizes,
         word_rarities,
         statistics,

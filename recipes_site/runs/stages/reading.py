@@ -11,6 +11,7 @@ from clustering.ragged import Ragged
 from food_db.analysis import Analysis
 from recipes_site.db import BATCH_SIZE
 from recipes_site.detection.equipment import equipment_needed
+from recipes_site.detection.outlines import outlines_of
 from recipes_site.detection.posts import NO_AUTHOR, Posts, posts_of
 from recipes_site.detection.profiles import build_profiles, statistics_of
 from recipes_site.detection.thin import Thin, find_thin, from_stepless_source
@@ -62,7 +63,8 @@ def read_block(run: Run, number: int) -> Outcome:
         equipment_offsets=equipment.offsets,
         equipment=equipment.values,
     )
-    return Outcome({f"{LISTED}/{number}": listed, **block_blobs(number, analysis, profiles)})
+    snapshot = block_blobs(number, analysis, outlines_of(analysis, dictionary))
+    return Outcome({f"{LISTED}/{number}": listed, **snapshot})
 
 
 def _stored_rows(run: Run, pks: NDArray[np.int64]) -> list[tuple[Any, ...]]:

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from clustering.ragged import Ragged
 from food_db.analysis import Analysis
-from recipes_site.detection.keys import candidate_keys
-from recipes_site.detection.profiles import Profiles
+from recipes_site.detection.outlines import Outlines
 from recipes_site.runs import blobs
 from recipes_site.runs.models import Run
 
@@ -21,10 +20,9 @@ Rows = NDArray[np.integer] | None
 _PREFIX = blobs.WORK + "snapshot/"
 
 
-def block_blobs(number: int, analysis: Analysis, profiles: Profiles) -> dict[str, bytes]:
-    keys = candidate_keys(profiles.portions, profiles.minhashes)
-    fields = {"sketches": blobs.pack(values=profiles.sketches)}
-    for column, values in enumerate(keys.T):
+def block_blobs(number: int, analysis: Analysis, outlines: Outlines) -> dict[str, bytes]:
+    fields = {"sketches": blobs.pack(values=outlines.sketches)}
+    for column, values in enumerate(outlines.keys.T):
         fields[f"keys/{column}"] = blobs.pack(values=values)
     for name, (offsets, values) in analysis._asdict().items():
         # As bytes, since a record would lose its alignment, and every kernel be compiled again.
