@@ -161,8 +161,8 @@ def measure(size: int, folder: Path) -> Iterator[Figures]:
         client = processes.enter_context(stack.site(token.strip()))
         with stack.worker(1):
             with measured() as running:
-                two = recluster(stack)
-            yield _usage("run", running) | {f"run, {stage}: s": two[stage] for stage in STAGES}
+                first = recluster(stack)
+            yield _usage("run", running) | {f"run, {stage}: s": first[stage] for stage in STAGES}
             yield shard_figures(stack)
             yield {"recall of planted copies: %": recall(stack, planted)}
             [(stored,)] = stack.sql("SELECT pg_database_size(current_database())")
@@ -170,6 +170,8 @@ def measure(size: int, folder: Path) -> Iterator[Figures]:
             with measured() as loaded:
                 clients = clients_during_run(stack, client, drafts)
             yield clients | _usage("run with clients", loaded)
+            # Again, since watching the memory takes CPU time that one worker would not miss.
+            two = recluster(stack, "--trial")
         one = recluster(stack, "--trial")
     alone, paired = (sum(run[stage] for stage in PARALLEL_STAGES) for run in (one, two))
     yield {

@@ -20,10 +20,14 @@ PIPE_CLOSED = 141
 
 
 def run() -> NoReturn:
-    """The program. Python's last search for cycles would take a tenth of a second, for nothing."""
+    """The program: `main`, in a process of its own."""
     # niban brings its own threads, and the library's would spin as it is loaded.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     status = main()
+    if "django.db" not in sys.modules:
+        # Nothing is open, and taking the libraries apart would be a tenth of a short command.
+        sys.stdout.flush()
+        os._exit(status)
     gc.freeze()
     sys.exit(status)
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from clustering.ragged import Ragged
 from food_db.analysis import Analysis
-from food_db.analyzer import RecipeText
 from food_db.concepts import Category
 from food_db.dictionary import Dictionary
 from recipes_site.detection.alignment import LinePair, align_lines
@@ -19,6 +18,11 @@ from recipes_site.detection.posts import NO_AUTHOR, Posts
 from recipes_site.detection.profiles import Profiles
 
 _SECONDS_A_DAY = 86_400
+
+
+class HasIngredients(Protocol):
+    @property
+    def ingredients(self) -> Sequence[str]: ...
 
 
 @dataclass(slots=True)
@@ -40,7 +44,7 @@ class Evidence:
 
 
 def gather_evidence(
-    recipes: Sequence[RecipeText],
+    recipes: Sequence[HasIngredients],
     analysis: Analysis,
     profiles: Profiles,
     posts: Posts,

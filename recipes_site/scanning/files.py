@@ -76,7 +76,7 @@ def _add(shelf: Shelf, record: Record, place: str) -> str | None:
         shelf.add(name, record)
         return None
     renamed = f"{name} ({place})"
-    if shelf.named(name) == record or renamed in shelf.rows:
+    if shelf.holds(name, record) or renamed in shelf.rows:
         return "records that repeat an earlier one, id and all, read once"
     shelf.add(renamed, record)
     return _RENAMED

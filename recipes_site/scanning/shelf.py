@@ -1,6 +1,7 @@
-"""The records of a scan, kept for the few that its cases show."""
+"""What a scan keeps of each record, for the few that its cases show."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 import msgspec
@@ -8,11 +9,20 @@ import msgspec
 from recipes_site.detection.posts import Posts, posts_of
 from recipes_site.recipes.record import Record
 
-_encode, _decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(Record).decode
+
+class Card(msgspec.Struct, array_like=True, gc=False):
+    title: str
+    author: str
+    posted_at: datetime | None
+    ingredients: list[str]
+    rest: int  # a hash of what else tells two posts apart
 
 
-class Shelf(Sequence[Record]):
-    """Records by row. Packed, they take half the memory, and the garbage collector skips them."""
+_encode, _decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(Card).decode
+
+
+class Shelf(Sequence[Card]):
+    """Cards by row. Packed, they take little memory, and the garbage collector skips them."""
 
     def __init__(self) -> None:
         self.rows: dict[str, int] = {}  # by name
@@ -25,8 +35,11 @@ class Shelf(Sequence[Record]):
     def __getitem__(self, row: Any) -> Any:
         return _decode(self._packed[row])
 
-    def named(self, name: str) -> Record:
+    def named(self, name: str) -> Card:
         return _decode(self._packed[self.rows[name]])
+
+    def holds(self, name: str, record: Record) -> bool:
+        return self._packed[self.rows[name]] == _packed(record)
 
     def posts(self) -> Posts:
         return posts_of(zip(self._posts[::3], self._posts[1::3], self._posts[2::3], strict=True))
@@ -34,4 +47,9 @@ class Shelf(Sequence[Record]):
     def add(self, name: str, record: Record) -> None:
         self.rows[name] = len(self._packed)
         self._posts += record.source, record.author, record.edited_at or record.posted_at
-        self._packed.append(_encode(record))
+        self._packed.append(_packed(record))
+
+
+def _packed(record: Record) -> bytes:
+    rest = hash((record.source, record.edited_at, record.url, *record.directions))
+    return _encode(Card(record.title, record.author, record.posted_at, record.ingredients, rest))
