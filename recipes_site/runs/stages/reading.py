@@ -1,15 +1,17 @@
 """Reading the recipes, and all that can be said of each without the others."""
 
+from datetime import UTC
 from hashlib import blake2b
 from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
 from django.utils.translation import gettext_noop
 from numpy.typing import NDArray
 
 from clustering.ragged import Ragged
 from food_db.analysis import Analysis
-from recipes_site.db import BATCH_SIZE
+from recipes_site.db import BATCH_SIZE, binary_cursor
 from recipes_site.detection.equipment import equipment_needed
 from recipes_site.detection.outlines import outlines_of
 from recipes_site.detection.posts import NO_AUTHOR, Posts, posts_of
@@ -58,7 +60,8 @@ def read_block(run: Run, number: int) -> Outcome:
         pks=np.array([row[0] for row in rows], np.int64),
         hashes=np.array([row[1] for row in rows], "S32"),
         authors=np.array([_author_digest(*row[2:4]) for row in rows], np.uint64),
-        times=posts_of(row[2:5] for row in rows).times,
+        # Both databases give UTC, but SQLite's driver does not say so.
+        times=posts_of((None, "", row[4] and row[4].replace(tzinfo=UTC)) for row in rows).times,
         thin=find_thin(analysis, profiles, dictionary, excused=np.zeros(len(rows), np.bool_)),
         equipment_offsets=equipment.offsets,
         equipment=equipment.values,
@@ -71,14 +74,20 @@ def _stored_rows(run: Run, pks: NDArray[np.int64]) -> list[tuple[Any, ...]]:
     """Those of the recipes that are still published, with stale analyses redone first."""
     found = []
     for recipes in published_recipes(pks):
-        rows = recipes.values_list("analysis__dictionary_version", *_FIELDS)
+        rows = _fetch(recipes)
         if stale := [row[1] for row in rows if row[0] != run.dictionary_version]:
             recipes_reanalyze(pks=stale)
-            rows = rows.all()
+            rows = _fetch(recipes)
             if any(row[0] != run.dictionary_version for row in rows):
                 raise UserError(DICTIONARY_CHANGED)
         found += [row[1:] for row in rows]
     return found
+
+
+def _fetch(recipes: QuerySet[Recipe]) -> list[tuple[Any, ...]]:
+    query = recipes.values_list("analysis__dictionary_version", *_FIELDS).query
+    with binary_cursor() as cursor:
+        return cursor.execute(*query.sql_with_params()).fetchall()
 
 
 def _author_digest(source: str, author: str) -> int:
