@@ -51,5 +51,6 @@ class Shelf(Sequence[Card]):
 
 
 def _packed(record: Record) -> bytes:
-    rest = hash((record.source, record.edited_at, record.url, *record.directions))
+    lists = tuple(record.directions), tuple(record.comments)
+    rest = hash((record.source, record.edited_at, record.url, record.description, lists))
     return _encode(Card(record.title, record.author, record.posted_at, record.ingredients, rest))
