@@ -13,8 +13,8 @@ from recipes_site.db import any_of
 from recipes_site.detection.candidates import worth_verifying
 from recipes_site.detection.equipment import equipment_needed
 from recipes_site.detection.options import Options
-from recipes_site.detection.outlines import outlines_of
 from recipes_site.detection.pipeline import verify
+from recipes_site.detection.sketches import minhash_wordings, sketch
 from recipes_site.detection.thin import Thin, find_thin
 from recipes_site.moderation.evidence import Batch, prepare
 from recipes_site.recipes.dictionary import site_dictionary
@@ -51,7 +51,8 @@ def examine(
     published = Recipe.objects.filter(pk__in=any_of(list(others)), status=Status.PUBLISHED)
     batch = prepare([*subjects, *published.defer("description", "comments")])
     rows = batch.pairs((a, b) for a, b in sorted(pairs) if a in batch.rows and b in batch.rows)
-    portions, sketches, _ = outlines_of(batch.analysis, batch.dictionary)
+    portions = batch.profiles.portions
+    sketches = sketch(portions, minhash_wordings(batch.analysis.wordings))
     rows = worth_verifying(portions, sketches, rows)
 
     excused = np.zeros(len(batch.recipes), np.bool_)

@@ -15,9 +15,8 @@ import msgspec
 
 from recipes_site.checks.drafts import Check, Verdict, drafts_check
 from recipes_site.checks.output import check_fields
-from recipes_site.commands.import_ import source_name
+from recipes_site.commands.import_ import add_source_argument
 from recipes_site.detection.phrasing import describe, describe_equipment, describe_thin
-from recipes_site.recipes.models import DEFAULT_SOURCE
 from recipes_site.recipes.readers import ReadOptions, read
 from recipes_site.scanning.files import add_file_arguments
 from recipes_site.scanning.report import one_line
@@ -27,12 +26,7 @@ _MATCHES_SHOWN = 3
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_file_arguments(parser)
-    parser.add_argument(
-        "--source",
-        type=source_name,
-        metavar="NAME",
-        help=f"the site that the ids and authors belong to (default: {DEFAULT_SOURCE})",
-    )
+    add_source_argument(parser, of="ids and authors")
     parser.add_argument("--json", action="store_true", help="one line of JSON for each record")
 
 

@@ -29,12 +29,7 @@ EXAMPLES = 10
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_file_arguments(parser)
-    parser.add_argument(
-        "--source",
-        type=source_name,
-        metavar="NAME",
-        help=f"the site that the ids belong to (default: {DEFAULT_SOURCE})",
-    )
+    add_source_argument(parser, of="ids")
     parser.add_argument("--dry-run", action="store_true", help="only say what would change")
     parser.add_argument(
         "--replace",
@@ -66,7 +61,16 @@ def run(args: Namespace) -> int:
         return 0 if plan.is_complete else 1
 
 
-def source_name(text: str) -> str:
+def add_source_argument(parser: ArgumentParser, *, of: str) -> None:
+    parser.add_argument(
+        "--source",
+        type=_source_name,
+        metavar="NAME",
+        help=f"the site that the {of} belong to (default: {DEFAULT_SOURCE})",
+    )
+
+
+def _source_name(text: str) -> str:
     name = text.strip()
     if not 0 < len(name) <= NAME_CHARACTERS or not name.isprintable():
         raise ArgumentTypeError(f"a source is a name of 1 to {NAME_CHARACTERS} characters")

@@ -18,7 +18,7 @@ def common_subsequences(sequences: Ragged, pairs: NDArray[np.int32]) -> NDArray[
     found = np.empty(len(pairs), np.int64)
     # The places of each item in the first sequence. Row 0 is for the items that it lacks.
     row_of, places = np.zeros(1 << 16, np.uint8), np.zeros((MAX_LENGTH + 1, _WORDS), np.int64)
-    first = row(sequences, 0)[:0] if len(pairs) else sequences.values[:0]
+    first = sequences.values[:0]
     for pair in range(len(pairs)):
         prefetch_row(sequences, pairs[min(pair + 2, len(pairs) - 1), 1])
         if pair == 0 or pairs[pair, 0] != pairs[pair - 1, 0]:
