@@ -10,7 +10,7 @@ from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.measuring import print_table
+from benchmarks.harness.measuring import print_table
 from benchmarks.speed import api, commands, corpora, library, pages, startup, targets
 from benchmarks.speed.figures import LANGUAGES, SCALES, Figures, print_figures
 from benchmarks.speed.targets import Target

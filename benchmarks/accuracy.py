@@ -11,23 +11,23 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
-from benchmarks import labelled
+from benchmarks.data import labelled
+from benchmarks.data.labelled import Collection
 from benchmarks.fit_verifier import BLANK, PULL, joined, labelled_examples, unmeasured
-from benchmarks.labelled import Collection
-from benchmarks.measuring import print_table
+from benchmarks.harness.measuring import print_table
 from clustering.union_find import component_labels
 from food_db.dictionary import load_dictionary
-from recipes_site.detection.candidates import find_candidates
-from recipes_site.detection.cases import build_cases
+from recipes_site.detection.candidates.neighbours import find_candidates
+from recipes_site.detection.candidates.outlines import outlines_of
+from recipes_site.detection.cases.building import build_cases
 from recipes_site.detection.clusters import cluster_recipes
-from recipes_site.detection.comparing import compare
-from recipes_site.detection.evaluation import in_one_case, score
-from recipes_site.detection.fitting import Examples, fit_folds
 from recipes_site.detection.options import Options, Sensitivity
-from recipes_site.detection.outlines import outlines_of
 from recipes_site.detection.pipeline import verify
-from recipes_site.detection.profiles import build_profiles
-from recipes_site.detection.verifier import Verifier, shipped_verifier
+from recipes_site.detection.profiles.weighing import build_profiles
+from recipes_site.detection.verifying.comparison import compare
+from recipes_site.detection.verifying.evaluation import in_one_case, score
+from recipes_site.detection.verifying.fitting import Examples, fit_folds
+from recipes_site.detection.verifying.verifier import Verifier, shipped_verifier
 
 _WORDING = ("words", "words kept", "list words", "same length")
 _STOCK = ("many own phrases", "not stock phrases")

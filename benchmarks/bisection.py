@@ -10,8 +10,8 @@ from scipy import sparse
 from sklearn.cluster import BisectingKMeans, KMeans
 from sklearn.metrics import normalized_mutual_info_score
 
-from benchmarks.corpora import CLUTO_SETS, cluto_set, recipe_tfidf
-from benchmarks.measuring import Line, best_time, print_table
+from benchmarks.data.corpora import CLUTO_SETS, cluto_set, recipe_tfidf
+from benchmarks.harness.measuring import Line, best_time, print_table
 from clustering import RepeatedBisection, cluster_twice
 from clustering.centres import i2
 from clustering.rows import unit_rows

@@ -13,9 +13,9 @@ from matplotlib.figure import Figure
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from benchmarks.corpora import weighted_s30
-from benchmarks.measuring import Line, best_time, print_table
-from benchmarks.peers import exact_components
+from benchmarks.data.corpora import weighted_s30
+from benchmarks.harness.measuring import Line, best_time, print_table
+from benchmarks.peers.engine import exact_components
 from clustering import ConnectedComponentsClustering
 from clustering.ccc import LinkRule, ccc
 from clustering.metrics import entropies

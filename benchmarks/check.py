@@ -15,10 +15,10 @@ from itertools import chain, islice
 import numpy as np
 from msgspec.structs import replace
 
-from benchmarks import labelled
+from benchmarks.data import labelled
 from benchmarks.generator import Generated, generate
-from benchmarks.installation import installation
-from benchmarks.measuring import print_table
+from benchmarks.harness.installation import installation
+from benchmarks.harness.measuring import print_table
 from recipes_site.recipes.record import Record
 
 _DRAFTS, _SAVED = 200, 20

@@ -7,9 +7,9 @@ It imports the English corpora into a throwaway home, and does the background jo
 
 import time
 
-from benchmarks.corpora import ENGLISH, data_path
-from benchmarks.installation import installation
-from benchmarks.measuring import best_time, print_table
+from benchmarks.data.corpora import ENGLISH, data_path
+from benchmarks.harness.installation import installation
+from benchmarks.harness.measuring import best_time, print_table
 from food_db.concepts import Category
 from food_db.edits.edit import Edit
 from recipes_site import cli
@@ -22,9 +22,9 @@ EDITS = {
 
 
 def measure() -> None:
-    from food_db.edits.services import edits_save
     from recipes_site.dictionary.models import Reanalysis
     from recipes_site.dictionary.reanalysis import reanalysis_progress, reanalysis_step
+    from recipes_site.dictionary.services import edits_save
     from recipes_site.recipes.dictionary import site_dictionary
     from recipes_site.recipes.models import StoredAnalysis
 

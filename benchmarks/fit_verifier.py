@@ -9,18 +9,18 @@ from dataclasses import astuple, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks import labelled
-from benchmarks.labelled import Collection
+from benchmarks.data import labelled
+from benchmarks.data.labelled import Collection
 from clustering.ragged import Ragged
 from food_db.analysis import Analysis
 from food_db.dictionary import load_dictionary
 from food_db.text.lexicon import Measure
-from recipes_site.detection.candidates import find_candidates
-from recipes_site.detection.comparing import compare
-from recipes_site.detection.fitting import Examples, fit_verifier
-from recipes_site.detection.outlines import outlines_of
-from recipes_site.detection.profiles import build_profiles
-from recipes_site.detection.verifier import BIAS, SHIPPED, Verifier
+from recipes_site.detection.candidates.neighbours import find_candidates
+from recipes_site.detection.candidates.outlines import outlines_of
+from recipes_site.detection.profiles.weighing import build_profiles
+from recipes_site.detection.verifying.comparison import compare
+from recipes_site.detection.verifying.fitting import Examples, fit_verifier
+from recipes_site.detection.verifying.verifier import BIAS, SHIPPED, Verifier
 
 ROUTES = {
     "by_wording": (

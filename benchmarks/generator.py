@@ -19,7 +19,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from benchmarks.kitchen import Kitchen, Plan
+from benchmarks.data.inventing import Kitchen, Plan
 from recipes_site.recipes.record import Record
 
 COPY_KINDS = ("repost", "retitle", "scale", "respell", "reword")

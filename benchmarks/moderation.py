@@ -15,9 +15,9 @@ from typing import Any
 
 from django.core.management import call_command
 
-from benchmarks.corpora import english_recipes
-from benchmarks.installation import installation
-from benchmarks.measuring import print_table
+from benchmarks.data.corpora import english_recipes
+from benchmarks.harness.installation import installation
+from benchmarks.harness.measuring import print_table
 
 REPEATS = 21
 # (cases of two recipes, members of the one large case)
@@ -28,8 +28,8 @@ def add_cases(sizes: list[int], recipes: list[dict[str, Any]]) -> None:
     """A case of exact reposts for each size. They are linked directly, which spares a run."""
     from food_db.analyzer import analyze
     from recipes_site.db import insert_rows, reserve_pks
+    from recipes_site.moderation.cases.updating import cases_settle_all
     from recipes_site.moderation.models import Pair
-    from recipes_site.moderation.settling import cases_settle_all
     from recipes_site.recipes.dictionary import site_dictionary
     from recipes_site.recipes.models import Recipe, StoredAnalysis
     from recipes_site.recipes.record import Record

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from sklearn.cluster import KMeans
 
-from benchmarks.corpora import CLUTO_SETS, cluto_set, recipe_tfidf, weighted_s30
-from benchmarks.measuring import Line, best_time, print_table
-from benchmarks.peers import soft_cosines
+from benchmarks.data.corpora import CLUTO_SETS, cluto_set, recipe_tfidf, weighted_s30
+from benchmarks.harness.measuring import Line, best_time, print_table
+from benchmarks.peers.engine import soft_cosines
 from clustering import SimilarityPartitioning
 from clustering.metrics import routing_scores
 from clustering.partition import SIMILARITIES, cooccurrence, relations

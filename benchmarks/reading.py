@@ -9,8 +9,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from benchmarks.corpora import ENGLISH, data_path
-from benchmarks.measuring import print_table
+from benchmarks.data.corpora import ENGLISH, data_path
+from benchmarks.harness.measuring import print_table
 from food_db.analyzer import analyze_ingredients, analyze_titles
 from food_db.concepts import Category
 from food_db.dictionary import load_dictionary

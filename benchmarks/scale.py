@@ -23,11 +23,11 @@ from typing import Any
 
 import httpx
 
-from benchmarks.clients import Work, load
-from benchmarks.corpora import ENGLISH, data_path
+from benchmarks.data.corpora import ENGLISH, data_path
 from benchmarks.generator import COPY_KINDS, generate, json_line
-from benchmarks.measuring import best_time, print_table
-from benchmarks.stack import Stack, Usage, measured, throwaway_stack
+from benchmarks.harness.clients import Work, load
+from benchmarks.harness.measuring import best_time, print_table
+from benchmarks.harness.stack import Stack, Usage, measured, throwaway_stack
 from food_db.analyzer import analyze_ingredients
 from food_db.dictionary import load_dictionary
 

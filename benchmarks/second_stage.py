@@ -8,18 +8,17 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks import labelled
-from benchmarks.measuring import best_time, print_table
+from benchmarks.data import labelled
+from benchmarks.harness.measuring import best_time, print_table
 from food_db.dictionary import load_dictionary
-from recipes_site.detection.candidates import find_candidates
-from recipes_site.detection.cases import build_cases
-from recipes_site.detection.clusters import group_recipes
-from recipes_site.detection.evaluation import in_one_case, score
+from recipes_site.detection.candidates.neighbours import find_candidates
+from recipes_site.detection.candidates.outlines import outlines_of
+from recipes_site.detection.cases.building import build_cases
+from recipes_site.detection.clusters import divide_groups, group_recipes
 from recipes_site.detection.options import Options, SecondStage
-from recipes_site.detection.outlines import outlines_of
 from recipes_site.detection.pipeline import verify
-from recipes_site.detection.profiles import build_profiles
-from recipes_site.detection.second_stage import divide_groups
+from recipes_site.detection.profiles.weighing import build_profiles
+from recipes_site.detection.verifying.evaluation import in_one_case, score
 
 HEADER = (
     "mode",

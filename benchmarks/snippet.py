@@ -11,9 +11,9 @@ from unittest.mock import patch
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.ambient import Search, ambient, subtopic_f1, topics
-from benchmarks.measuring import best_time, print_table
-from benchmarks.peers import k_means_topics
+from benchmarks.data.ambient import Search, ambient, subtopic_f1, topics
+from benchmarks.harness.measuring import best_time, print_table
+from benchmarks.peers.engine import k_means_topics
 from clustering.snippet import hierarchy, similarity
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.cluster import MiniBatchKMeans
 
-from benchmarks.corpora import recipe_tfidf, weighted_s30
-from benchmarks.measuring import Line, best_time, print_table
+from benchmarks.data.corpora import recipe_tfidf, weighted_s30
+from benchmarks.harness.measuring import Line, best_time, print_table
 from clustering import StreamingClustering
 from clustering.centres import i2
 from clustering.matrix_files import MatrixFile

@@ -21,7 +21,7 @@ SECRET_KEY = os.environ.get("NIBAN_SECRET_KEY") or stored_secret_key()
 
 INSTALLED_APPS = [
     "recipes_site.accounts",
-    "food_db.edits",
+    "recipes_site.dictionary.edits",
     "recipes_site.recipes",
     "recipes_site.dictionary",
     "recipes_site.runs",
@@ -197,7 +197,7 @@ LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("ja", "日本語")]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LANGUAGE_COOKIE_SAMESITE = "Lax"
-LOCALE_PATHS = [PACKAGE_DIR / "locale", PACKAGE_DIR.parent / "food_db" / "locale"]
+LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 
 TIME_ZONE = os.environ.get("NIBAN_TIME_ZONE") or "UTC"
 try:

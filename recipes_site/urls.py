@@ -3,7 +3,7 @@ from django.urls import include, path
 
 from recipes_site.accounts.views import admin_login
 from recipes_site.runs.urls import run_urls
-from recipes_site.search.matching import query_matches
+from recipes_site.search.hits.matching import query_matches
 
 urlpatterns = [
     path("", include("recipes_site.search.urls")),

@@ -9,9 +9,9 @@ from recipes_site.detection.pipeline import detect
 from recipes_site.detection.posts import posts_of
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.record import Record
-from recipes_site.search import entries
-from recipes_site.search.indexing import index_prepare
-from recipes_site.search.inference import nearest_dishes
+from recipes_site.search.grouping.inference import nearest_dishes
+from recipes_site.search.index import entries
+from recipes_site.search.index.updating import index_prepare
 from recipes_site.search.results import recipes_search
 from recipes_site.search.vocabulary import vocabulary_of
 

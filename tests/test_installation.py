@@ -31,7 +31,9 @@ def test_an_installed_wheel_goes_from_files_to_pages(installed, tmp_path):
     [demo] = tmp_path.glob("venv/lib/*/site-packages/recipes_site/demo")
     files = sorted(demo.glob("*.jsonl"))
     assert "keep" in installed("scan", *files).stdout
-    installed("import", *files, ROOT / "tests/recipes/readers/cases/xlsx-one-sheet.xlsx")
+    installed(
+        "import", *files, ROOT / "tests/recipes_site/recipes/readers/cases/xlsx-one-sheet.xlsx"
+    )
     installed("recluster")
     assert installed.json_lines("export", "--cases")
 

@@ -19,7 +19,6 @@ def test_the_wheel_holds_every_file_that_the_site_reads(tmp_path):
         ("recipes_site", "*.js", ""),
         ("recipes_site", "*.json", ""),
         ("recipes_site", "*.mo", ""),
-        ("food_db", "*.mo", ""),
         ("recipes_site", "*.jsonl", ""),
         ("food_db", "*.tsv", ""),
     ]:

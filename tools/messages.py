@@ -2,8 +2,9 @@
 
     python tools/messages.py search
 
-An app is a package in recipes_site/, or food_db. Its templates are in templates/<app>/. The name
-`site` stands for the shared templates. Run it, translate what it lists, and run it again.
+An app is a package in recipes_site/. Its templates are in templates/<app>/, and food_db's messages
+are the dictionary's. The name `site` stands for the shared templates.
+Run it, translate what it lists, and run it again.
 """
 
 import argparse
@@ -37,7 +38,6 @@ call_command(Command(), locale=["ja"], no_location=True, verbosity=0)
 
 PACKAGES = {
     "site": SITE,
-    "food_db": ROOT / "food_db",
     **{path.parent.name: path.parent for path in sorted(SITE.glob("*/apps.py"))},
 }
 
@@ -53,6 +53,8 @@ def source_files(app: str) -> list[Path]:
 
 
 def _owner(path: Path) -> str:
+    if ROOT / "food_db" in path.parents:
+        return "dictionary"
     for app, package in PACKAGES.items():
         if app != "site" and {package, TEMPLATES / app} & set(path.parents):
             return app
@@ -75,7 +77,11 @@ def extract(files: list[Path]) -> polib.POFile:
 def update(app: str) -> list[polib.POEntry]:
     """Rewrite the app's .po and .mo files, and return the entries that lack a translation."""
     path = catalogue_path(app)
-    known = {(e.msgctxt, e.msgid): e for e in polib.pofile(path)} if path.exists() else {}
+    # A message that has moved from another app brings its translation along.
+    paths = filter(Path.exists, [*map(catalogue_path, PACKAGES), path])
+    known = {
+        (e.msgctxt, e.msgid): e for each in paths for e in polib.pofile(each).translated_entries()
+    }
     catalogue = polib.POFile(wrapwidth=100)
     catalogue.metadata = HEADER
     for entry in extract(source_files(app)):

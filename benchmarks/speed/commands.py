@@ -17,7 +17,7 @@ _LINKS_A_PAGE = 50
 def measure(work: Workload) -> Measured:
     site, importing, reclustering = work.loading
     cost, output = site.command_cost, work.path("output")
-    rensa = ("-m", "benchmarks.minhash_peers", "rensa", work.language, work.file)
+    rensa = ("-m", "benchmarks.peers.minhash", "rensa", work.language, work.file)
     peer = site.python_cost(*rensa, repeats=2)
     scanning = cost("scan", work.file, "--output", output, repeats=2)
     yield "scan", scanning.beside("rensa", peer.seconds)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.corpora import DATA, ENGLISH, data_path, english_recipes
-from benchmarks.measuring import print_table
+from benchmarks.data.corpora import DATA, ENGLISH, data_path, english_recipes
+from benchmarks.harness.measuring import print_table
 from benchmarks.speed.figures import mebibytes, milliseconds
 from benchmarks.speed.searching import search_cost
 from benchmarks.speed.site import Site, empty_site
@@ -20,7 +20,7 @@ def measure(folder: Path) -> Iterator[Target]:
         print(f"\nThe real corpora are left out, since {DATA} is absent.")
         return
     site, files = empty_site(folder), list(map(data_path, ENGLISH))
-    peer = ("-m", "benchmarks.minhash_peers")
+    peer = ("-m", "benchmarks.peers.minhash")
     costs = {
         "niban scan": site.command_cost("scan", *files, "--output", folder / "cases", repeats=3),
         "rensa": site.python_cost(*peer, "rensa", "en", *files, repeats=3),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from benchmarks.measuring import print_table
+from benchmarks.harness.measuring import print_table
 
 LANGUAGES = ("en", "ja")
 SMALL, LARGE = SCALES = (1, 10)

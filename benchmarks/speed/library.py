@@ -8,9 +8,9 @@ from scipy import sparse
 from sklearn.cluster import BisectingKMeans, KMeans, MiniBatchKMeans
 
 import clustering
-from benchmarks import peers
-from benchmarks.corpora import tfidf
-from benchmarks.measuring import best_time
+from benchmarks.data.corpora import tfidf
+from benchmarks.harness.measuring import best_time
+from benchmarks.peers import engine as peers
 from benchmarks.speed.figures import Cost, Measured
 from benchmarks.speed.workload import Workload, fields
 from clustering.partition import cooccurrence, relations

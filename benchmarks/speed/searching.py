@@ -7,8 +7,8 @@ import httpx
 import msgspec
 from sklearn.cluster import BisectingKMeans
 
-from benchmarks.corpora import tfidf
-from benchmarks.peers import at_its_best
+from benchmarks.data.corpora import tfidf
+from benchmarks.peers.engine import at_its_best
 from benchmarks.speed.figures import Cost
 from benchmarks.speed.site import Site, request_cost, unseen
 

@@ -14,9 +14,9 @@ from typing import TypeVar
 
 import httpx
 
-from benchmarks.measuring import best_time
+from benchmarks.harness.measuring import best_time
+from benchmarks.harness.stack import Stack
 from benchmarks.speed.figures import Cost
-from benchmarks.stack import Stack
 from tests.support.command import PROGRAM
 
 T = TypeVar("T")

@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.measuring import print_table
+from benchmarks.harness.measuring import print_table
 from benchmarks.speed.figures import LANGUAGES, mebibytes, milliseconds
 from benchmarks.speed.site import Site
 from benchmarks.speed.targets import Target

@@ -1,4 +1,1 @@
-"""A site's own edits to the dictionary.
-
-`edit`, `merging`, `revising`, `impact` and `table` need no Django. The rest is a Django app.
-"""
+"""A site's own edits to the dictionary, as plain data."""

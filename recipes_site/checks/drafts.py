@@ -12,11 +12,11 @@ from msgspec.structs import replace
 from food_db.concepts import Concept
 from recipes_site.checks.examining import AT_ONCE, Examination, examine
 from recipes_site.db import batched
-from recipes_site.detection.comparing import compare
-from recipes_site.detection.evidence import Evidence, gather_evidence
-from recipes_site.detection.links import Relation
+from recipes_site.detection.cases.evidence import Evidence, gather_evidence
+from recipes_site.detection.findings import Relation
+from recipes_site.detection.flags.thin import Thin
 from recipes_site.detection.options import Options
-from recipes_site.detection.thin import Thin
+from recipes_site.detection.verifying.comparison import compare
 from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe
 from recipes_site.recipes.record import Record
 from recipes_site.recipes.revisions import Stored, content_hash, identity, revised

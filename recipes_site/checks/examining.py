@@ -10,13 +10,13 @@ from food_db.analyzer import analyze
 from food_db.concepts import Concept
 from recipes_site.checks.signatures import candidates_of, is_among_stepless, signatures_of
 from recipes_site.db import any_of
-from recipes_site.detection.candidates import worth_verifying
-from recipes_site.detection.equipment import equipment_needed
+from recipes_site.detection.candidates.neighbours import worth_verifying
+from recipes_site.detection.candidates.sketches import minhash_wordings, sketch
+from recipes_site.detection.flags.equipment import equipment_needed
+from recipes_site.detection.flags.thin import Thin, find_thin
 from recipes_site.detection.options import Options
 from recipes_site.detection.pipeline import verify
-from recipes_site.detection.sketches import minhash_wordings, sketch
-from recipes_site.detection.thin import Thin, find_thin
-from recipes_site.moderation.evidence import Batch, prepare
+from recipes_site.moderation.comparing.evidence import Batch, prepare
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe, Status
 

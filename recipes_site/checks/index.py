@@ -29,7 +29,7 @@ from recipes_site.checks.pages import (
     windows,
 )
 from recipes_site.db import any_of, binary_cursor, insert_rows
-from recipes_site.detection.keys import NO_KEY
+from recipes_site.detection.candidates.keys import NO_KEY
 
 MOST_SHELVES = 8
 # This many new entries get a shelf of their own.

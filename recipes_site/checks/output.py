@@ -3,8 +3,8 @@
 from typing import Any
 
 from recipes_site.checks.drafts import Check, Match
-from recipes_site.detection.output import evidence_fields
-from recipes_site.detection.phrasing import describe_thin
+from recipes_site.detection.cases.explaining import describe_thin
+from recipes_site.detection.cases.output import evidence_fields
 
 
 def check_fields(check: Check, language: str = "en") -> dict[str, Any]:

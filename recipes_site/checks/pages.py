@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.sorting import stable_order
-from recipes_site.detection.candidates import MOST_TIES
-from recipes_site.detection.keys import COLUMN_SHIFT, N_KEYS, NO_KEY
+from recipes_site.detection.candidates.keys import COLUMN_SHIFT, N_KEYS, NO_KEY
+from recipes_site.detection.candidates.neighbours import MOST_TIES
 
 # Neighbours on each side. Fewer than in a run, since a check must fetch every one's sketch.
 REACH = 48

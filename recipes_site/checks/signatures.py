@@ -11,11 +11,11 @@ from recipes_site.checks.index import index_neighbours, index_replace
 from recipes_site.checks.models import SignatureBlock
 from recipes_site.checks.pages import entries_of
 from recipes_site.db import any_of, binary_cursor, insert_rows
-from recipes_site.detection.candidates import most_alike
-from recipes_site.detection.keys import N_KEYS
-from recipes_site.detection.outlines import outlines_of
-from recipes_site.detection.sketches import SKETCH_WORDS
-from recipes_site.detection.thin import CROWD_DISTANCE, from_stepless_source
+from recipes_site.detection.candidates.keys import N_KEYS
+from recipes_site.detection.candidates.neighbours import most_alike
+from recipes_site.detection.candidates.outlines import outlines_of
+from recipes_site.detection.candidates.sketches import SKETCH_WORDS
+from recipes_site.detection.flags.thin import CROWD_DISTANCE, from_stepless_source
 
 _SKETCH = np.dtype(("<i8", SKETCH_WORDS))
 # All zeros where there is no published recipe.

@@ -11,8 +11,8 @@ from recipes_site.accounts.decorators import moderator_required
 from recipes_site.checks.backlog import backlog
 from recipes_site.checks.drafts import Check, Match, drafts_check
 from recipes_site.checks.forms import DraftForm
-from recipes_site.detection.phrasing import describe, describe_thin
-from recipes_site.moderation.diffs import diff_steps, ingredient_rows
+from recipes_site.detection.cases.explaining import describe, describe_thin
+from recipes_site.moderation.comparing.diffs import diff_steps, ingredient_rows
 
 
 @moderator_required

@@ -5,7 +5,7 @@ from typing import Any
 from django.db import connection
 
 from recipes_site.checks.drafts import drafts_check
-from recipes_site.moderation.evidence import evidence_for
+from recipes_site.moderation.comparing.evidence import evidence_for
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.record import Record
 

@@ -16,7 +16,7 @@ import msgspec
 from recipes_site.checks.drafts import Check, Verdict, drafts_check
 from recipes_site.checks.output import check_fields
 from recipes_site.commands.import_ import add_source_argument
-from recipes_site.detection.phrasing import describe, describe_equipment, describe_thin
+from recipes_site.detection.cases.explaining import describe, describe_equipment, describe_thin
 from recipes_site.recipes.readers import ReadOptions, read
 from recipes_site.scanning.files import add_file_arguments
 from recipes_site.scanning.report import one_line

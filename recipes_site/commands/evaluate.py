@@ -15,11 +15,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recipes_site.detection.arguments import add_detection_arguments, options_from
-from recipes_site.detection.cases import Case, build_cases
-from recipes_site.detection.evaluation import LABELS, in_one_case, score
+from recipes_site.detection.cases.building import Case, build_cases
 from recipes_site.detection.options import Options
 from recipes_site.detection.pipeline import detect
 from recipes_site.detection.posts import posts_of
+from recipes_site.detection.verifying.evaluation import LABELS, in_one_case, score
 from recipes_site.dictionary.files import add_dictionary_argument, dictionary_from
 from recipes_site.errors import UserError
 from recipes_site.recipes.readers import add_read_arguments

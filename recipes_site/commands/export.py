@@ -7,13 +7,13 @@ import msgspec
 from tqdm import tqdm
 
 from recipes_site.errors import UserError
-from recipes_site.moderation.exporting import (
+from recipes_site.moderation.history.exporting import (
     cases_csv,
     decision_lines,
     decisions_csv,
     open_case_lines,
 )
-from recipes_site.moderation.history import decisions_matching
+from recipes_site.moderation.history.selectors import decisions_matching
 from recipes_site.recipes.exporting import WRITERS
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.selectors import recipes_in_import_order

@@ -12,10 +12,10 @@ from food_db.text.characters import language_of
 from recipes_site.db import any_of
 from recipes_site.dictionary.reanalysis import reanalysis_step
 from recipes_site.recipes.models import Recipe
-from recipes_site.search.filters import NAMESPACES, Filters
-from recipes_site.search.groups import Group, Results
+from recipes_site.search.browsing.suggestions import corrected_query
+from recipes_site.search.grouping.groups import Group, Results
+from recipes_site.search.hits.filters import NAMESPACES, Filters
 from recipes_site.search.results import recipes_search
-from recipes_site.search.suggestions import corrected_query
 
 _SHOWN_GROUPS, _SHOWN_VERSIONS, _SHOWN_HITS = 12, 4, 3
 

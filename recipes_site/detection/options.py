@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from clustering.two_stage import CLUSTER_MIN_GAIN
-from recipes_site.detection.verifier import Verifier, shipped_verifier
+from recipes_site.detection.verifying.verifier import Verifier, shipped_verifier
 
 SPECIAL_EQUIPMENT = "special equipment"
 

@@ -10,17 +10,17 @@ from clustering.ragged import Ragged
 from clustering.threads import map_ranges
 from food_db.analysis import Analysis
 from food_db.dictionary import Dictionary
-from recipes_site.detection.candidates import find_candidates
-from recipes_site.detection.cases import Case, Kind, build_cases
+from recipes_site.detection.candidates.neighbours import find_candidates
+from recipes_site.detection.candidates.outlines import outlines_of
+from recipes_site.detection.cases.building import Case, Kind, build_cases
 from recipes_site.detection.clusters import Clustering, cluster_recipes
-from recipes_site.detection.comparing import compare
-from recipes_site.detection.equipment import equipment_needed
-from recipes_site.detection.links import LINK
+from recipes_site.detection.findings import LINK
+from recipes_site.detection.flags.equipment import equipment_needed
+from recipes_site.detection.flags.thin import find_thin
 from recipes_site.detection.options import Options
-from recipes_site.detection.outlines import outlines_of
 from recipes_site.detection.posts import Posts
-from recipes_site.detection.profiles import Profiles, build_profiles
-from recipes_site.detection.thin import find_thin
+from recipes_site.detection.profiles.weighing import Profiles, build_profiles
+from recipes_site.detection.verifying.comparison import compare
 
 _PAIRS_AT_ONCE = 1 << 13
 

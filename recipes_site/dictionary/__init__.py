@@ -1,1 +1,1 @@
-"""What the dictionary's edits need of the site: re-analysis, unknown words and CSV files."""
+"""A site's edits to the dictionary: their table, their pages, and analysing again."""

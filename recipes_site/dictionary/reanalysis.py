@@ -12,10 +12,10 @@ from django.db.models import F, Max
 
 from food_db.edits.impact import Impact
 from food_db.edits.merging import EditedDictionary
-from food_db.edits.models import PastEdits
-from food_db.edits.selectors import current_dictionary, past_dictionary
 from recipes_site.db import BATCH_SIZE, any_of
+from recipes_site.dictionary.edits.models import PastEdits
 from recipes_site.dictionary.models import Reanalysis
+from recipes_site.recipes.dictionary import edited_dictionary, site_dictionary
 from recipes_site.recipes.models import Recipe, StoredAnalysis
 from recipes_site.recipes.selectors import stale_analyses
 from recipes_site.recipes.services import recipes_lock, recipes_reanalyze
@@ -45,7 +45,7 @@ def reanalysis_restart() -> None:
 
 def reanalysis_step() -> bool:
     """Do the next batch, and say whether to go on. Of two callers on one batch, one is told to."""
-    dictionary = current_dictionary()
+    dictionary = site_dictionary()
     job = Reanalysis.objects.filter(version=dictionary.version).first() or _begin(dictionary)
     if job.finished:
         return False
@@ -78,7 +78,7 @@ def reanalysis_step() -> bool:
 
 
 def reanalysis_progress() -> Progress:
-    job = Reanalysis.objects.filter(version=current_dictionary().version).first() or Reanalysis()
+    job = Reanalysis.objects.filter(version=site_dictionary().version).first() or Reanalysis()
     last = Recipe.objects.aggregate(last=Max("pk"))["last"]
     return Progress(job.finished or not last, 100 * job.position // (last or 1), job.redone)
 
@@ -100,5 +100,7 @@ def _unaffected(pks: list[int], version: str, dictionary: EditedDictionary) -> l
 
 @lru_cache(maxsize=4)
 def _impact(version: str, dictionary: EditedDictionary) -> Impact | None:
-    past = past_dictionary(version)
-    return Impact(past, dictionary) if past else None
+    """None if that version cannot be built again, as after an upgrade."""
+    stored = PastEdits.objects.filter(version=version).first()
+    past = edited_dictionary(stored.edits if stored else [])
+    return Impact(past, dictionary) if past.version == version else None

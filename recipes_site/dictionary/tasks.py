@@ -1,7 +1,5 @@
 """Beat sends `reanalyze` too. That notices an upgrade, and makes up for a lost message."""
 
-from typing import Any
-
 from django.db import transaction
 
 from recipes_site.celery import app, send_tasks
@@ -15,7 +13,7 @@ def reanalyze() -> None:
         _send()
 
 
-def start_reanalysis(**_: Any) -> None:
+def start_reanalysis() -> None:
     reanalysis_restart()
     transaction.on_commit(_send)
 

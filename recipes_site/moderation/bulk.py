@@ -7,10 +7,10 @@ from django.db.models import Count, Max, QuerySet
 from django.utils.translation import gettext as _
 
 from recipes_site.accounts.models import User
+from recipes_site.moderation.cases.queue import CaseFilter, cases_matching
 from recipes_site.moderation.choices import Action, CaseStatus, State
 from recipes_site.moderation.decisions import RefusedError, members_decide
 from recipes_site.moderation.models import Case, Change, Decision, Member
-from recipes_site.moderation.queue import CaseFilter, cases_matching
 from recipes_site.recipes.services import recipes_lock
 
 

@@ -12,15 +12,15 @@ from django.utils.translation import gettext as _
 
 from recipes_site.accounts.models import User
 from recipes_site.db import insert_rows
-from recipes_site.detection.links import Relation
+from recipes_site.detection.findings import Relation
 from recipes_site.errors import UserError
+from recipes_site.moderation.cases.loading import exemptions
+from recipes_site.moderation.cases.shortcuts import shortcut_dismiss, shortcut_hide
+from recipes_site.moderation.cases.updating import cases_settle
 from recipes_site.moderation.choices import VERDICTS, Action, Cause, Role, State
+from recipes_site.moderation.history.visibility import visibility_impose, visibility_update
 from recipes_site.moderation.lookups import among, insert_selected
 from recipes_site.moderation.models import Case, Change, Decision, Fold, Member, Ruling
-from recipes_site.moderation.settling import cases_settle
-from recipes_site.moderation.shortcuts import shortcut_dismiss, shortcut_hide
-from recipes_site.moderation.standing import exemptions
-from recipes_site.moderation.visibility import visibility_impose, visibility_update
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import recipes_lock
 

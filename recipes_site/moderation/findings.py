@@ -8,19 +8,19 @@ import numpy as np
 
 from food_db.concepts import Concept
 from recipes_site.db import insert_rows
-from recipes_site.detection.equipment import equipment_needed
+from recipes_site.detection.flags.equipment import equipment_needed
+from recipes_site.detection.flags.thin import Thin, find_thin
 from recipes_site.detection.options import Options
 from recipes_site.detection.pipeline import verify
-from recipes_site.detection.thin import Thin, find_thin
+from recipes_site.moderation.cases.loading import Scope, stored_flags, stored_links, within
+from recipes_site.moderation.cases.shortcuts import shortcut_join
+from recipes_site.moderation.cases.updating import cases_settle, cases_settle_all
 from recipes_site.moderation.choices import CaseKind
-from recipes_site.moderation.evidence import prepare
+from recipes_site.moderation.comparing.evidence import prepare
 from recipes_site.moderation.lookups import among, families
 from recipes_site.moderation.models import Flag, Pair
 from recipes_site.moderation.planning.graph import Link, LinkGraph
 from recipes_site.moderation.planning.plan import Flags
-from recipes_site.moderation.settling import cases_settle, cases_settle_all
-from recipes_site.moderation.shortcuts import shortcut_join
-from recipes_site.moderation.standing import Scope, stored_flags, stored_links, within
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import recipes_lock
 from recipes_site.runs.models import Run

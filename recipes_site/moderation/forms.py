@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from food_db.analyzer import analyze_titles
 from food_db.concepts import Category
 from recipes_site.accounts.models import Role, User
+from recipes_site.moderation.cases.queue import CaseFilter
 from recipes_site.moderation.choices import Action, CaseKind, CaseStatus
-from recipes_site.moderation.queue import CaseFilter
 from recipes_site.recipes.dictionary import site_dictionary
 
 _ANY = [("", _("Any"))]

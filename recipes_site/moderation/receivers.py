@@ -10,9 +10,9 @@ from recipes_site.moderation.findings import (
     findings_publish,
     findings_revise,
 )
+from recipes_site.moderation.history.visibility import visibility_update
 from recipes_site.moderation.lookups import among, known_among
 from recipes_site.moderation.models import Ruling
-from recipes_site.moderation.visibility import visibility_update
 from recipes_site.recipes.record import Record
 from recipes_site.recipes.signals import recipes_deleting, recipes_saved
 from recipes_site.runs.models import Run

@@ -10,7 +10,7 @@ from django.db.models import Field, Model
 
 from recipes_site.db import BATCH_SIZE, batched, insert_rows
 from recipes_site.operations.archive import Rows
-from recipes_site.search import fulltext
+from recipes_site.search.index import fulltext
 
 # The one table without a model.
 DOCUMENTS = fulltext.TABLE

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from clustering.ragged import Ragged
 from food_db.concepts import Concept
 from food_db.dictionary import Dictionary
-from recipes_site.detection.statistics import Statistics
+from recipes_site.detection.profiles.statistics import Statistics
 from recipes_site.runs import blobs
 from recipes_site.runs.models import Run
 

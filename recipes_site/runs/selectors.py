@@ -15,7 +15,7 @@ from food_db.dictionary import Dictionary
 from food_db.text.lexicon import NO_TERM
 from recipes_site.db import BATCH_SIZE
 from recipes_site.detection.options import Options
-from recipes_site.detection.statistics import Statistics
+from recipes_site.detection.profiles.statistics import Statistics
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe, Status
 from recipes_site.runs.models import Run, SiteSettings, State

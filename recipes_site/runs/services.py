@@ -8,7 +8,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from recipes_site.detection.options import Options
-from recipes_site.detection.verifier import Verifier, shipped_verifier
+from recipes_site.detection.verifying.verifier import Verifier, shipped_verifier
 from recipes_site.errors import UserError
 from recipes_site.runs import blobs, lifecycle
 from recipes_site.runs.models import Run, State

@@ -6,7 +6,7 @@ class SearchConfig(AppConfig):
 
     def ready(self) -> None:
         from recipes_site.recipes.signals import recipes_analysed, recipes_deleting, recipes_saved
-        from recipes_site.search.indexing import index_prepare, index_remove, index_update
+        from recipes_site.search.index.updating import index_prepare, index_remove, index_update
 
         recipes_analysed.connect(index_prepare)
         recipes_saved.connect(index_update)

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from recipes_site.search.arranging import arrange_groups, fold_copies, without_copies
 from recipes_site.search.caching import remembered
-from recipes_site.search.dishes import assign_dishes
-from recipes_site.search.filters import Filters, filter_choices
-from recipes_site.search.groups import Group, Results
-from recipes_site.search.matching import find_folded_hits
-from recipes_site.search.query import Query, Word, parse_query
-from recipes_site.search.ranking import relevance
-from recipes_site.search.versions import Listed
+from recipes_site.search.grouping.arranging import arrange_groups, fold_copies, without_copies
+from recipes_site.search.grouping.dishes import assign_dishes
+from recipes_site.search.grouping.groups import Group, Results
+from recipes_site.search.grouping.versions import Listed
+from recipes_site.search.hits.filters import Filters, filter_choices
+from recipes_site.search.hits.matching import find_folded_hits
+from recipes_site.search.hits.query import Query, Word, parse_query
+from recipes_site.search.hits.ranking import relevance
 from recipes_site.search.vocabulary import FOODS, Vocabulary, site_vocabulary
 
 MAX_HITS = 40_000

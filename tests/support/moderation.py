@@ -61,8 +61,8 @@ def hidden_ids():
 
 def assert_settled():
     """Planning the whole site again changes nothing."""
+    from recipes_site.moderation.cases.updating import cases_settle_all
     from recipes_site.moderation.models import Case, Fold, Member
-    from recipes_site.moderation.settling import cases_settle_all
 
     def snapshot():
         return [list(model.objects.order_by("pk").values()) for model in (Case, Member, Fold)]

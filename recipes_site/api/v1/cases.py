@@ -26,12 +26,12 @@ from recipes_site.api.v1.operations import (
 )
 from recipes_site.api.v1.paging import Page, Paging, page_by_key
 from recipes_site.api.v1.recipes import MAX_BATCH, RecipeBrief
-from recipes_site.detection.links import Relation
-from recipes_site.detection.output import evidence_fields
+from recipes_site.detection.cases.output import evidence_fields
+from recipes_site.detection.findings import Relation
 from recipes_site.moderation import decisions, models
+from recipes_site.moderation.cases.queue import CaseFilter, cases_matching
 from recipes_site.moderation.choices import CaseKind, CaseStatus, State
-from recipes_site.moderation.evidence import case_reason, evidence_for
-from recipes_site.moderation.queue import CaseFilter, cases_matching
+from recipes_site.moderation.comparing.evidence import case_reason, evidence_for
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import DEFAULT_SOURCE
 from recipes_site.recipes.selectors import recipes_by_identity

@@ -9,8 +9,8 @@ from recipes_site.api.v1.operations import Output, Source, Topic
 from recipes_site.api.v1.recipes import RecipeBrief, RecipeFields
 from recipes_site.checks.drafts import Verdict, drafts_check
 from recipes_site.checks.output import check_fields
-from recipes_site.detection.alignment import Change
-from recipes_site.detection.links import Relation
+from recipes_site.detection.cases.alignment import Change
+from recipes_site.detection.findings import Relation
 from recipes_site.recipes.models import DEFAULT_SOURCE
 
 router = Topic(_("Checks"))

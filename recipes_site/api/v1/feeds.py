@@ -13,7 +13,7 @@ from recipes_site.api.v1.paging import Page, Paging, page_by_key
 from recipes_site.db import any_of
 from recipes_site.moderation import models
 from recipes_site.moderation.choices import Action
-from recipes_site.moderation.exporting import decision_lines
+from recipes_site.moderation.history.exporting import decision_lines
 
 router = Topic(_("Feeds"))
 

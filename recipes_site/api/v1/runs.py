@@ -18,7 +18,7 @@ from recipes_site.errors import UserError
 from recipes_site.runs import models, publishing, services
 from recipes_site.runs.progress import run_progress
 from recipes_site.runs.selectors import site_options
-from recipes_site.search.matching import query_matches
+from recipes_site.search.hits.matching import query_matches
 
 MOST_WAITING = 10
 

@@ -15,8 +15,8 @@ from recipes_site.api.v1.recipes import RecipeBrief
 from recipes_site.db import any_of
 from recipes_site.errors import UserError
 from recipes_site.recipes.models import Recipe
-from recipes_site.search.filters import NAMESPACES, Filters
-from recipes_site.search.groups import Group, Results
+from recipes_site.search.grouping.groups import Group, Results
+from recipes_site.search.hits.filters import NAMESPACES, Filters
 from recipes_site.search.results import recipes_search
 from recipes_site.search.vocabulary import site_vocabulary
 

@@ -7,12 +7,12 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from recipes_site.detection import cases as detected
-from recipes_site.detection.links import LINK, Relation
+from recipes_site.detection.cases import building as detected
+from recipes_site.detection.findings import LINK, Relation
 from recipes_site.detection.posts import posts_of
 from recipes_site.moderation.choices import CaseKind, State
 from recipes_site.moderation.planning.graph import LinkGraph
-from recipes_site.moderation.planning.precedents import Facts, Precedents
+from recipes_site.moderation.planning.rulings import Facts, Precedents
 
 # The reason for each (recipe, kind) of a case about one recipe.
 Flags = Mapping[tuple[int, str], str]

@@ -7,13 +7,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from recipes_site.accounts.decorators import UserRequest, moderator_required
+from recipes_site.moderation.cases.loading import exemptions
+from recipes_site.moderation.cases.queue import CaseFilter, cases_matching
 from recipes_site.moderation.choices import CaseStatus
 from recipes_site.moderation.decisions import author_exempt
 from recipes_site.moderation.forms import AuthorForm, FilterForm, NoteForm
+from recipes_site.moderation.history.overview import top_reposters
 from recipes_site.moderation.models import Member
-from recipes_site.moderation.overview import top_reposters
-from recipes_site.moderation.queue import CaseFilter, cases_matching
-from recipes_site.moderation.standing import exemptions
 from recipes_site.moderation.views import cleaned, page_of, refusal_shown
 from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe
 

@@ -11,17 +11,22 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from recipes_site.accounts.decorators import UserRequest, moderator_required
 from recipes_site.accounts.models import User
-from recipes_site.detection.evidence import Evidence
-from recipes_site.detection.phrasing import describe
+from recipes_site.detection.cases.evidence import Evidence
+from recipes_site.detection.cases.explaining import describe
 from recipes_site.moderation import decisions
+from recipes_site.moderation.cases.queue import case_claim, claims_in_force
 from recipes_site.moderation.choices import Action, State
-from recipes_site.moderation.diffs import IngredientRow, diff_steps, diff_words, ingredient_rows
-from recipes_site.moderation.evidence import case_reason, evidence_for
+from recipes_site.moderation.comparing.diffs import (
+    IngredientRow,
+    diff_steps,
+    diff_words,
+    ingredient_rows,
+)
+from recipes_site.moderation.comparing.evidence import case_reason, evidence_for
 from recipes_site.moderation.forms import DecisionForm, FilterForm
-from recipes_site.moderation.history import decision_to_undo
+from recipes_site.moderation.history.selectors import decision_to_undo
 from recipes_site.moderation.models import Case, Member
 from recipes_site.moderation.planning.plan import is_newer_only_by_edit
-from recipes_site.moderation.queue import case_claim, claims_in_force
 from recipes_site.moderation.views import cleaned, page_of
 from recipes_site.moderation.views.queue import take_next
 from recipes_site.recipes.dictionary import site_dictionary

@@ -9,7 +9,7 @@ from recipes_site.moderation.choices import SINGLE_KINDS, State
 from recipes_site.moderation.decisions import RefusedError, recipes_unfold
 from recipes_site.moderation.folding import folds_in_search
 from recipes_site.moderation.forms import UnfoldForm
-from recipes_site.moderation.history import decision_to_undo
+from recipes_site.moderation.history.selectors import decision_to_undo
 from recipes_site.moderation.models import Member
 from recipes_site.moderation.views import cleaned, page_of, refusal_shown
 from recipes_site.recipes.models import Recipe

@@ -9,9 +9,9 @@ from django.views.decorators.http import require_POST, require_safe
 from recipes_site.accounts.decorators import UserRequest, moderator_required
 from recipes_site.moderation.choices import Role
 from recipes_site.moderation.decisions import decision_undo
-from recipes_site.moderation.exporting import decision_lines, decisions_csv
 from recipes_site.moderation.forms import HistoryForm, NoteForm
-from recipes_site.moderation.history import decisions_matching
+from recipes_site.moderation.history.exporting import decision_lines, decisions_csv
+from recipes_site.moderation.history.selectors import decisions_matching
 from recipes_site.moderation.models import Case
 from recipes_site.moderation.views import cleaned, page_of, refusal_shown
 

@@ -7,11 +7,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from recipes_site.accounts.decorators import UserRequest, moderator_required
-from recipes_site.moderation import overview as figures
+from recipes_site.moderation.cases.queue import case_take_next, cases_matching, claims_of_others
 from recipes_site.moderation.forms import FilterForm
-from recipes_site.moderation.history import decision_to_undo
+from recipes_site.moderation.history import overview as figures
+from recipes_site.moderation.history.selectors import decision_to_undo
 from recipes_site.moderation.models import Case
-from recipes_site.moderation.queue import case_take_next, cases_matching, claims_of_others
 from recipes_site.moderation.views import page_of
 from recipes_site.runs.selectors import published_run
 

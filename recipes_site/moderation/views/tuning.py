@@ -10,15 +10,15 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from recipes_site.accounts.decorators import UserRequest, admin_required
-from recipes_site.detection.verifier import shipped_verifier
+from recipes_site.detection.verifying.verifier import shipped_verifier
+from recipes_site.moderation.cases.trial import Preview, run_preview
 from recipes_site.moderation.choices import CaseKind, State
+from recipes_site.moderation.comparing.refitting import FEWEST_CASES, refit_adopt, refit_create
 from recipes_site.moderation.decisions import RefusedError
+from recipes_site.moderation.history.overview import measured_precision
 from recipes_site.moderation.models import Refit
-from recipes_site.moderation.overview import measured_precision
 from recipes_site.moderation.planning.plan import Planned
-from recipes_site.moderation.planning.succession import Succession
-from recipes_site.moderation.refitting import FEWEST_CASES, refit_adopt, refit_create
-from recipes_site.moderation.trial import Preview, run_preview
+from recipes_site.moderation.planning.revisions import Succession
 from recipes_site.moderation.views import page_of, refusal_shown
 from recipes_site.recipes.models import Recipe
 from recipes_site.runs.models import Run

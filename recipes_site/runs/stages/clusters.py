@@ -8,9 +8,13 @@ from scipy import sparse
 
 from clustering.ragged import offsets_of
 from food_db.analysis import Analysis
-from recipes_site.detection.candidates import CLUSTER_KEY, cluster_neighbours, codes_of, pairs_of
-from recipes_site.detection.clusters import Grouping, cut_large_groups, group_recipes
-from recipes_site.detection.second_stage import divide_groups
+from recipes_site.detection.candidates.neighbours import (
+    CLUSTER_KEY,
+    cluster_neighbours,
+    codes_of,
+    pairs_of,
+)
+from recipes_site.detection.clusters import Grouping, cut_large_groups, divide_groups, group_recipes
 from recipes_site.runs import blobs, results
 from recipes_site.runs.blobs import WORK, pack
 from recipes_site.runs.models import Run

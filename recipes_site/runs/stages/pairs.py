@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from recipes_site.detection.candidates import (
+from recipes_site.detection.candidates.keys import N_KEYS
+from recipes_site.detection.candidates.neighbours import (
     Codes,
     closest_pairs,
     key_neighbours,
@@ -13,10 +14,9 @@ from recipes_site.detection.candidates import (
     shortlist,
     worth_verifying,
 )
-from recipes_site.detection.keys import N_KEYS
 from recipes_site.detection.pipeline import verify
-from recipes_site.detection.portions import portions_of
-from recipes_site.detection.profiles import build_profiles, statistics_of
+from recipes_site.detection.profiles.portions import portions_of
+from recipes_site.detection.profiles.weighing import build_profiles, statistics_of
 from recipes_site.runs import blobs, results
 from recipes_site.runs.blobs import WORK, pack
 from recipes_site.runs.models import Run

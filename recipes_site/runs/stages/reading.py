@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from clustering.ragged import Ragged
 from food_db.analysis import Analysis
 from recipes_site.db import BATCH_SIZE, binary_cursor
-from recipes_site.detection.equipment import equipment_needed
-from recipes_site.detection.outlines import outlines_of
+from recipes_site.detection.candidates.outlines import outlines_of
+from recipes_site.detection.flags.equipment import equipment_needed
+from recipes_site.detection.flags.thin import Thin, find_thin, from_stepless_source
 from recipes_site.detection.posts import NO_AUTHOR, Posts, posts_of
-from recipes_site.detection.profiles import build_profiles, statistics_of
-from recipes_site.detection.thin import Thin, find_thin, from_stepless_source
+from recipes_site.detection.profiles.weighing import build_profiles, statistics_of
 from recipes_site.errors import UserError
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe, Status

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from clustering.ragged import Ragged
 from food_db.analysis import Analysis
-from recipes_site.detection.outlines import Outlines
+from recipes_site.detection.candidates.outlines import Outlines
 from recipes_site.runs import blobs
 from recipes_site.runs.models import Run
 

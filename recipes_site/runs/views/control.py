@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from recipes_site.accounts.decorators import UserRequest, admin_required
-from recipes_site.detection.verifier import shipped_verifier
+from recipes_site.detection.verifying.verifier import shipped_verifier
 from recipes_site.errors import UserError
 from recipes_site.runs import publishing, services
 from recipes_site.runs.forms import SECOND_STAGES, SENSITIVITIES, StartForm, equipment_names

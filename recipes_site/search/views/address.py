@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from django.http import QueryDict
 
-from recipes_site.search.filters import NAMESPACES, Filters
+from recipes_site.search.hits.filters import NAMESPACES, Filters
 from recipes_site.search.results import NO_FILTERS
 
 

@@ -3,8 +3,8 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from recipes_site.search.cards import load_cards
-from recipes_site.search.comparison import FEWEST, MOST, compare_recipes
+from recipes_site.search.browsing.cards import load_cards
+from recipes_site.search.browsing.comparison import FEWEST, MOST, compare_recipes
 from recipes_site.search.views.access import cooks_page
 from recipes_site.search.vocabulary import site_vocabulary
 

@@ -4,9 +4,9 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from food_db.concepts import Category
-from recipes_site.search.expressions import EVERYTHING
-from recipes_site.search.fulltext import has_visible
-from recipes_site.search.suggestions import completions, popular
+from recipes_site.search.browsing.suggestions import completions, popular
+from recipes_site.search.index.expressions import EVERYTHING
+from recipes_site.search.index.fulltext import has_visible
 from recipes_site.search.views.access import cooks_page
 
 _IDEAS = 12

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from django.core.paginator import Page, Paginator
 from django.utils.translation import gettext as _
 
-from recipes_site.search.cards import Card, load_cards
-from recipes_site.search.groups import GROUPS_AT_ONCE, Group, Results
-from recipes_site.search.topics import Topic, topics_search
-from recipes_site.search.versions import Version
+from recipes_site.search.browsing.cards import Card, load_cards
+from recipes_site.search.grouping.groups import GROUPS_AT_ONCE, Group, Results
+from recipes_site.search.grouping.topics import Topic, topics_search
+from recipes_site.search.grouping.versions import Version
 from recipes_site.search.views.address import Address
 
 _SECTIONS_A_PAGE, _HITS_A_PAGE = GROUPS_AT_ONCE, 24

@@ -11,8 +11,8 @@ from recipes_site.recipes.exporting import schema_org
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.record import Record
 from recipes_site.recipes.selectors import recipes_as_records
-from recipes_site.search.cards import load_cards
-from recipes_site.search.similar import find_similar
+from recipes_site.search.browsing.cards import load_cards
+from recipes_site.search.browsing.similar import find_similar
 from recipes_site.search.views.access import cooks_page
 from recipes_site.search.vocabulary import site_vocabulary
 

@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from recipes_site.errors import UserError
-from recipes_site.search.groups import Results
+from recipes_site.search.browsing.suggestions import corrected_query
+from recipes_site.search.grouping.groups import Results
 from recipes_site.search.results import NO_FILTERS, recipes_search
-from recipes_site.search.suggestions import corrected_query
 from recipes_site.search.views.access import cooks_page
 from recipes_site.search.views.address import Address
 from recipes_site.search.views.listing import Link, build_listing

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.ambient import ambient, subtopic_f1, topics
+from benchmarks.data.ambient import ambient, subtopic_f1, topics
 from clustering.snippet import LANGUAGES, Snippet, Topic, cluster_snippets
 
 JAGUAR = {
@@ -187,7 +187,9 @@ def test_any_input_gives_a_well_formed_tree(rows, query):
 
 
 def test_the_result_does_not_depend_on_the_hash_seed(shared):
-    script = "from benchmarks.ambient import *; print([topics(search) for search in ambient()])"
+    script = (
+        "from benchmarks.data.ambient import *; print([topics(search) for search in ambient()])"
+    )
     env = os.environ | {"PYTHONHASHSEED": "1"}
     printed = subprocess.check_output([sys.executable, "-c", script], env=env, text=True)
     assert printed.strip() == str([topics(search) for search in ambient()])

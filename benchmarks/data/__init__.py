@@ -1,0 +1,1 @@
+"""What the benchmarks measure on: real corpora, labels and invented recipes."""

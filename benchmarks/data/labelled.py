@@ -1,0 +1,107 @@
+"""The labelled pairs that the verifier is fitted and measured on, with their collections."""
+
+import csv
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks.data.corpora import ENGLISH, data_path
+from food_db.analysis import Analysis
+from food_db.analyzer import analyze
+from food_db.dictionary import load_dictionary
+from recipes_site.detection.posts import Posts, posts_of
+from recipes_site.recipes.readers import read
+from recipes_site.recipes.record import Record
+
+DEMO = Path(__file__).parents[2] / "recipes_site" / "demo"
+BORDERLINE = Path(__file__).with_name("labels") / "borderline-pairs.tsv"
+
+
+class Pair(NamedTuple):
+    first: str
+    second: str
+    label: str  # copy, tweak or distinct
+    origin: str
+
+
+@dataclass
+class Collection:
+    records: list[Record]
+    pairs: list[Pair]
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return analyze(self.records, load_dictionary())
+
+    @cached_property
+    def posts(self) -> Posts:
+        return posts_of((None, record.author, record.posted_at) for record in self.records)
+
+    @cached_property
+    def rows(self) -> NDArray[np.int32]:
+        """Shape (pairs, 2)."""
+        row_of = {record.id: row for row, record in enumerate(self.records)}
+        return np.array([sorted((row_of[p.first], row_of[p.second])) for p in self.pairs], np.int32)
+
+    @property
+    def labels(self) -> NDArray[np.str_]:
+        return np.array([pair.label for pair in self.pairs])
+
+    @property
+    def origins(self) -> NDArray[np.str_]:
+        return np.array([pair.origin for pair in self.pairs])
+
+
+def english() -> Collection:
+    written = data_path("en-written.jsonl")
+    pairs = [
+        Pair(row["a"], row["b"], row["label"], origin)
+        for origin, path in (("pairs", data_path("en-pairs.tsv")), ("borderline", BORDERLINE))
+        for row in _table(path)
+    ]
+    pairs += [Pair(row["copy_of"], row["id"], _label(row), "disguised") for row in _lines(written)]
+    return Collection(_records([*map(data_path, ENGLISH), written]), pairs)
+
+
+def japanese() -> Collection:
+    written = data_path("ja-written.jsonl")
+    records = _records([data_path("ja-rakuten.jsonl.gz"), written])
+    return Collection(records, list(_all_pairs(_lines(written), "japanese")))
+
+
+def demo() -> Collection:
+    """The demo's recipes. Those that it shares with the Japanese set are left unlabelled."""
+    answers = [row for row in _table(DEMO / "answers.tsv") if row["kind"] != "thin"]
+    scored = {row["id"] for row in _lines(data_path("ja-written.jsonl"))}
+    pairs = _all_pairs([row for row in answers if row["id"] not in scored], "demo")
+    return Collection(_records(sorted(DEMO.glob("*.jsonl"))), list(pairs))
+
+
+def _all_pairs(rows: list[dict[str, Any]], origin: str) -> Iterator[Pair]:
+    for first, second in combinations(rows, 2):
+        related = (first["copy_of"] or first["id"]) == (second["copy_of"] or second["id"])
+        label = max(_label(first), _label(second)) if related else "distinct"
+        yield Pair(first["id"], second["id"], label, origin)
+
+
+def _label(row: dict[str, Any]) -> str:
+    return "tweak" if row["kind"] in ("swap", "series") else "copy"
+
+
+def _records(paths: Iterable[Path]) -> list[Record]:
+    return [record for path in paths for batch in read(path) for record in batch.records]
+
+
+def _table(path: Path) -> list[dict[str, str]]:
+    return list(csv.DictReader(path.read_text("utf-8").splitlines(), delimiter="\t"))
+
+
+def _lines(path: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in path.read_bytes().splitlines()]

@@ -1,0 +1,1 @@
+"""Timers, throwaway sites and their clients."""

@@ -1,0 +1,1 @@
+"""What niban is timed against."""

@@ -1,0 +1,1 @@
+"""The few pairs that are worth comparing, found in linear time."""

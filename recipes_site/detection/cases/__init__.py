@@ -1,0 +1,1 @@
+"""Findings into cases, with their evidence in numbers and in words."""

@@ -1,0 +1,148 @@
+"""Verified pairs into cases: a keeper, and the recipes that rehash it."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from enum import StrEnum
+from math import isnan
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clustering.union_find import component_labels
+from recipes_site.detection.findings import Relation
+from recipes_site.detection.posts import NO_AUTHOR, Posts
+
+
+class Kind(StrEnum):
+    REPOST = "repost"  # an author's own recipe again
+    COPY = "copy"  # another author's recipe
+    SERIES = "series"  # one author's template, with an ingredient changed each time
+    UNATTRIBUTED = "unattributed"  # a copy whose authors are unknown
+    THIN = "thin"  # no real preparation
+    EQUIPMENT = "equipment"  # needs equipment that the site does not accept
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    row: int
+    score: float
+    relation: Relation
+    kind: Kind
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A thin or equipment case is about its keeper alone, and has no members."""
+
+    keeper: int
+    kind: Kind
+    members: tuple[Member, ...] = ()
+    # Whether dates show that the keeper came before every member.
+    original_known: bool = False
+
+    @property
+    def priority(self) -> float:
+        """From 0 to 3: tweaks by another or an unknown author come last, then single posts."""
+        if not self.members:
+            return 1.0
+        return max(member_priority(each.score, each.relation, each.kind) for each in self.members)
+
+
+def member_priority(score: float, relation: str, kind: str) -> float:
+    return score * 0.999 + 2 * (relation == Relation.COPY or kind == Kind.SERIES)
+
+
+def build_cases(links: NDArray[np.void], posts: Posts) -> list[Case]:
+    """Each linked recipe is in one case at most. Cases are in the order of their keepers' rows.
+
+    Copies are grouped first. Groups then come together along the best verified links first, but
+    only while each is verified against the oldest of them, so that tweaks never chain.
+    """
+    n_rows, copies = len(posts.times), links[links["is_copy"]]
+    linked = np.unique(np.concatenate([links["first"], links["second"]]))
+    oldest_first = linked[_age_order(linked, links, posts)].tolist()
+    group_of = component_labels(n_rows, copies["first"], copies["second"])
+    groups = defaultdict(list)
+    for row, group in zip(oldest_first, group_of[oldest_first].tolist(), strict=True):
+        groups[group].append(row)
+
+    copy_scores = np.zeros(n_rows, np.float32)
+    for end in ("first", "second"):
+        np.maximum.at(copy_scores, copies[end], copies["score"])
+    tweak_scores = _best_between_groups(links, group_of)
+
+    cases = []
+    for first, joined in _attach(list(groups), tweak_scores).items():
+        keeper, *copied = groups[first]
+        members = [_member(row, copy_scores[row], Relation.COPY, keeper, posts) for row in copied]
+        members += (
+            _member(row, tweak_scores[first][group], Relation.TWEAK, keeper, posts)
+            for group in joined[1:]
+            for row in groups[group]
+        )
+        if members:
+            cases.append(_case(keeper, members, posts))
+    return sorted(cases, key=lambda case: case.keeper)
+
+
+def _attach(oldest_first: list[int], scores: dict[int, dict[int, float]]) -> dict[int, list[int]]:
+    """The groups of each case, by the keeper's group, which comes first among them."""
+    age = {group: rank for rank, group in enumerate(oldest_first)}
+    keeper_of, joined = {group: group for group in age}, {group: [group] for group in age}
+    links = sorted(
+        (-score, age[older], age[younger])
+        for older in oldest_first
+        for younger, score in scores[older].items()
+        if age[older] < age[younger]
+    )
+    for _, *ends in links:
+        keeper, other = sorted((keeper_of[oldest_first[end]] for end in ends), key=age.__getitem__)
+        if keeper != other and all(group in scores[keeper] for group in joined[other]):
+            keeper_of.update(dict.fromkeys(joined[other], keeper))
+            joined[keeper] += joined.pop(other)
+    return joined
+
+
+def _member_kind(keeper_author: int, author: int, relation: Relation) -> Kind:
+    if NO_AUTHOR in (keeper_author, author):
+        return Kind.UNATTRIBUTED
+    if author != keeper_author:
+        return Kind.COPY
+    return Kind.REPOST if relation == Relation.COPY else Kind.SERIES
+
+
+def _member(row: int, score: float, relation: Relation, keeper: int, posts: Posts) -> Member:
+    kind = _member_kind(posts.authors[keeper], posts.authors[row], relation)
+    return Member(row, float(score), relation, kind)
+
+
+def _case(keeper: int, members: list[Member], posts: Posts) -> Case:
+    members.sort(key=lambda member: (member.relation != Relation.COPY, -member.score, member.row))
+    [(kind, _)] = Counter(member.kind for member in members).most_common(1)
+    later = posts.times[[member.row for member in members]] > posts.times[keeper]
+    return Case(keeper, kind, tuple(members), bool(later.all()))
+
+
+def _age_order(rows: NDArray[np.int32], links: NDArray[np.void], posts: Posts) -> NDArray[np.intp]:
+    """Sorts ascending `rows` by date, and by import order where either side has no date.
+
+    An undated recipe takes the earliest date among the related recipes imported after it.
+    """
+    family_of = component_labels(len(posts.times), links["first"], links["second"])[rows].tolist()
+    times, earliest = posts.times[rows].tolist(), defaultdict[int, float](lambda: np.inf)
+    for at in reversed(range(len(rows))):
+        if isnan(times[at]):
+            times[at] = earliest[family_of[at]]
+        earliest[family_of[at]] = min(earliest[family_of[at]], times[at])
+    return np.argsort(times, kind="stable")
+
+
+def _best_between_groups(
+    links: NDArray[np.void], group_of: NDArray[np.int32]
+) -> dict[int, dict[int, float]]:
+    across = np.sort(links[group_of[links["first"]] != group_of[links["second"]]], order="score")
+    best: dict[int, dict[int, float]] = defaultdict(dict)
+    ends = group_of[across["first"]].tolist(), group_of[across["second"]].tolist()
+    for first, second, score in zip(*ends, across["score"].tolist(), strict=True):
+        best[first][second] = best[second][first] = score
+    return best

@@ -1,0 +1,36 @@
+"""Cases as the lines of CASES.jsonl."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from recipes_site.detection.cases.building import Case
+from recipes_site.detection.cases.evidence import Evidence
+from recipes_site.detection.cases.explaining import describe
+
+
+def member_pairs(cases: Sequence[Case]) -> list[tuple[int, int]]:
+    """(keeper, member) for every member of every case, which is what evidence is gathered for."""
+    return [(case.keeper, member.row) for case in cases for member in case.members]
+
+
+def case_line(
+    case: Case, ids: Sequence[str], evidence: Iterator[Evidence], reason: str = ""
+) -> dict[str, Any]:
+    """`ids` are by row. `evidence` follows `member_pairs`, and is read as far as needed."""
+    members = [
+        {
+            "id": ids[member.row],
+            "score": round(member.score, 3),
+            "relation": member.relation,
+            "kind": member.kind,
+            "evidence": evidence_fields(next(evidence)),
+        }
+        for member in case.members
+    ]
+    line = {"keeper": ids[case.keeper], "kind": case.kind, "members": members}
+    return line | ({"original_known": case.original_known} if members else {"reason": reason})
+
+
+def evidence_fields(evidence: Evidence, language: str = "en") -> dict[str, Any]:
+    fields = {name: getattr(evidence, name) for name in evidence.__slots__}
+    return {"summary": "; ".join(describe(evidence, language)), **fields}

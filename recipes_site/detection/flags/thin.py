@@ -1,0 +1,138 @@
+"""Posts with no real preparation. A recipe is never thin for being short alone."""
+
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clustering.jit import kernel, unsigned
+from clustering.ragged import Ragged, offsets_of, row
+from food_db.analysis import Analysis
+from food_db.concepts import Category
+from food_db.dictionary import Dictionary
+from recipes_site.detection.options import SPECIAL_EQUIPMENT
+from recipes_site.detection.profiles.weighing import Profiles
+
+
+class Thin(IntEnum):
+    """Why a post is thin."""
+
+    NO = 0
+    NO_STEPS = 1
+    NO_COOKING = 2  # the steps do nothing to the food
+    EVASIVE = 3  # "follow the packet", "see my blog"
+    LEFT_RAW = 4  # "just mix", for foods that must be cooked
+    UNRELATED_STEPS = 5  # the steps are about other foods
+
+
+# A source without steps arrives in bulk: this many stepless recipes within this distance in import
+# order are a trait of their source, not spam.
+_STEPLESS_CROWD, CROWD_DISTANCE = 20, 100
+# In words, or Japanese characters: about "Mix everything and bake", and one full sentence.
+_CURT_WORDING, _SHORT_WORDING = 8, 25
+
+# Real directions name a food about this often; a note on how to serve does not.
+_WORDS_A_FOOD = 10
+
+_NOT_PREPARING = ("serve", "store", "measure")
+_HEATING = (
+    "heat",
+    "preheat",
+    "fry",
+    "deep-fry",
+    "boil",
+    "simmer",
+    "bake",
+    "grill",
+    "steam",
+    "microwave",
+)
+_FROM_COOKED_FOODS = ("salad", "sandwich")
+_COOKERS = (SPECIAL_EQUIPMENT, "oven", "microwave", "rice cooker", "toaster")
+_NEVER_RAW = (
+    "flour",
+    "rice",
+    "pasta",
+    "potato",
+    "chicken",
+    "pork",
+    "beef",
+    "ground meat",
+    "baking mix",
+)
+
+
+def find_thin(
+    analysis: Analysis,
+    profiles: Profiles,
+    dictionary: Dictionary,
+    excused: NDArray[np.bool_] | None = None,
+) -> NDArray[np.uint8]:
+    """One Thin for each recipe of a collection, in import order.
+
+    For recipes taken out of their collection, `excused` has what `from_stepless_source` says there.
+    """
+    categories = dictionary.traits["category"]
+    events, foods, steps = (
+        Ragged(field.offsets, terms.astype(np.int32))
+        for field, terms in (
+            (analysis.flows, analysis.flows.values["term"]),
+            (analysis.foods, analysis.foods.values["term"]),
+            (profiles.steps, profiles.steps.values),
+        )
+    )
+
+    def kinds(namespace: str, names: tuple[str, ...]) -> NDArray[np.bool_]:
+        return dictionary.kinds_of(f"{namespace}:{name}" for name in names)
+
+    is_action = categories == Category.ACTION
+    actions = _count(steps, is_action & ~kinds("action", _NOT_PREPARING))
+    used, listed = _count(steps, ~is_action), profiles.portions.lengths()
+    settings, words = profiles.settings.lengths(), analysis.wordings.lengths()
+    evades = _count(events, kinds("phrase", ("evasion",))) > 0
+    uses_all = _count(events, kinds("phrase", ("the ingredients",))) > 0
+    heats = _count(events, kinds("action", _HEATING) | kinds("equipment", _COOKERS)) > 0
+    must_cook = _count(foods, kinds("food", _NEVER_RAW)) > 0
+    must_cook &= _count(analysis.titles, kinds("dish", _FROM_COOKED_FOODS)) == 0
+    others_named = _count(events, categories == Category.INGREDIENT) - used
+    # A rub or a marinade is mostly seasonings, and its steps rightly name what it goes on.
+    is_dish = (listed >= 3) & (2 * _count(foods, categories == Category.SEASONING) <= listed)
+
+    excused = from_stepless_source(words == 0) if excused is None else excused
+    idle = (actions + settings == 0) & ~heats
+    vague = (actions <= 2) & (used == 0) & (settings == 0)
+    ignores_list = (used == 0) & ~uses_all
+    short = words <= np.where(heats, _CURT_WORDING, _SHORT_WORDING)
+    about_others = others_named * _WORDS_A_FOOD >= np.maximum(words, 2 * _WORDS_A_FOOD)
+    reasons = {
+        Thin.NO_STEPS: (words == 0) & ~excused,
+        Thin.NO: words == 0,
+        Thin.EVASIVE: evades & (actions <= 2) & (3 * used < np.maximum(listed, 1)),
+        Thin.NO_COOKING: idle & (must_cook | ignores_list | (listed == 1)),
+        Thin.LEFT_RAW: vague & must_cook & short,
+        Thin.UNRELATED_STEPS: ignores_list & is_dish & about_others,
+    }
+    return np.select(list(reasons.values()), list(reasons), Thin.NO).astype(np.uint8)
+
+
+@kernel
+def _count(terms: Ragged, counted: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """For each row, how many of its terms are concepts that `counted` marks."""
+    counts = np.zeros(len(terms.offsets) - 1, np.int64)
+    for index in range(len(counts)):
+        count = 0
+        for term in row(terms, index):
+            # Times, temperatures and unknown words lie outside the table.
+            place = min(unsigned(term), unsigned(len(counted) - 1))
+            count += counted[place] & (place == unsigned(term))
+        counts[index] = count
+    return counts
+
+
+def from_stepless_source(stepless: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    running, rows = offsets_of(stepless), np.arange(len(stepless))
+    start, stop = (
+        np.maximum(rows - CROWD_DISTANCE, 0),
+        np.minimum(rows + CROWD_DISTANCE + 1, len(rows)),
+    )
+    return running[stop] - running[start] >= np.minimum(_STEPLESS_CROWD, stop - start)

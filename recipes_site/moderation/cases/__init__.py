@@ -1,0 +1,1 @@
+"""The stored cases: loading them, bringing them up to date and handing them out."""

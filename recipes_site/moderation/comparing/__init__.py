@@ -1,0 +1,1 @@
+"""Stored recipes side by side, and what their verdicts teach the verifier."""

@@ -1,0 +1,1 @@
+"""What was decided: listed, counted and exported."""

@@ -1,0 +1,1 @@
+"""From hits to dishes, their versions and their folded copies."""

@@ -1,0 +1,1 @@
+"""From a query to the ranked recipes that match it."""

@@ -1,0 +1,1 @@
+"""What search keeps of each recipe, written when it is saved."""

@@ -1,0 +1,50 @@
+"""Keeps the index in step with the recipes, inside the transaction that writes them."""
+
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+import numpy as np
+from numpy.typing import NDArray
+
+from food_db.analysis import Analysis
+from food_db.analyzer import Reading
+from food_db.dictionary import Dictionary
+from recipes_site.search.index.digests import Digests, digest
+from recipes_site.search.index.entries import find_facts, pack
+from recipes_site.search.index.fulltext import documents_delete, documents_insert
+from recipes_site.search.index.numberings import numbering_of
+from recipes_site.search.index.tokens import documents
+from recipes_site.search.models import IndexStamp, Numbering
+from recipes_site.search.vocabulary import vocabulary_of
+
+
+class Indexed(NamedTuple):
+    facts: NDArray[np.void]
+    digests: Digests
+    documents: list[str]
+    numbering: Numbering
+
+
+def index_prepare(
+    *, reading: Reading, analysis: Analysis, dictionary: Dictionary, **_: Any
+) -> Indexed:
+    vocabulary = vocabulary_of(dictionary)
+    digests = digest(reading, analysis, vocabulary)
+    facts = find_facts(reading, analysis, digests, vocabulary)
+    return Indexed(
+        facts, digests, documents(reading, digests, vocabulary), numbering_of(vocabulary)
+    )
+
+
+def index_update(*, pks: list[int], added: set[int], prepared: dict[Any, Any], **_: Any) -> None:
+    facts, digests, texts, numbering = prepared[index_prepare]
+    facts["pk"] = pks
+    index_remove(pks=[pk for pk in pks if pk not in added])
+    Numbering.objects.bulk_create([numbering], ignore_conflicts=True)
+    documents_insert(list(zip(pks, pack(facts, digests, numbering.pk), texts, strict=True)))
+
+
+def index_remove(*, pks: list[int], **_: Any) -> None:
+    if pks:
+        documents_delete(pks)
+    IndexStamp(pk=1, value=uuid4()).save()

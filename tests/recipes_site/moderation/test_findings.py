@@ -1,0 +1,145 @@
+"""Cases through runs, edits and deletions."""
+
+import json
+
+from recipes_site.detection.flags.thin import Thin
+from recipes_site.moderation import decisions as d
+from recipes_site.moderation.cases.trial import run_preview
+from recipes_site.moderation.findings import findings_add
+from recipes_site.moderation.folding import folds_among
+from recipes_site.moderation.models import Case
+from recipes_site.moderation.planning.graph import Link, LinkGraph
+from recipes_site.recipes.services import recipes_delete
+from recipes_site.runs.publishing import run_publish
+from tests.support.moderation import DEMO, NASU, STEW, THIN, case_of, decide, hidden_ids, states
+
+REWORDED = STEW | {"directions": [*STEW["directions"], "Serve hot."]}
+
+
+def test_without_decisions_the_cases_are_those_of_scan(call, recluster, tmp_path):
+    call("scan", *DEMO, "--output", tmp_path / "cases.jsonl")
+    call("import", *DEMO)
+    recluster()
+    scanned = (tmp_path / "cases.jsonl").read_text("utf-8").splitlines()
+    assert len(scanned) > 100
+    assert call("export", "--cases").out.splitlines() == scanned
+
+
+def test_decisions_survive_import_and_run(case, stews, post, recluster, moderator):
+    decide(d.case_dismiss, case, moderator, recipes=[stews[1].pk])
+    decide(d.case_hide, case, moderator)
+    version = case.version
+    for day, id in enumerate("abc", 1):
+        post(id, day=day, comments=["Lovely."])
+    recluster()
+    assert list(Case.objects.values_list("pk", "status", "version")) == [
+        (case.pk, "confirmed", version)
+    ]
+    assert states(case) == {"a": "keeper", "b": "cleared", "c": "hidden"}
+
+
+def test_a_new_copy_reopens_the_case_but_not_the_dismissal(case, stews, post, recluster, moderator):
+    decide(d.case_dismiss, case, moderator)
+    new = post("d", day=4)
+    recluster()
+    case.refresh_from_db()
+    assert (case.status, case.reopened) == ("open", "joined")
+    assert states(case) == {"a": "keeper", "b": "cleared", "c": "cleared", "d": "pending"}
+    assert folds_among(r.pk for r in [*stews, new]).keys() == {stews[0].pk, new.pk}
+
+
+def test_dismissed_members_take_no_case_along(post, moderator):
+    a, b, other, *rest = recipes = [post(id, day=day) for day, id in enumerate("aboxyz", 1)]
+    links = [Link(a.pk, b.pk, 0.99, True), *(Link(a.pk, r.pk, 0.9, False) for r in rest)]
+    links += (Link(other.pk, r.pk, 0.6, False) for r in rest)
+    findings_add(read={recipe.pk: recipe.content_hash for recipe in recipes}, links=links)
+    case = case_of(a)
+    decide(d.case_dismiss, case, moderator, recipes=[recipe.pk for recipe in rest])
+    assert states(case) == {"a": "keeper", "b": "pending"} | dict.fromkeys("xyz", "cleared")
+    assert states(case_of(other)) == {"o": "keeper"} | dict.fromkeys("xyz", "pending")
+
+
+def test_a_real_edit_reopens_a_dismissed_case(case, post, moderator):
+    decide(d.case_dismiss, case, moderator)
+    post("b", REWORDED, day=2)
+    case.refresh_from_db()
+    assert (case.status, case.reopened) == ("open", "edited")
+    assert states(case) == {"a": "keeper", "b": "pending", "c": "cleared"}
+
+
+def test_a_rewritten_hidden_recipe_stays_hidden_until_looked_at(case, post, moderator):
+    decide(d.case_hide, case, moderator)
+    review = case_of(post("b", NASU, day=2), kind="edited", status="open")
+    assert (hidden_ids(), states(case)) == ({"b", "c"}, {"a": "keeper", "c": "hidden"})
+    decide(d.case_dismiss, review, moderator)
+    assert (hidden_ids(), review.status) == ({"c"}, "dismissed")
+
+
+def test_a_thin_post_that_is_filled_in_leaves_the_queue(post, recluster):
+    thin = post("t", THIN)
+    recluster()
+    assert case_of(thin).status == "open"
+    assert case_of(post("t", STEW)).status == "gone"
+
+
+def test_a_case_is_repaired_as_its_keepers_go(case, stews, post):
+    recipes_delete(pks=[stews[0].pk])
+    assert states(case) == {"b": "keeper", "c": "pending"}
+    post("b", day=2, status="private")
+    assert case_of(stews[2]).status == "gone"
+
+
+def test_a_hidden_keeper_is_replaced(case, stews, moderator):
+    a = stews[0]
+    findings_add(read={a.pk: a.content_hash}, thin={a.pk: Thin.EVASIVE})
+    decide(d.case_hide, case_of(a, kind="thin"), moderator)
+    assert states(case) == {"a": "hidden", "b": "keeper", "c": "pending"}
+
+
+def test_a_recipe_deleted_and_imported_again_is_still_hidden(case, stews, post, moderator):
+    decide(d.case_hide, case, moderator)
+    recipes_delete(pks=[stews[1].pk])
+    assert post("b", day=2).hidden
+
+
+def test_publishing_minds_what_happened_since_the_run(post, recluster):
+    a, _, c, e = (post(id, day=day) for day, id in enumerate("abce", 1))
+    trial = recluster(trial=True)
+    recipes_delete(pks=[a.pk])
+    post("c", NASU)
+    assert list(map(len, run_preview(trial))) == [1, 0, 0]
+    assert not Case.objects.exists()
+    run_publish(run=trial)
+    assert states(case_of(e)) == {"b": "keeper", "e": "pending"}
+    assert not Case.objects.filter(members__recipe=c).exists()
+
+
+def test_findings_join_without_a_run_unless_outdated(case, stews, post):
+    a, new, edited = stews[0], post("d", day=4), post("e", day=5)
+    read = {recipe.pk: recipe.content_hash for recipe in (a, new, edited)}
+    post("e", NASU)
+    findings_add(read=read, links=[Link(r.pk, a.pk, 0.9, True) for r in (new, edited)])
+    assert states(case).keys() == set("abcd")
+
+
+def test_copies_inherit_links_and_tweaks_do_not():
+    graph = LinkGraph(
+        [(1, 2, 0.9, True), (2, 3, 0.8, True), (3, 4, 0.7, True), (3, 5, 0.6, False)],
+    )
+    graph.cut_out({2, 3})
+    assert set(graph) == {(1, 4, 0.7, True), (1, 5, 0.6, False)}
+    graph.add(5, 6, 0.5, False)
+    graph.cut_out({5})
+    assert set(graph) == {(1, 4, 0.7, True)}
+
+
+def test_cases_and_decisions_export(case, moderator, call):
+    _, *rows = call("export", "--cases", "--format", "csv").out.splitlines()
+    assert [row.split(",")[:7] for row in rows] == [
+        ["a", "repost", "True", "", "", id, "copy"] for id in "bc"
+    ]
+    decide(d.case_hide, case, moderator, note="=HYPERLINK(1)")
+    [line] = map(json.loads, call("export", "--decisions").out.splitlines())
+    assert (line["user"], [recipe["id"] for recipe in line["recipes"]]) == ("momo", ["b", "c"])
+    assert ",'=HYPERLINK(1)," in call("export", "--decisions", "--format", "csv").out
+    assert call("export", "--cases").out == ""

@@ -1,0 +1,52 @@
+import pytest
+
+from recipes_site.recipes.models import Recipe
+from recipes_site.search.grouping import topics
+
+TITLES = ["Chicken curry", "Chicken noodle soup", "鶏肉の照り焼き"]
+
+
+@pytest.fixture
+def listing(client, make_recipes):
+    rows = [{"title": title, "author": str(n)} for title in TITLES for n in range(4)]
+    make_recipes([*rows, {"title": "Chicken Kyiv"}, {"title": "Lamb curry"}])
+    return lambda url="?q=chicken&view=topics": client.get(f"/search/{url}").context["listing"]
+
+
+def titles(listing):
+    return [card.recipe.title for section in listing.sections for card in section.cards]
+
+
+def test_hits_are_listed_by_topic_and_a_topic_opens(listing):
+    outline = listing().outline
+    assert sorted(link.total for link in outline[:-1]) == [4, 4, 4]
+    opened = {link.label: titles(listing(link.url)) for link in outline}
+    assert opened.pop("Other topics") == ["Chicken Kyiv"]
+    assert sorted(opened.values()) == [[title] * 4 for title in TITLES]
+
+
+def test_topics_in_the_readers_language_come_first(listing, client):
+    assert listing().outline[0].label.isascii()
+    client.cookies["django_language"] = "ja"
+    assert listing().outline[0].label == "鶏肉の照り焼き"
+
+
+def test_a_damaged_knowledge_base_is_logged_and_done_without(
+    listing, tmp_path, monkeypatch, caplog
+):
+    before = listing().outline
+    monkeypatch.setenv("NIBAN_HOME", str(tmp_path))
+    (tmp_path / "knowledge").mkdir()
+    (tmp_path / "knowledge" / "anchors.json").write_text("{")
+    assert listing().outline == before
+    assert "niban knowledge anchors" in caplog.text
+
+
+def test_a_topic_that_is_gone_gives_way_to_all(listing):
+    assert listing("?q=chicken&view=topics&group=gone").sections == listing().sections
+
+
+def test_hits_past_the_limit_are_left_over_and_hidden_ones_absent(listing, monkeypatch):
+    monkeypatch.setattr(topics, "MAX_TITLES", 1)
+    Recipe.objects.filter(title="Chicken Kyiv").update(hidden=True)
+    assert [(link.label, link.total) for link in listing().outline] == [("Other topics", 12)]
