@@ -95,7 +95,7 @@ def backlog_work() -> bool:
     found = examine(subjects, pks, options)
 
     read = found.batch.recipes
-    links = [Link(read[a].pk, read[b].pk, *rest) for a, b, *rest in found.links.tolist()]
+    links = [Link(read[a].pk, read[b].pk, *rest) for a, b, *rest, _ in found.links.tolist()]
     thin = {pk: reason for pk, reason in zip(pks, found.thin, strict=True) if reason}
     tagged = zip(pks, found.equipment, strict=True)
     equipment = {pk: needed for pk, needed in tagged if needed and options.equipment_cases}

@@ -105,7 +105,7 @@ def _matches(found: Examination, options: Options) -> dict[int, list[Match]]:
     score_of = dict(zip(map(tuple, found.pairs.tolist()), scores.tolist(), strict=True))
     relation_of = {
         (other, draft): Relation.COPY if is_copy else Relation.TWEAK
-        for other, draft, _, is_copy in found.links.tolist()
+        for other, draft, _, is_copy, _ in found.links.tolist()
     }
     times = np.nan_to_num(batch.posts.times, nan=np.inf)
 

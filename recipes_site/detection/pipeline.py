@@ -12,9 +12,9 @@ from food_db.analysis import Analysis
 from food_db.dictionary import Dictionary
 from recipes_site.detection.candidates.neighbours import find_candidates
 from recipes_site.detection.candidates.outlines import outlines_of
-from recipes_site.detection.cases.building import Case, Kind, build_cases
+from recipes_site.detection.cases.building import Case, build_cases
 from recipes_site.detection.clusters import Clustering, cluster_recipes
-from recipes_site.detection.findings import LINK
+from recipes_site.detection.findings import LINK, Kind, Suspicion
 from recipes_site.detection.flags.equipment import equipment_needed
 from recipes_site.detection.flags.thin import find_thin
 from recipes_site.detection.options import Options
@@ -38,10 +38,12 @@ class Detection:
     def cases(self, posts: Posts, options: Options) -> list[Case]:
         """Cases of every kind, the most pressing first."""
         cases = build_cases(self.links, posts)
-        cases += [Case(row, Kind.THIN) for row in np.flatnonzero(self.thin).tolist()]
+        cases += [
+            Case(row, Kind.THIN, proposed=(row,)) for row in np.flatnonzero(self.thin).tolist()
+        ]
         if options.equipment_cases:
             equipped = np.flatnonzero(self.equipment.lengths())
-            cases += [Case(row, Kind.EQUIPMENT) for row in equipped.tolist()]
+            cases += [Case(row, Kind.EQUIPMENT, proposed=(row,)) for row in equipped.tolist()]
         return sorted(cases, key=lambda case: (-round(case.priority, 2), -len(case.members)))
 
 
@@ -69,7 +71,7 @@ def verify(
         scores, is_copy = options.verifier.judge(compare(profiles, posts, pairs[start:stop]))
         links = np.empty(stop - start, LINK)
         links["first"], links["second"] = pairs[start:stop].T
-        links["score"], links["is_copy"] = scores, is_copy
+        links["score"], links["is_copy"], links["suspicion"] = scores, is_copy, Suspicion.ALIKE
         return links[scores >= options.sensitivity.threshold]
 
     found = map_ranges(verify_range, len(pairs), step=_PAIRS_AT_ONCE)

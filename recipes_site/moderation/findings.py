@@ -149,7 +149,7 @@ def _verify_again(graph: LinkGraph, doubtful: Set[int], options: Options) -> Non
     graph.cut_out(doubtful)
     batch = prepare(Recipe.objects.filter(pk__in=among({pk for pair in ends for pk in pair})))
     pairs = batch.pairs((a, b) for a, b in ends if a in batch.rows and b in batch.rows)
-    for a, b, score, is_copy in verify(batch.profiles, batch.posts, pairs, options).tolist():
+    for a, b, score, is_copy, _ in verify(batch.profiles, batch.posts, pairs, options).tolist():
         graph.add(batch.recipes[a].pk, batch.recipes[b].pk, score, is_copy)
 
 

@@ -6,10 +6,11 @@ from typing import Any
 from food_db.dictionary import Dictionary
 from food_db.text.characters import language_of
 from food_db.text.lexicon import NO_TERM
-from recipes_site.detection.cases.building import Case, Kind
+from recipes_site.detection.cases.building import Case
 from recipes_site.detection.cases.evidence import gather_evidence
 from recipes_site.detection.cases.explaining import describe_equipment, describe_thin
 from recipes_site.detection.cases.output import case_line, member_pairs
+from recipes_site.detection.findings import Kind
 from recipes_site.detection.flags.thin import Thin
 from recipes_site.detection.pipeline import Detection
 from recipes_site.scanning.files import Collection

@@ -1,25 +1,16 @@
 """Verified pairs into cases: a keeper, and the recipes that rehash it."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from math import isnan
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clustering.union_find import component_labels
-from recipes_site.detection.findings import Relation
+from recipes_site.detection.findings import CAMPAIGNS, Flag, Kind, Relation
 from recipes_site.detection.posts import NO_AUTHOR, Posts
-
-
-class Kind(StrEnum):
-    REPOST = "repost"  # an author's own recipe again
-    COPY = "copy"  # another author's recipe
-    SERIES = "series"  # one author's template, with an ingredient changed each time
-    UNATTRIBUTED = "unattributed"  # a copy whose authors are unknown
-    THIN = "thin"  # no real preparation
-    EQUIPMENT = "equipment"  # needs equipment that the site does not accept
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,17 +19,22 @@ class Member:
     score: float
     relation: Relation
     kind: Kind
+    # In a serial copier's case, the recipe that it follows.
+    original: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    """A thin or equipment case is about its keeper alone, and has no members."""
+    """A case of one flag is about its keeper alone, and has no members."""
 
     keeper: int
     kind: Kind
     members: tuple[Member, ...] = ()
     # Whether dates show that the keeper came before every member.
     original_known: bool = False
+    # The recipes to hide, which may include the keeper. With none, the case is a lookalike.
+    proposed: tuple[int, ...] = ()
+    reason: str = ""  # as in Flag
 
     @property
     def priority(self) -> float:
@@ -49,10 +45,47 @@ class Case:
 
 
 def member_priority(score: float, relation: str, kind: str) -> float:
-    return score * 0.999 + 2 * (relation == Relation.COPY or kind == Kind.SERIES)
+    return score * 0.999 + 2 * (relation == Relation.COPY or kind in (Kind.SERIES, *CAMPAIGNS))
 
 
-def build_cases(links: NDArray[np.void], posts: Posts) -> list[Case]:
+def build_cases(links: NDArray[np.void], posts: Posts, flags: Sequence[Flag] = ()) -> list[Case]:
+    """The duplicate cases, then the campaigns, then a case for each other flag.
+
+    Two recipes bear on each other's cases only through a chain of links, flags' originals, and
+    serial flags on one author's posts.
+    """
+    gathered = [flag for flag in flags if flag.kind in CAMPAIGNS]
+    campaigns = list(_campaigns(gathered, posts))
+    taken = [flag.row for flag in gathered]
+    taken += (case.keeper for case in campaigns if case.kind != Kind.SERIAL)
+    free = links[~(np.isin(links["first"], taken) | np.isin(links["second"], taken))]
+    singles = [
+        Case(flag.row, flag.kind, proposed=(flag.row,), reason=flag.reason)
+        for flag in flags
+        if flag.kind not in CAMPAIGNS
+    ]
+    return [*_duplicates(free, posts), *campaigns, *singles]
+
+
+def _campaigns(flags: Sequence[Flag], posts: Posts) -> Iterator[Case]:
+    """A serial copier's flags gather by author, and the others around the post that they follow."""
+    groups = defaultdict(list)
+    for flag in flags:
+        first = flag.row if flag.original is None else flag.original
+        groups[flag.kind, posts.authors[flag.row] if flag.kind == Kind.SERIAL else first].append(
+            flag
+        )
+    for (kind, _), group in groups.items():
+        keeper = group[0].row if group[0].original is None else group[0].original
+        members = tuple(
+            Member(row, score, Relation.TWEAK, kind, original if kind == Kind.SERIAL else None)
+            for row, _, _, original, score in group
+            if row != keeper
+        )
+        yield Case(keeper, kind, members, True, tuple(f.row for f in group), group[-1].reason)
+
+
+def _duplicates(links: NDArray[np.void], posts: Posts) -> list[Case]:
     """Each linked recipe is in one case at most. Cases are in the order of their keepers' rows.
 
     Copies are grouped first. Groups then come together along the best verified links first, but
@@ -71,6 +104,11 @@ def build_cases(links: NDArray[np.void], posts: Posts) -> list[Case]:
         np.maximum.at(copy_scores, copies[end], copies["score"])
     tweak_scores = _best_between_groups(links, group_of)
 
+    age = np.zeros(n_rows, np.int64)
+    age[oldest_first] = np.arange(len(oldest_first))
+    ours, theirs = (links[end][links["suspicion"] > 0] for end in ("first", "second"))
+    suspects = set(np.where(age[ours] > age[theirs], ours, theirs).tolist())
+
     cases = []
     for first, joined in _attach(list(groups), tweak_scores).items():
         keeper, *copied = groups[first]
@@ -81,7 +119,7 @@ def build_cases(links: NDArray[np.void], posts: Posts) -> list[Case]:
             for row in groups[group]
         )
         if members:
-            cases.append(_case(keeper, members, posts))
+            cases.append(_case(keeper, members, suspects, posts))
     return sorted(cases, key=lambda case: case.keeper)
 
 
@@ -116,11 +154,12 @@ def _member(row: int, score: float, relation: Relation, keeper: int, posts: Post
     return Member(row, float(score), relation, kind)
 
 
-def _case(keeper: int, members: list[Member], posts: Posts) -> Case:
+def _case(keeper: int, members: list[Member], suspects: set[int], posts: Posts) -> Case:
     members.sort(key=lambda member: (member.relation != Relation.COPY, -member.score, member.row))
     [(kind, _)] = Counter(member.kind for member in members).most_common(1)
     later = posts.times[[member.row for member in members]] > posts.times[keeper]
-    return Case(keeper, kind, tuple(members), bool(later.all()))
+    proposed = tuple(member.row for member in members if member.row in suspects)
+    return Case(keeper, kind, tuple(members), bool(later.all()), proposed)
 
 
 def _age_order(rows: NDArray[np.int32], links: NDArray[np.void], posts: Posts) -> NDArray[np.intp]:

@@ -27,7 +27,8 @@ def case_line(
         }
         for member in case.members
     ]
-    line = {"keeper": ids[case.keeper], "kind": case.kind, "members": members}
+    line: dict[str, Any] = {"keeper": ids[case.keeper], "kind": case.kind, "members": members}
+    line["proposed"] = [ids[row] for row in case.proposed]
     return line | ({"original_known": case.original_known} if members else {"reason": reason})
 
 

@@ -64,7 +64,9 @@ def _case_lines(cases: list[Case]) -> Iterator[Line]:
         )
         # Detection has no kind for a hidden recipe that was edited, and only passes it on.
         kind = cast(detected.Kind, case.kind)
-        found[case] = detected.Case(keeper, kind, members, case.original_known)
+        found[case] = detected.Case(
+            keeper, kind, members, case.original_known, tuple(row for row, _ in others) or (keeper,)
+        )
     pairs = [(recipes[a], recipes[b]) for a, b in member_pairs(list(found.values()))]
     ids, evidence = [recipe.site_id for recipe in recipes], iter(evidence_for(pairs))
     dictionary = site_dictionary()

@@ -129,7 +129,7 @@ def _cases_by_age(
     for pk in chosen.keys() & rows:
         posts.times[rows[pk]] = _BEFORE_ANY_DATE - chosen[pk]
     posts.times[[rows[pk] for pk in demoted if pk in rows]] = np.inf
-    links = np.array([(rows[a], rows[b], score, copy) for a, b, score, copy in graph], LINK)
+    links = np.array([(rows[a], rows[b], score, copy, 1) for a, b, score, copy in graph], LINK)
     return [
         detected.Case(
             pks[case.keeper],

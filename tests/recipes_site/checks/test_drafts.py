@@ -120,7 +120,7 @@ def test_links_and_scores_are_those_of_the_published_run(make_recipes, recluster
     run = recluster()
     expected = {
         (records[first].id, records[second].id): (pytest.approx(score, abs=1e-5), is_copy)
-        for first, second, score, is_copy in run_findings(run).links.tolist()
+        for first, second, score, is_copy, _ in run_findings(run).links.tolist()
     }
     checks = drafts_check(records)
     found = {

@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recipes_site.detection.cases.building import Case, Kind, Member, build_cases
-from recipes_site.detection.findings import LINK, Relation
+from recipes_site.detection.cases.building import Case, Member, build_cases
+from recipes_site.detection.findings import LINK, Kind, Relation
 from recipes_site.detection.posts import Posts
 
 COPY, TWEAK, UNDATED = True, False, np.nan
@@ -11,7 +11,7 @@ COPY, TWEAK, UNDATED = True, False, np.nan
 
 def cases(links, times):
     posts = Posts(np.ones(len(times), np.int32), np.array(times, float))
-    return build_cases(np.array(links, LINK), posts)
+    return build_cases(np.array([(*link, 1) for link in links], LINK), posts)
 
 
 def shape(links, times):

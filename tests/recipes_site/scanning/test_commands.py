@@ -41,7 +41,13 @@ def test_scan_writes_cases_and_groups(run, write_jsonl, tmp_path):
     [member] = repost["members"]
     assert (repost["keeper"], repost["kind"], repost["original_known"]) == ("a", "repost", True)
     assert (member["id"], member["relation"], member["evidence"]["days_later"]) == ("b", "copy", 2)
-    assert thin == {"keeper": "t", "kind": "thin", "members": [], "reason": "it has no steps"}
+    assert thin == {
+        "keeper": "t",
+        "kind": "thin",
+        "members": [],
+        "proposed": ["t"],
+        "reason": "it has no steps",
+    }
     b, a, mapo, unknown = lines(groups)
     assert a["cluster"] == b["cluster"] != mapo["cluster"]
     assert (mapo["dish"], mapo["equipment"], unknown["dish"]) == ("麻婆茄子", ["圧力鍋"], None)
