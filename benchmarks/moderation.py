@@ -28,7 +28,7 @@ def add_cases(sizes: list[int], recipes: list[dict[str, Any]]) -> None:
     """A case of exact reposts for each size. They are linked directly, which spares a run."""
     from food_db.analyzer import analyze
     from recipes_site.db import insert_rows, reserve_pks
-    from recipes_site.moderation.cases.updating import cases_settle_all
+    from recipes_site.moderation.cases.updating import cases_update_all
     from recipes_site.moderation.models import Pair
     from recipes_site.recipes.dictionary import site_dictionary
     from recipes_site.recipes.models import Recipe, StoredAnalysis
@@ -59,7 +59,7 @@ def add_cases(sizes: list[int], recipes: list[dict[str, Any]]) -> None:
         insert_rows(StoredAnalysis, ("recipe", "dictionary_version", "packed"), analyses)
         links = ((case[0], pk, 0.99, True) for case in cases for pk in case[1:])
         insert_rows(Pair, ("first", "second", "score", "is_copy"), links)
-        cases_settle_all()
+        cases_update_all()
 
 
 def measure(request: Callable[[], Any], reset: Callable[[], Any]) -> tuple[float, int]:

@@ -16,7 +16,7 @@ from recipes_site.detection.flags.equipment import equipment_needed
 from recipes_site.detection.flags.thin import Thin, find_thin
 from recipes_site.detection.options import Options
 from recipes_site.detection.pipeline import verify
-from recipes_site.moderation.comparing.evidence import Batch, prepare
+from recipes_site.moderation.comparing.evidence import Prepared, prepare
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe, Status
 
@@ -28,7 +28,7 @@ AT_ONCE = 100
 class Examination:
     """`pairs` and `links` hold rows of `batch`. The lists have an item for each subject."""
 
-    batch: Batch
+    batch: Prepared
     pairs: NDArray[np.int32]  # the recipe with the smaller primary key first, as in a run
     links: NDArray[np.void]  # LINK
     thin: list[Thin]

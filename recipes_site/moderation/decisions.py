@@ -16,7 +16,7 @@ from recipes_site.detection.findings import Relation
 from recipes_site.errors import UserError
 from recipes_site.moderation.cases.loading import exemptions
 from recipes_site.moderation.cases.shortcuts import shortcut_dismiss, shortcut_hide
-from recipes_site.moderation.cases.updating import cases_settle
+from recipes_site.moderation.cases.updating import cases_update
 from recipes_site.moderation.choices import VERDICTS, Action, Cause, Role, State
 from recipes_site.moderation.history.visibility import visibility_impose, visibility_update
 from recipes_site.moderation.lookups import among, insert_selected
@@ -114,7 +114,7 @@ def members_decide(members: QuerySet[Member], action: Action, **fields: Any) -> 
 
     shortcut = _SHORTCUTS.get(action)
     if not (shortcut and decision.case and shortcut(case=decision.case, decision=decision)):
-        cases_settle(subjects.values_list("recipe", flat=True), decision=decision)
+        cases_update(subjects.values_list("recipe", flat=True), decision=decision)
         _log(decision, cases)
     return decision
 
@@ -131,7 +131,7 @@ def recipes_unfold(*, recipes: Collection[int], user: User, note: str = "") -> D
         )
         names = ("decision", "role", "kind", "relation", "recipe", *_RECIPE_FIELDS)
         insert_rows(Ruling, names, ((decision.pk, Role.UNFOLDED, "", "", *row) for row in rows))
-        cases_settle(recipes, decision=decision)
+        cases_update(recipes, decision=decision)
     return decision
 
 
@@ -145,15 +145,15 @@ def author_exempt(*, source: str, author: str, user: User, note: str = "") -> De
         decision = Decision.objects.create(
             action=Action.EXEMPT, user=user, note=note, source=source, author=author
         )
-        cases_settle(_recipes_by(decision), decision=decision)
+        cases_update(_recipes_by(decision), decision=decision)
     return decision
 
 
 def decision_undo(*, decision: Decision, user: User, note: str = "") -> Decision:
     """Make things as they would be had it never been taken. Later decisions stand."""
     with recipes_lock():
-        standing = Decision.objects.filter(pk=decision.pk, undone=False).exclude(action=Action.UNDO)
-        if not standing.update(undone=True):
+        in_force = Decision.objects.filter(pk=decision.pk, undone=False).exclude(action=Action.UNDO)
+        if not in_force.update(undone=True):
             raise RefusedError(_("That has been undone already."))
         undo = Decision.objects.create(
             action=Action.UNDO,
@@ -166,7 +166,7 @@ def decision_undo(*, decision: Decision, user: User, note: str = "") -> Decision
         )
         named = list(decision.rulings.exclude(recipe=None).values_list("recipe", "role"))
         visibility_update((pk for pk, role in named if role in VERDICTS), decision=undo)
-        cases_settle([*(pk for pk, _role in named), *_recipes_by(decision)], decision=undo)
+        cases_update([*(pk for pk, _role in named), *_recipes_by(decision)], decision=undo)
         _log(undo, decision.changes.values_list("case", flat=True))
     return undo
 

@@ -1,4 +1,4 @@
-"""Keeping the standing links and flags true, as runs are published and recipes change."""
+"""Keeping the stored links and flags true, as runs are published and recipes change."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import compress
@@ -14,7 +14,7 @@ from recipes_site.detection.options import Options
 from recipes_site.detection.pipeline import verify
 from recipes_site.moderation.cases.loading import Scope, stored_flags, stored_links, within
 from recipes_site.moderation.cases.shortcuts import shortcut_join
-from recipes_site.moderation.cases.updating import cases_settle, cases_settle_all
+from recipes_site.moderation.cases.updating import cases_update, cases_update_all
 from recipes_site.moderation.choices import CaseKind
 from recipes_site.moderation.comparing.evidence import prepare
 from recipes_site.moderation.lookups import among, families
@@ -30,12 +30,12 @@ from recipes_site.runs.selectors import published_run, run_up_to_date, site_opti
 _STORED_LINK = np.dtype(list(zip(Link._fields, ("i8", "i8", "f8", "?"), strict=True)))
 
 
-class Findings(NamedTuple):
+class SiteFindings(NamedTuple):
     graph: LinkGraph
     flags: Flags
 
 
-def findings_with_run(run: Run) -> Findings:
+def findings_with_run(run: Run) -> SiteFindings:
     """The whole site's findings, were `run` published now.
 
     The run replaces what stands for the recipes that are still as it read them. Its links to
@@ -63,12 +63,12 @@ def findings_with_run(run: Run) -> Findings:
         for row in np.flatnonzero(fresh & (found.equipment.lengths() > 0)):
             needed = (concepts[term] for term in found.equipment.row(int(row)))
             flags[int(pks[row]), CaseKind.EQUIPMENT] = _keys(needed)
-    return Findings(graph, flags)
+    return SiteFindings(graph, flags)
 
 
 def findings_publish(*, run: Run) -> None:
     _store(findings_with_run(run), None)
-    cases_settle_all()
+    cases_update_all()
 
 
 def findings_add(
@@ -78,7 +78,7 @@ def findings_add(
     thin: Mapping[int, Thin] | None = None,
     equipment: Mapping[int, Sequence[Concept]] | None = None,
 ) -> None:
-    """Add findings about a few recipes to the standing cases, without a run.
+    """Add findings about a few recipes to the stored cases, without a run.
 
     Recipes are known by primary key. `read` holds the content hash that each of them, at either
     end of a link, had when it was judged: a finding about one that has changed since is dropped.
@@ -100,13 +100,13 @@ def findings_add(
             flags, update_conflicts=True, unique_fields=["recipe", "kind"], update_fields=["reason"]
         )
         graph = LinkGraph(link for link in links if link.first in fresh and link.second in fresh)
-        if unsettled := _links_add(graph) | {flag.recipe_id for flag in flags}:
-            cases_settle(unsettled)
+        if outdated := _links_add(graph) | {flag.recipe_id for flag in flags}:
+            cases_update(outdated)
 
 
 def _links_add(graph: LinkGraph) -> set[int]:
-    """Returns the recipes whose cases are still to be settled."""
-    recipes, unsettled = among(graph.recipes()), set[int]()
+    """Returns the recipes whose cases are still to be updated."""
+    recipes, outdated = among(graph.recipes()), set[int]()
     pairs = Pair.objects.filter(first__in=recipes, second__in=recipes)
     stored = {(row[1], row[2]): row for row in pairs.values_list("pk", *Link._fields)}
     news = [link for link in graph if stored.get(link[:2], ())[1:] != link]
@@ -115,9 +115,9 @@ def _links_add(graph: LinkGraph) -> set[int]:
     for group in map(set, LinkGraph(news).groups(copies_only=False)):
         links = [link for link in news if link.first in group]
         if any(link[:2] in stored for link in links) or not shortcut_join(links):
-            unsettled |= group
+            outdated |= group
         insert_rows(Pair, Link._fields, links)
-    return unsettled
+    return outdated
 
 
 def findings_revise(*, pks: Set[int], edited: Set[int]) -> None:
@@ -128,8 +128,8 @@ def findings_revise(*, pks: Set[int], edited: Set[int]) -> None:
         graph, flags = stored_links(scope), stored_flags(scope)
         _verify_again(graph, edited, options)
         _flag_again(flags, edited, options)
-        _store(Findings(graph, flags), scope)
-    cases_settle(scope)
+        _store(SiteFindings(graph, flags), scope)
+    cases_update(scope)
 
 
 def findings_forget(*, pks: Set[int]) -> None:
@@ -138,8 +138,8 @@ def findings_forget(*, pks: Set[int]) -> None:
     graph = stored_links(scope)
     graph.cut_out(pks)
     flags = {key: reason for key, reason in stored_flags(scope).items() if key[0] not in pks}
-    _store(Findings(graph, flags), scope)
-    cases_settle(scope, deleted=pks)
+    _store(SiteFindings(graph, flags), scope)
+    cases_update(scope, deleted=pks)
 
 
 def _verify_again(graph: LinkGraph, doubtful: Set[int], options: Options) -> None:
@@ -147,27 +147,29 @@ def _verify_again(graph: LinkGraph, doubtful: Set[int], options: Options) -> Non
     if not ends:
         return
     graph.cut_out(doubtful)
-    batch = prepare(Recipe.objects.filter(pk__in=among({pk for pair in ends for pk in pair})))
-    pairs = batch.pairs((a, b) for a, b in ends if a in batch.rows and b in batch.rows)
-    for a, b, score, is_copy, _ in verify(batch.profiles, batch.posts, pairs, options).tolist():
-        graph.add(batch.recipes[a].pk, batch.recipes[b].pk, score, is_copy)
+    prepared = prepare(Recipe.objects.filter(pk__in=among({pk for pair in ends for pk in pair})))
+    pairs = prepared.pairs((a, b) for a, b in ends if a in prepared.rows and b in prepared.rows)
+    for a, b, score, is_copy, _ in verify(
+        prepared.profiles, prepared.posts, pairs, options
+    ).tolist():
+        graph.add(prepared.recipes[a].pk, prepared.recipes[b].pk, score, is_copy)
 
 
 def _flag_again(flags: dict[tuple[int, str], str], edited: Set[int], options: Options) -> None:
     doubtful = [key for key in flags if key[0] in edited]
     if not doubtful:
         return
-    batch = prepare(Recipe.objects.filter(pk__in=among(pk for pk, _ in doubtful)))
-    thin = find_thin(batch.analysis, batch.profiles, batch.dictionary)
-    equipment = equipment_needed(batch.analysis, batch.dictionary, options.equipment)
+    prepared = prepare(Recipe.objects.filter(pk__in=among(pk for pk, _ in doubtful)))
+    thin = find_thin(prepared.analysis, prepared.profiles, prepared.dictionary)
+    equipment = equipment_needed(prepared.analysis, prepared.dictionary, options.equipment)
     for pk, kind in doubtful:
-        row = batch.rows[pk]
+        row = prepared.rows[pk]
         del flags[pk, kind]
         if kind == CaseKind.EQUIPMENT:
-            if needed := _keys(batch.dictionary[term] for term in equipment.row(row)):
+            if needed := _keys(prepared.dictionary[term] for term in equipment.row(row)):
                 flags[pk, kind] = needed
         # Flagged before, so not from a source that has no steps at all.
-        elif reason := Thin(thin[row]) if batch.recipes[row].directions else Thin.NO_STEPS:
+        elif reason := Thin(thin[row]) if prepared.recipes[row].directions else Thin.NO_STEPS:
             flags[pk, kind] = reason.name
 
 
@@ -175,7 +177,7 @@ def _keys(concepts: Iterable[Concept]) -> str:
     return "\n".join(concept.key for concept in concepts)
 
 
-def _store(findings: Findings, scope: Scope) -> None:
+def _store(findings: SiteFindings, scope: Scope) -> None:
     """Make the stored findings of `scope` these, writing only what differs."""
     flags = {(*key, reason) for key, reason in findings.flags.items()}
     for model, columns, rows in (

@@ -1,5 +1,5 @@
 """Three layers: findings (Pair, Flag), decisions (Decision, Ruling), and what follows from the
-two (Case, Member, Fold), which only `settling` and `shortcuts` write.
+two (Case, Member, Fold), which only `updating` and `shortcuts` write.
 
 Recipes and members are deleted in bulk by this app's own code, so their keys do not cascade.
 """

@@ -59,16 +59,16 @@ def hidden_ids():
     return set(Recipe.objects.filter(hidden=True).values_list("site_id", flat=True))
 
 
-def assert_settled():
+def assert_up_to_date():
     """Planning the whole site again changes nothing."""
-    from recipes_site.moderation.cases.updating import cases_settle_all
+    from recipes_site.moderation.cases.updating import cases_update_all
     from recipes_site.moderation.models import Case, Fold, Member
 
     def snapshot():
         return [list(model.objects.order_by("pk").values()) for model in (Case, Member, Fold)]
 
     before = snapshot()
-    cases_settle_all()
+    cases_update_all()
     assert snapshot() == before
 
 

@@ -11,8 +11,15 @@ from recipes_site.moderation.choices import Action
 from recipes_site.moderation.lookups import among
 from recipes_site.moderation.models import Case, Decision, Flag, Member, Pair, Ruling
 from recipes_site.moderation.planning.graph import LinkGraph
-from recipes_site.moderation.planning.plan import Flags, Plan, Planned, Seat, make_plan, seating
-from recipes_site.moderation.planning.rulings import Facts, Precedents, Said
+from recipes_site.moderation.planning.plan import (
+    Flags,
+    Membership,
+    Plan,
+    Planned,
+    keeper_first,
+    make_plan,
+)
+from recipes_site.moderation.planning.rulings import Facts, RulingRow, Rulings
 from recipes_site.recipes.models import Recipe, Status
 
 M = TypeVar("M", bound=Model)
@@ -20,17 +27,17 @@ M = TypeVar("M", bound=Model)
 # Whole families of recipes, or None for the whole site.
 Scope = Set[int] | None
 
-CASE_FIELDS = tuple(field.name for field in fields(Planned) if field.name != "seats")
+CASE_FIELDS = tuple(field.name for field in fields(Planned) if field.name != "members")
 
 
 @dataclass(frozen=True)
-class Standing:
+class Replan:
     """The stored cases, and what they ought to be."""
 
     stored: dict[int, Planned]
     plan: Plan
     facts: dict[int, Facts]
-    precedents: Precedents
+    rulings: Rulings
 
 
 def within(rows: QuerySet[M], field: str, scope: Scope) -> QuerySet[M]:
@@ -51,33 +58,31 @@ def exemptions() -> QuerySet[Decision]:
     return Decision.objects.filter(action=Action.EXEMPT, undone=False)
 
 
-def load_standing(
-    graph: LinkGraph, flags: Flags, scope: Scope, deleted: Set[int] = frozenset()
-) -> Standing:
+def replan(graph: LinkGraph, flags: Flags, scope: Scope, deleted: Set[int] = frozenset()) -> Replan:
     """Plan the cases of `scope` from these findings, as if `deleted` were gone already."""
     stored = _stored_cases(scope)
     if scope is None:
-        seated = {seat.recipe for case in stored.values() for seat in case.seats}
-        scope = graph.recipes() | {recipe for recipe, _ in flags} | seated
+        placed = {each.recipe for case in stored.values() for each in case.members}
+        scope = graph.recipes() | {recipe for recipe, _ in flags} | placed
     present = among(scope - deleted)
     recipes = Recipe.objects.filter(pk__in=present, status=Status.PUBLISHED)
     facts = {row[0]: Facts(*row[1:]) for row in recipes.values_list("pk", *Facts._fields)}
-    rulings = Ruling.objects.filter(recipe__in=present, decision__undone=False).order_by("pk")
-    precedents = Precedents(
-        map(Said._make, rulings.values_list(*Said._fields)),
+    rows = Ruling.objects.filter(recipe__in=present, decision__undone=False).order_by("pk")
+    rulings = Rulings(
+        map(RulingRow._make, rows.values_list(*RulingRow._fields)),
         facts,
         set(exemptions().values_list("source", "author")),
     )
-    return Standing(stored, make_plan(graph, flags, facts, precedents), facts, precedents)
+    return Replan(stored, make_plan(graph, flags, facts, rulings), facts, rulings)
 
 
 def _stored_cases(scope: Scope) -> dict[int, Planned]:
-    members = within(Member.objects.all(), "recipe", scope)
-    seats = defaultdict(list)
-    for row in members.values_list("case", *Seat._fields):
-        seats[row[0]].append(Seat(*row[1:]))
-    cases = Case.objects.filter(pk__in=among(seats)).values("pk", *CASE_FIELDS)
+    rows = within(Member.objects.all(), "recipe", scope)
+    members = defaultdict(list)
+    for row in rows.values_list("case", *Membership._fields):
+        members[row[0]].append(Membership(*row[1:]))
+    cases = Case.objects.filter(pk__in=among(members)).values("pk", *CASE_FIELDS)
     return {
-        (pk := case.pop("pk")): Planned(seats=sorted(seats[pk], key=seating), **case)
+        (pk := case.pop("pk")): Planned(members=sorted(members[pk], key=keeper_first), **case)
         for case in cases
     }

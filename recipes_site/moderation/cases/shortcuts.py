@@ -1,6 +1,6 @@
 """Three common changes to one case, made without planning its whole family again.
 
-Each writes what `cases_settle` would, or else writes nothing and returns False. They keep a flood
+Each writes what `cases_update` would, or else writes nothing and returns False. They keep a flood
 of reposts from holding the recipes lock for seconds at every post and every decision.
 """
 
@@ -9,23 +9,23 @@ from collections.abc import Sequence, Set
 from django.db.models import Count, Max, Q
 
 from recipes_site.detection.findings import Relation
-from recipes_site.moderation.cases.loading import Standing, load_standing
-from recipes_site.moderation.cases.updating import folds_write, seats_write, stamp_advance
+from recipes_site.moderation.cases.loading import Replan, replan
+from recipes_site.moderation.cases.updating import folds_write, members_write, stamp_advance
 from recipes_site.moderation.choices import ACCUSED, CaseStatus, Cause, Role, State
 from recipes_site.moderation.lookups import among, known_among
 from recipes_site.moderation.models import Case, Change, Decision, Flag, Fold, Member, Pair
 from recipes_site.moderation.planning.graph import Link, LinkGraph
-from recipes_site.moderation.planning.plan import Planned, Seat, priority_of
-from recipes_site.moderation.planning.revisions import reopening, totals_of
+from recipes_site.moderation.planning.plan import Membership, Planned, priority_of
+from recipes_site.moderation.planning.updates import reopening, totals_of
 
 
 def shortcut_hide(*, case: Case, decision: Decision) -> bool:
     """Hiding reshapes no steady case, but its recipes may be in cases of other kinds."""
     hidden = decision.rulings.filter(role=Role.HIDDEN).values("recipe")
-    seats = Member.objects.filter(recipe__in=hidden)
-    if not case.is_steady or seats.exclude(case=case).exclude(state=State.LEFT).exists():
+    members = Member.objects.filter(recipe__in=hidden)
+    if not case.is_steady or members.exclude(case=case).exclude(state=State.LEFT).exists():
         return False
-    seats.filter(case=case).update(state=State.HIDDEN)
+    members.filter(case=case).update(state=State.HIDDEN)
     _revise(case, Cause.DECISION, decision)
     return True
 
@@ -60,18 +60,18 @@ def shortcut_join(links: Sequence[Link]) -> bool:
     ):
         return False
 
-    standing = _plan_in_part(links, members, fold.recipe_id)
-    old, planned = standing.stored[case.pk], standing.plan.cases
+    replanned = _plan_in_part(links, members, fold.recipe_id)
+    old, planned = replanned.stored[case.pk], replanned.plan.cases
     if len(planned) != 1 or not _only_adds_copies(old, planned[0], newcomers):
         return False
-    seats_write({case.pk: (old.seats, planned[0].seats)})
+    members_write({case.pk: (old.members, planned[0].members)})
     folds_write(dict.fromkeys(newcomers, fold.group), newcomers)
     case.posted_at = max(filter(None, [case.posted_at, planned[0].posted_at]), default=None)
     _revise(case, Cause.JOINED if newcomers else None)
     return True
 
 
-def _plan_in_part(links: Sequence[Link], members: Sequence[Member], keeper: int) -> Standing:
+def _plan_in_part(links: Sequence[Link], members: Sequence[Member], keeper: int) -> Replan:
     """Plan only the ends of the new links. A link to the keeper stands for their old ones."""
     standing_in = (
         Link(keeper, member.recipe_id, member.score or 0, member.relation == Relation.COPY)
@@ -79,20 +79,20 @@ def _plan_in_part(links: Sequence[Link], members: Sequence[Member], keeper: int)
         if member.recipe_id != keeper
     )
     graph = LinkGraph(sorted([*links, *standing_in], key=lambda link: (link.is_copy, link.score)))
-    return load_standing(graph, {}, graph.recipes() | {keeper})
+    return replan(graph, {}, graph.recipes() | {keeper})
 
 
 def _only_adds_copies(old: Planned, new: Planned, newcomers: Set[int]) -> bool:
     """Whether the members that were left out of both would be planned as they are."""
-    joined = [seat for seat in new.seats if seat.recipe in newcomers]
+    joined = [each for each in new.members if each.recipe in newcomers]
     old_tweaks, new_tweaks = (
-        [seat for seat in case.seats if seat.relation == Relation.TWEAK] for case in (old, new)
+        [each for each in case.members if each.relation == Relation.TWEAK] for case in (old, new)
     )
     return (
         (new.keeper, new.original_known, new.is_steady) == (old.keeper, old.original_known, True)
-        and len(new.seats) == len(old.seats) + len(newcomers)
+        and len(new.members) == len(old.members) + len(newcomers)
         and new_tweaks == old_tweaks
-        and all(seat.kind == old.kind for seat in joined)
+        and all(each.kind == old.kind for each in joined)
     )
 
 
@@ -109,13 +109,15 @@ def _revise(case: Case, cause: Cause | None, decision: Decision | None = None) -
     """Bring the case's own row into line with its members."""
     alike = case.members.values("state", "relation", "kind")
     tally = {
-        Seat(0, each["state"], "", each["kind"], each["relation"], each["best"]): each["count"]
+        Membership(0, each["state"], "", each["kind"], each["relation"], each["best"]): each[
+            "count"
+        ]
         for each in alike.annotate(best=Max("score"), count=Count("*"))
     }
     totals = totals_of(tally)
     case.reopened = reopening(case.reopened, case.status, totals.status, cause)
     case.status, case.score, case.size, case.pending, case.tweaks = totals
-    if accused := [seat for seat in tally if seat.state in ACCUSED]:
+    if accused := [each for each in tally if each.state in ACCUSED]:
         case.priority = priority_of(accused)
     if cause:
         case.version += 1

@@ -21,7 +21,7 @@ from recipes_site.recipes.models import Recipe
 from recipes_site.runs.selectors import published_statistics
 
 
-class Batch(NamedTuple):
+class Prepared(NamedTuple):
     """Recipes, ready to be compared."""
 
     recipes: list[Recipe]
@@ -35,11 +35,11 @@ class Batch(NamedTuple):
         return np.array([(self.rows[a], self.rows[b]) for a, b in pks], np.int32).reshape(-1, 2)
 
 
-def prepare(recipes: Iterable[Recipe]) -> Batch:
+def prepare(recipes: Iterable[Recipe]) -> Prepared:
     """The text in hand is analysed again, so that an edit made meanwhile cannot skew a diff."""
     distinct, dictionary = list(dict.fromkeys(recipes)), site_dictionary()
     analysis = analyze(distinct, dictionary)
-    return Batch(
+    return Prepared(
         distinct,
         {recipe.pk: row for row, recipe in enumerate(distinct)},
         analysis,
@@ -53,10 +53,15 @@ def evidence_for(pairs: Sequence[tuple[Recipe, Recipe]]) -> list[Evidence]:
     """Of the second recipe of each pair, against the first."""
     if not pairs:
         return []
-    batch = prepare(recipe for pair in pairs for recipe in pair)
-    rows = batch.pairs((first.pk, second.pk) for first, second in pairs)
+    prepared = prepare(recipe for pair in pairs for recipe in pair)
+    rows = prepared.pairs((first.pk, second.pk) for first, second in pairs)
     return gather_evidence(
-        batch.recipes, batch.analysis, batch.profiles, batch.posts, rows, batch.dictionary
+        prepared.recipes,
+        prepared.analysis,
+        prepared.profiles,
+        prepared.posts,
+        rows,
+        prepared.dictionary,
     )
 
 

@@ -84,8 +84,8 @@ def _examples() -> tuple[Examples, NDArray[np.int64]]:
             "one by one. There are %(hidden)d and %(cleared)d."
         )
         raise RefusedError(message % {"needed": FEWEST_CASES, "hidden": hidden, "cleared": cleared})
-    batch = prepare(Recipe.objects.filter(pk__in=among({pk for pair in chosen for pk in pair})))
-    comparisons = compare(batch.profiles, batch.posts, batch.pairs(chosen))
+    prepared = prepare(Recipe.objects.filter(pk__in=among({pk for pair in chosen for pk in pair})))
+    comparisons = compare(prepared.profiles, prepared.posts, prepared.pairs(chosen))
     # Each case weighs the same, however many members it has.
     weights = 1 / np.array([taken[case] for case in cases.tolist()])
     return Examples(comparisons, related == 1, is_copy == 1, weights), cases

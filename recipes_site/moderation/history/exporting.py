@@ -45,19 +45,19 @@ def open_case_lines() -> Iterator[Line]:
 
 
 def _case_lines(cases: list[Case]) -> Iterator[Line]:
-    seats = Member.objects.filter(
+    listed = Member.objects.filter(
         case__in=among(case.pk for case in cases), state__in=(State.KEEPER, State.PENDING)
     )
     recipes: list[Recipe] = []
-    seated: dict[int, list[tuple[int, Member]]] = defaultdict(list)
-    for row, seat in enumerate(seats.select_related("recipe").in_order()):
-        recipes.append(seat.recipe)
-        seated[seat.case_id].append((row, seat))
+    by_case: dict[int, list[tuple[int, Member]]] = defaultdict(list)
+    for row, each in enumerate(listed.select_related("recipe").in_order()):
+        recipes.append(each.recipe)
+        by_case[each.case_id].append((row, each))
 
     found = {}
     # A case that was decided while the export ran has no one left to list.
-    for case in (case for case in cases if len(seated[case.pk]) > (not case.is_single)):
-        (keeper, _), *others = seated[case.pk]
+    for case in (case for case in cases if len(by_case[case.pk]) > (not case.is_single)):
+        (keeper, _), *others = by_case[case.pk]
         members = tuple(
             detected.Member(row, m.score or 0, Relation(m.relation), detected.Kind(m.kind))
             for row, m in others
@@ -72,7 +72,7 @@ def _case_lines(cases: list[Case]) -> Iterator[Line]:
     dictionary = site_dictionary()
     for case, rows in found.items():
         line = case_line(rows, ids, evidence, case_reason(case, dictionary))
-        for part, (row, _) in zip([line, *line["members"]], seated[case.pk], strict=True):
+        for part, (row, _) in zip([line, *line["members"]], by_case[case.pk], strict=True):
             if recipes[row].source != DEFAULT_SOURCE:
                 part["source"] = recipes[row].source
         yield line

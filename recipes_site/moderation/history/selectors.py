@@ -29,7 +29,7 @@ def decisions_matching(
 
 
 def decision_to_undo(user: User) -> Decision | None:
-    """The user's last standing action, if it is recent."""
-    standing = Decision.objects.filter(user=user, undone=False).exclude(action=Action.UNDO)
-    last = standing.select_related("case__keeper").order_by("-pk").first()
+    """The user's last action in force, if it is recent."""
+    in_force = Decision.objects.filter(user=user, undone=False).exclude(action=Action.UNDO)
+    last = in_force.select_related("case__keeper").order_by("-pk").first()
     return last if last and last.at > timezone.now() - _RECENT else None

@@ -1,4 +1,4 @@
-"""A recipe is hidden when the last standing verdict on it says so."""
+"""A recipe is hidden when the last verdict in force on it says so."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -21,8 +21,8 @@ def visibility_impose(*, decision: Decision) -> None:
 
 def visibility_update(pks: Iterable[int], *, decision: Decision | None = None) -> None:
     """Hide or show these recipes, on the record of `decision`, or else of the one that hid each."""
-    standing = Ruling.objects.filter(role__in=VERDICTS, decision__undone=False)
-    last = standing.filter(recipe=OuterRef("pk")).order_by("-pk")[:1]
+    in_force = Ruling.objects.filter(role__in=VERDICTS, decision__undone=False)
+    last = in_force.filter(recipe=OuterRef("pk")).order_by("-pk")[:1]
     recipes = Recipe.objects.filter(pk__in=among(pks))
     verdicts = recipes.values_list("pk", "hidden", Subquery(last.values("role")))
     contrary = among(pk for pk, hidden, role in verdicts if hidden != (role == Role.HIDDEN))

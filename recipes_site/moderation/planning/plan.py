@@ -12,9 +12,9 @@ from recipes_site.detection.findings import LINK, Relation
 from recipes_site.detection.posts import posts_of
 from recipes_site.moderation.choices import CaseKind, State
 from recipes_site.moderation.planning.graph import LinkGraph
-from recipes_site.moderation.planning.rulings import Facts, Precedents
+from recipes_site.moderation.planning.rulings import Facts, Rulings
 
-# The reason for each (recipe, kind) of a case about one recipe.
+# The reason for member (recipe, kind) of a case about one recipe.
 Flags = Mapping[tuple[int, str], str]
 
 _BEFORE_ANY_DATE = -1e13
@@ -28,7 +28,7 @@ class Dated(Protocol):
     def content_at(self) -> datetime | None: ...
 
 
-class Seat(NamedTuple):
+class Membership(NamedTuple):
     """A recipe in a case. The fields are a Member's."""
 
     recipe: int
@@ -44,7 +44,7 @@ class Seat(NamedTuple):
 class Planned:
     keeper: int | None
     kind: str
-    seats: list[Seat]  # in the order of `seating`
+    members: list[Membership]  # in the order of `keeper_first`
     priority: float = 0.0
     original_known: bool = False
     # Whether its family was planned in one pass, with no hidden keeper or dismissed pair to undo.
@@ -61,38 +61,38 @@ class Plan(NamedTuple):
     folds: dict[int, int]
 
 
-def make_plan(
-    graph: LinkGraph, flags: Flags, facts: Mapping[int, Facts], precedents: Precedents
-) -> Plan:
+def make_plan(graph: LinkGraph, flags: Flags, facts: Mapping[int, Facts], rulings: Rulings) -> Plan:
     """A recipe that `facts` lacks is deleted or unpublished. `graph` is used up."""
     graph.cut_out(graph.recipes() - facts.keys())
-    for cleared, named in precedents.dismissals():
+    for cleared, named in rulings.dismissals():
         graph.cut_out(cleared, among=named)
-    built, unsteady = _build(graph, facts, precedents)
-    cases = [_duplicates(case, facts, precedents, case.keeper not in unsteady) for case in built]
-    cases += _singles(flags, cases, facts, precedents)
+    built, unsteady = _build(graph, facts, rulings)
+    cases = [_duplicates(case, facts, rulings, case.keeper not in unsteady) for case in built]
+    cases += _singles(flags, cases, facts, rulings)
 
     folds: dict[int, int] = {}
     for copies in graph.groups(copies_only=True):
-        folded = [recipe for recipe in copies if recipe not in precedents.unfolded]
-        if len(folded := precedents.without_dismissed_pairs(folded)) > 1:
+        folded = [recipe for recipe in copies if recipe not in rulings.unfolded]
+        if len(folded := rulings.without_dismissed_pairs(folded)) > 1:
             folds |= dict.fromkeys(folded, folded[0])
     return Plan(cases, folds)
 
 
-def seating(seat: Seat) -> tuple[bool, int]:
-    return seat.state != State.KEEPER, seat.recipe
+def keeper_first(member: Membership) -> tuple[bool, int]:
+    return member.state != State.KEEPER, member.recipe
 
 
-def priority_of(accused: Collection[Seat]) -> float:
+def priority_of(accused: Collection[Membership]) -> float:
     """By the members that await a decision, if any do."""
-    pending = [seat for seat in accused if seat.state == State.PENDING]
-    seats = pending or accused
-    return round(max(detected.member_priority(s.score or 0, s.relation, s.kind) for s in seats), 2)
+    pending = [member for member in accused if member.state == State.PENDING]
+    members = pending or accused
+    return round(
+        max(detected.member_priority(s.score or 0, s.relation, s.kind) for s in members), 2
+    )
 
 
 def _build(
-    graph: LinkGraph, facts: Mapping[int, Facts], precedents: Precedents
+    graph: LinkGraph, facts: Mapping[int, Facts], rulings: Rulings
 ) -> tuple[list[detected.Case], set[int]]:
     """Cases in which no keeper is hidden, and no member was dismissed against its keeper.
 
@@ -100,22 +100,22 @@ def _build(
     Also returns the recipes of the families that took more than one pass.
     """
     families = list(graph.groups(copies_only=False))
-    demoted, unsettled = set[int](), set[int]()
+    demoted, redone = set[int](), set[int]()
     while True:
-        cases, settled = _cases_by_age(graph, facts, precedents.chosen, demoted), True
+        cases, stable = _cases_by_age(graph, facts, rulings.chosen, demoted), True
         for case in cases:
             recipes = {case.keeper, *(member.row for member in case.members)}
             if facts[case.keeper].hidden and case.keeper not in demoted:
                 demoted |= {recipe for recipe in recipes if facts[recipe].hidden}
             # A third recipe has joined a dismissed pair again.
-            elif apart := precedents.dismissed_with(case.keeper, recipes - {case.keeper}):
+            elif apart := rulings.dismissed_with(case.keeper, recipes - {case.keeper}):
                 graph.cut_out(apart, among=recipes - apart)
             else:
                 continue
-            settled = False
-            unsettled.add(case.keeper)
-        if settled:
-            unsteady = {pk for each in families if not unsettled.isdisjoint(each) for pk in each}
+            stable = False
+            redone.add(case.keeper)
+        if stable:
+            unsteady = {pk for each in families if not redone.isdisjoint(each) for pk in each}
             return [case for case in cases if not facts[case.keeper].hidden], unsteady
 
 
@@ -142,22 +142,26 @@ def _cases_by_age(
 
 
 def _duplicates(
-    case: detected.Case, facts: Mapping[int, Facts], precedents: Precedents, is_steady: bool
+    case: detected.Case, facts: Mapping[int, Facts], rulings: Rulings, is_steady: bool
 ) -> Planned:
-    keeper, known, seats = facts[case.keeper], case.original_known, []
+    keeper, known, members = facts[case.keeper], case.original_known, []
     for member in case.members:
         recipe, relation = member.row, member.relation
-        state = _state(recipe, case.keeper, facts, precedents)
+        state = _state(recipe, case.keeper, facts, rulings)
         is_later = known and (
-            case.keeper in precedents.chosen or not is_newer_only_by_edit(facts[recipe], keeper)
+            case.keeper in rulings.chosen or not is_newer_only_by_edit(facts[recipe], keeper)
         )
         clear_cut = member.kind in _ONE_AUTHOR or (relation == Relation.COPY and is_later)
         content = facts[recipe].content_hash
-        seats.append(Seat(recipe, state, content, member.kind, relation, member.score, clear_cut))
-    priority = priority_of(seats)
-    seats = [Seat(case.keeper, State.KEEPER, keeper.content_hash), *sorted(seats)]
-    newest = max(filter(None, (facts[seat.recipe].content_at for seat in seats)), default=None)
-    return Planned(case.keeper, case.kind, seats, priority, known, is_steady, posted_at=newest)
+        members.append(
+            Membership(recipe, state, content, member.kind, relation, member.score, clear_cut)
+        )
+    priority = priority_of(members)
+    members = [Membership(case.keeper, State.KEEPER, keeper.content_hash), *sorted(members)]
+    newest = max(
+        filter(None, (facts[member.recipe].content_at for member in members)), default=None
+    )
+    return Planned(case.keeper, case.kind, members, priority, known, is_steady, posted_at=newest)
 
 
 def is_newer_only_by_edit(member: Dated, keeper: Dated) -> bool:
@@ -167,28 +171,30 @@ def is_newer_only_by_edit(member: Dated, keeper: Dated) -> bool:
 
 
 def _singles(
-    flags: Flags, duplicates: Iterable[Planned], facts: Mapping[int, Facts], precedents: Precedents
+    flags: Flags, duplicates: Iterable[Planned], facts: Mapping[int, Facts], rulings: Rulings
 ) -> Iterator[Planned]:
     def single(recipe: int, kind: str, reason: str = "") -> Planned:
-        cleared = (kind, recipe) in precedents.cleared_as and not facts[recipe].hidden
-        state = State.CLEARED if cleared else _state(recipe, recipe, facts, precedents)
-        seat = Seat(recipe, state, facts[recipe].content_hash, kind, clear_cut=bool(reason))
-        return Planned(recipe, kind, [seat], 1.0, reason=reason, posted_at=facts[recipe].content_at)
+        cleared = (kind, recipe) in rulings.cleared_as and not facts[recipe].hidden
+        state = State.CLEARED if cleared else _state(recipe, recipe, facts, rulings)
+        member = Membership(recipe, state, facts[recipe].content_hash, kind, clear_cut=bool(reason))
+        return Planned(
+            recipe, kind, [member], 1.0, reason=reason, posted_at=facts[recipe].content_at
+        )
 
-    seated = {seat.recipe for case in duplicates for seat in case.seats}
+    placed = {member.recipe for case in duplicates for member in case.members}
     for (recipe, kind), reason in sorted(flags.items()):
         if recipe in facts:
-            seated.add(recipe)
+            placed.add(recipe)
             yield single(recipe, kind, reason)
 
     # Otherwise a hidden post that its author has rewritten would never be looked at again.
-    for recipe, said in precedents.verdicts.items():
-        edited = precedents.edited_since_verdict(recipe, recipe) or said.kind == CaseKind.EDITED
-        if edited and facts[recipe].hidden and recipe not in seated:
+    for recipe, ruling in rulings.verdicts.items():
+        edited = rulings.edited_since_verdict(recipe, recipe) or ruling.kind == CaseKind.EDITED
+        if edited and facts[recipe].hidden and recipe not in placed:
             yield single(recipe, CaseKind.EDITED)
 
 
-def _state(recipe: int, keeper: int, facts: Mapping[int, Facts], precedents: Precedents) -> State:
+def _state(recipe: int, keeper: int, facts: Mapping[int, Facts], rulings: Rulings) -> State:
     if facts[recipe].hidden:
-        return State.PENDING if precedents.edited_since_verdict(recipe, keeper) else State.HIDDEN
-    return State.EXEMPT if precedents.is_exempt(recipe) else State.PENDING
+        return State.PENDING if rulings.edited_since_verdict(recipe, keeper) else State.HIDDEN
+    return State.EXEMPT if rulings.is_exempt(recipe) else State.PENDING

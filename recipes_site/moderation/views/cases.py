@@ -106,9 +106,9 @@ def _show(request: UserRequest, case: Case, **extra: Any) -> HttpResponse:
     others = case.members.exclude(state=State.KEEPER).in_order().values("pk")
     keeping = case.members.filter(state=State.KEEPER).values("pk")
     shown = Q(pk__in=keeping) | Q(pk__in=others[start : start + MEMBERS_A_PAGE])
-    seats = list(Member.objects.filter(shown).select_related("recipe").in_order())
-    keeper = seats[0].recipe if seats and seats[0].state == State.KEEPER else None
-    members = seats[bool(keeper) :]
+    listed = list(Member.objects.filter(shown).select_related("recipe").in_order())
+    keeper = listed[0].recipe if listed and listed[0].state == State.KEEPER else None
+    members = listed[bool(keeper) :]
 
     def placement(recipe: Recipe) -> Placement | None:
         return recipe_placement(recipe.pk, run) if run else None
@@ -131,12 +131,12 @@ def _show(request: UserRequest, case: Case, **extra: Any) -> HttpResponse:
         comparisons = [compare(keeper, *pair) for pair in zip(members, evidence, strict=True)]
     changes = case.changes.select_related("decision__user", "decision__undoes").order_by("-pk")
     present = Member.objects.filter(state__in=(State.KEEPER, State.PENDING, State.HIDDEN))
-    elsewhere = present.filter(recipe__in=[seat.recipe_id for seat in seats]).exclude(case=case)
+    elsewhere = present.filter(recipe__in=[each.recipe_id for each in listed]).exclude(case=case)
     doubtful = decisions.doubtful_members(case).count()
     spared = doubtful if doubtful < case.pending else 0
     context = {
         "case": case,
-        "subject": seats[0].recipe if seats else None,
+        "subject": listed[0].recipe if listed else None,
         "keeper": keeper,
         "comparisons": comparisons,
         "alone": [] if keeper else members,
@@ -145,7 +145,7 @@ def _show(request: UserRequest, case: Case, **extra: Any) -> HttpResponse:
         "spared": spared,
         "hiding": {"all": case.pending - spared, "tweaks": case.tweaks - spared},
         "reason": case_reason(case, site_dictionary(), language),
-        "placement": placement(seats[0].recipe) if seats else None,
+        "placement": placement(listed[0].recipe) if listed else None,
         "related": Case.objects.filter(pk__in=elsewhere.values("case")).order_by("pk"),
         "changes": changes[:_CHANGES_SHOWN],
         "claim": claims_in_force().filter(case=case).select_related("user").first(),

@@ -46,6 +46,9 @@ def fold(request: UserRequest, group: int) -> HttpResponse:
     page = page_of(request, recipes, 50)
     if page.paginator.count < 2:
         return redirect("moderation:folds")
-    seats = Member.objects.filter(recipe=page[0]).exclude(state__in=(State.CLEARED, State.LEFT))
-    context = {"page": page, "seat": seats.exclude(kind__in=SINGLE_KINDS).order_by("-case").first()}
+    members = Member.objects.filter(recipe=page[0]).exclude(state__in=(State.CLEARED, State.LEFT))
+    context = {
+        "page": page,
+        "member": members.exclude(kind__in=SINGLE_KINDS).order_by("-case").first(),
+    }
     return render(request, "moderation/fold.html", context)

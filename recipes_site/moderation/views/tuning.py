@@ -18,7 +18,7 @@ from recipes_site.moderation.decisions import RefusedError
 from recipes_site.moderation.history.overview import measured_precision
 from recipes_site.moderation.models import Refit
 from recipes_site.moderation.planning.plan import Planned
-from recipes_site.moderation.planning.revisions import Succession
+from recipes_site.moderation.planning.updates import CaseUpdate
 from recipes_site.moderation.views import page_of, refusal_shown
 from recipes_site.recipes.models import Recipe
 from recipes_site.runs.models import Run
@@ -32,21 +32,21 @@ _RECIPES_LISTED = 5
 class _Difference(NamedTuple):
     """The recipes that await a decision in a case, now and after publishing."""
 
-    succession: Succession
+    update: CaseUpdate
     before: set[int]
     after: set[int]
 
     @property
     def kind(self) -> CaseKind:
-        return CaseKind(self.succession.new.kind)
+        return CaseKind(self.update.new.kind)
 
     @property
     def added(self) -> list[int]:
-        return sorted(self.after - self.before - {self.succession.new.keeper})[:_RECIPES_LISTED]
+        return sorted(self.after - self.before - {self.update.new.keeper})[:_RECIPES_LISTED]
 
     @property
     def removed(self) -> list[int]:
-        return sorted(self.before - self.after - {self.succession.new.keeper})[:_RECIPES_LISTED]
+        return sorted(self.before - self.after - {self.update.new.keeper})[:_RECIPES_LISTED]
 
 
 @admin_required
@@ -97,7 +97,7 @@ def trial(request: UserRequest, pk: int) -> HttpResponse:
     page = page_of(request, preview[shown], 50)
 
     rows = [_Difference(each, _pending(each.old), _pending(each.new)) for each in page]
-    named = (pk for row in rows for pk in (row.succession.new.keeper, *row.added, *row.removed))
+    named = (pk for row in rows for pk in (row.update.new.keeper, *row.added, *row.removed))
     titles = dict(Recipe.objects.filter(pk__in=set(filter(None, named))).values_list("pk", "title"))
     context = {
         "run": run,
@@ -112,4 +112,4 @@ def trial(request: UserRequest, pk: int) -> HttpResponse:
 
 
 def _pending(case: Planned | None) -> set[int]:
-    return {seat.recipe for seat in case.seats if seat.state == State.PENDING} if case else set()
+    return {each.recipe for each in case.members if each.state == State.PENDING} if case else set()

@@ -167,7 +167,7 @@ def test_bulk_spares_an_original_that_was_edited_after_its_copy(
     assert hidden_ids() == {"copy"}
 
 
-def test_hiding_a_case_settles_the_other_cases_of_its_recipes(case, stews, moderator):
+def test_hiding_a_case_updates_the_other_cases_of_its_recipes(case, stews, moderator):
     b = stews[1]
     findings_add(read={b.pk: b.content_hash}, thin={b.pk: Thin.EVASIVE})
     decide(d.case_hide, case, moderator)

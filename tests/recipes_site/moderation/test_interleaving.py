@@ -17,7 +17,7 @@ from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import recipes_delete
 from recipes_site.runs.models import Run
 from recipes_site.runs.publishing import run_publish, run_restore
-from tests.support.moderation import NASU, STEW, STEW_TWEAK, THIN, assert_settled, decide
+from tests.support.moderation import NASU, STEW, STEW_TWEAK, THIN, assert_up_to_date, decide
 
 PRESENT = ("keeper", "pending", "hidden")
 
@@ -137,6 +137,6 @@ def test_no_decision_is_lost(seed, post, recluster, moderator):
     for step in site.random.choices(steps, [5, 2, 1, 7, 3, 1, 1, 1, 1], k=50):
         step()
         site.check()
-        assert_settled()
+        assert_up_to_date()
     assert site.done[d.case_hide]
     assert site.done[d.case_dismiss]

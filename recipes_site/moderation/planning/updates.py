@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from recipes_site.detection.findings import Relation
 from recipes_site.moderation.choices import SINGLE_KINDS, CaseStatus, Cause, State
-from recipes_site.moderation.planning.plan import Planned, Seat, seating
-from recipes_site.moderation.planning.rulings import Precedents
+from recipes_site.moderation.planning.plan import Membership, Planned, keeper_first
+from recipes_site.moderation.planning.rulings import Rulings
 
 _PAST = frozenset([State.CLEARED, State.LEFT])
 _STATUS_BY_STATE = {
@@ -21,7 +21,7 @@ _STATUS_BY_STATE = {
 
 
 @dataclass(frozen=True)
-class Succession:
+class CaseUpdate:
     """`pk` and `old` are None for a new case."""
 
     pk: int | None
@@ -29,27 +29,29 @@ class Succession:
     new: Planned
 
     @property
-    def old_seats(self) -> list[Seat]:
-        return self.old.seats if self.old else []
+    def old_members(self) -> list[Membership]:
+        return self.old.members if self.old else []
 
     @cached_property
     def status(self) -> CaseStatus:
-        return status_of(self.new.seats)
+        return status_of(self.new.members)
 
     @cached_property
     def cause(self) -> Cause | None:
         """Why a decision made on the old case might not suit the new one. Scores do not count."""
         if self.old is None or self.old == self.new:
             return None
-        old, new = ({seat.recipe: seat for seat in case.seats} for case in (self.old, self.new))
-        present = {recipe for recipe, seat in new.items() if seat.state not in _PAST}
+        old, new = (
+            {member.recipe: member for member in case.members} for case in (self.old, self.new)
+        )
+        present = {recipe for recipe, member in new.items() if member.state not in _PAST}
         if any(new[pk].content_hash != old[pk].content_hash for pk in old.keys() & new.keys()):
             return Cause.EDITED
         if present - old.keys():
             return Cause.JOINED
         if self.old.keeper != self.new.keeper:
             return Cause.KEEPER
-        if any(seat.state not in _PAST and pk not in present for pk, seat in old.items()):
+        if any(member.state not in _PAST and pk not in present for pk, member in old.items()):
             return Cause.LEFT
         return None if _gist(self.old) == _gist(self.new) else Cause.REVISED
 
@@ -64,21 +66,21 @@ class Totals(NamedTuple):
     tweaks: int
 
 
-def totals_of(tally: Mapping[Seat, int]) -> Totals:
-    """`tally` says how many members each seat stands for."""
-    members = [seat for seat in tally if seat.state != State.KEEPER]
-    pending = [seat for seat in members if seat.state == State.PENDING]
+def totals_of(tally: Mapping[Membership, int]) -> Totals:
+    """`tally` says how many members each membership stands for."""
+    members = [member for member in tally if member.state != State.KEEPER]
+    pending = [member for member in members if member.state == State.PENDING]
     return Totals(
         status_of(members),
-        max(filter(None, (seat.score for seat in pending or members)), default=None),
-        sum(tally[seat] for seat in members),
-        sum(tally[seat] for seat in pending),
-        sum(tally[seat] for seat in pending or members if seat.relation == Relation.TWEAK),
+        max(filter(None, (member.score for member in pending or members)), default=None),
+        sum(tally[member] for member in members),
+        sum(tally[member] for member in pending),
+        sum(tally[member] for member in pending or members if member.relation == Relation.TWEAK),
     )
 
 
-def status_of(seats: Iterable[Seat]) -> CaseStatus:
-    states = {seat.state for seat in seats}
+def status_of(members: Iterable[Membership]) -> CaseStatus:
+    states = {member.state for member in members}
     found = (status for state, status in _STATUS_BY_STATE.items() if state in states)
     return next(found, CaseStatus.GONE)
 
@@ -90,34 +92,36 @@ def reopening(earlier: str, before: str, after: str, cause: Cause | None) -> str
     return earlier if before == CaseStatus.OPEN or cause == Cause.DECISION else cause or ""
 
 
-def find_successions(
+def find_updates(
     stored: Mapping[int, Planned],
     planned: Sequence[Planned],
-    precedents: Precedents,
+    rulings: Rulings,
     deleted: Set[int],
-) -> Iterator[Succession]:
+) -> Iterator[CaseUpdate]:
     """One for every planned case, and for every stored case that none continues."""
-    pks = _match(stored, planned, precedents)
+    pks = _match(stored, planned, rulings)
     for number, case in enumerate(planned):
         pk = pks.get(number)
         old = stored[pk] if pk else None
-        seated = {seat.recipe for seat in case.seats}
+        placed = {member.recipe for member in case.members}
         cleared = [
-            seat._replace(state=State.CLEARED)
-            for seat in (old.seats if old else ())
-            if seat.recipe not in seated and (pk, seat.recipe) in precedents.cleared_in
+            member._replace(state=State.CLEARED)
+            for member in (old.members if old else ())
+            if member.recipe not in placed and (pk, member.recipe) in rulings.cleared_in
         ]
-        yield Succession(pk, old, _seated(case, case.seats + cleared))
+        yield CaseUpdate(pk, old, _with_members(case, case.members + cleared))
 
     for pk in sorted(stored.keys() - pks.values()):
         old = stored[pk]
-        seats = [_past(pk, seat, precedents) for seat in old.seats if seat.recipe not in deleted]
+        members = [
+            _past(pk, member, rulings) for member in old.members if member.recipe not in deleted
+        ]
         keeper = None if old.keeper in deleted else old.keeper
-        yield Succession(pk, old, _seated(replace(old, keeper=keeper), seats))
+        yield CaseUpdate(pk, old, _with_members(replace(old, keeper=keeper), members))
 
 
 def _match(
-    stored: Mapping[int, Planned], planned: Sequence[Planned], precedents: Precedents
+    stored: Mapping[int, Planned], planned: Sequence[Planned], rulings: Rulings
 ) -> dict[int, int]:
     """The stored case for each planned one, by most recipes in common, present ones above past.
 
@@ -129,16 +133,16 @@ def _match(
 
     homes = defaultdict(list)
     for pk, case in stored.items():
-        over = all(seat.state in _PAST or seat.state == State.KEEPER for seat in case.seats)
+        over = all(member.state in _PAST or member.state == State.KEEPER for member in case.members)
         about = topic(case)
-        for seat in case.seats:
-            if seat.recipe == case.keeper or (pk, seat.recipe) not in precedents.cleared_in:
-                homes[about, seat.recipe].append((pk, 1 if over or seat.state in _PAST else 3))
+        for member in case.members:
+            if member.recipe == case.keeper or (pk, member.recipe) not in rulings.cleared_in:
+                homes[about, member.recipe].append((pk, 1 if over or member.state in _PAST else 3))
     overlaps = Counter[tuple[int, int]]()
     for number, case in enumerate(planned):
         about = topic(case)
-        for seat in case.seats:
-            for pk, weight in homes.get((about, seat.recipe), ()):
+        for member in case.members:
+            for pk, weight in homes.get((about, member.recipe), ()):
                 overlaps[pk, number] += weight
 
     pks: dict[int, int] = {}
@@ -150,17 +154,19 @@ def _match(
     return pks
 
 
-def _past(case: int, seat: Seat, precedents: Precedents) -> Seat:
-    if seat.state == State.KEEPER:
-        return seat
-    cleared = (case, seat.recipe) in precedents.cleared_in
-    return seat._replace(state=State.CLEARED if cleared else State.LEFT)
+def _past(case: int, member: Membership, rulings: Rulings) -> Membership:
+    if member.state == State.KEEPER:
+        return member
+    cleared = (case, member.recipe) in rulings.cleared_in
+    return member._replace(state=State.CLEARED if cleared else State.LEFT)
 
 
-def _seated(case: Planned, seats: list[Seat]) -> Planned:
-    return replace(case, seats=sorted(seats, key=seating))
+def _with_members(case: Planned, members: list[Membership]) -> Planned:
+    return replace(case, members=sorted(members, key=keeper_first))
 
 
 def _gist(case: Planned) -> object:
-    seats = {(s.recipe, s.state, s.kind, s.relation) for s in case.seats if s.state not in _PAST}
-    return seats, case.original_known, case.reason, status_of(case.seats)
+    members = {
+        (s.recipe, s.state, s.kind, s.relation) for s in case.members if s.state not in _PAST
+    }
+    return members, case.original_known, case.reason, status_of(case.members)
