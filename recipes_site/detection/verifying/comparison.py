@@ -22,6 +22,7 @@ _TEXTS = (
     "shared_phrases",
     "both_own_phrases",
     "shared_own_phrases",
+    "containment",  # the share of one recipe's own phrases that the other has, whichever is more
     "both_steps",  # actions and foods in the flow
     "steps_in_order",
     "both_settings",  # times and temperatures
@@ -33,7 +34,7 @@ _TEXTS = (
 )
 COMPARISON = np.dtype([*LISTS.descr, *((name, "f4") for name in _TEXTS), ("same_author", "?")])
 
-_PRIOR_WORDS = 2
+_PRIOR_WORDS, _PRIOR_PHRASES = 2, 3
 
 
 def compare(profiles: Profiles, posts: Posts, pairs: NDArray[np.int32]) -> NDArray[np.void]:
@@ -55,6 +56,8 @@ def compare(profiles: Profiles, posts: Posts, pairs: NDArray[np.int32]) -> NDArr
         found[name] = shared[name] / (ours[name] + theirs[name] - shared[name] + _PRIOR_WORDS)
     for name in ("phrases", "own_phrases"):
         found[f"both_{name}"], found[f"shared_{name}"] = ours[name] + theirs[name], shared[name]
+    fewest = np.minimum(ours["own_phrases"], theirs["own_phrases"])
+    found["containment"] = shared["own_phrases"] / (fewest + _PRIOR_PHRASES)
     found["fewest_words"] = np.minimum(*lengths(wordings, MAX_WORDS))
     found["both_sequences"] = np.add(*lengths(wordings, MAX_LENGTH))
     found["words_in_order"] = common_subsequences(wordings, pairs)
