@@ -7,12 +7,12 @@ from typing import Any, TextIO
 
 import msgspec
 
-from recipes_site.recipes.record import FIELDS, Record
+from recipes_site.recipes.record import FIELDS, OWN_FIELDS, Record
 from recipes_site.recipes.revisions import field_values
 from recipes_site.spreadsheets import BYTE_ORDER_MARK, inert_cell
 
-# The readers know niban's own exports by these two names, and take their text verbatim.
-KEYS = tuple(f"niban_{name}" if name in ("source", "edited_at") else name for name in FIELDS)
+# The readers know niban's own exports by these names, and take their text verbatim.
+KEYS = tuple(f"niban_{name}" if name in OWN_FIELDS else name for name in FIELDS)
 
 
 def write_json_lines(records: Iterable[Record], output: TextIO) -> None:
@@ -64,6 +64,7 @@ def schema_org(record: Record) -> dict[str, Any]:
         "author": {"@type": "Person", "name": record.author} if record.author else None,
         "datePublished": record.posted_at,
         "creativeWorkStatus": record.status,
+        "niban_posted_precision": record.posted_precision,
         "niban_source": record.source,
         "niban_edited_at": record.edited_at,
     }

@@ -34,6 +34,8 @@ class Recipe(models.Model):
     hidden = models.BooleanField(db_default=False, default=False)
     author = models.TextField(blank=True)
     posted_at = models.DateTimeField(null=True, blank=True)
+    # A `record.Precision`. It means nothing without a `posted_at`.
+    posted_precision = models.CharField(max_length=8, db_default="time", default="time")
     # When the content last really changed; null if it never has.
     edited_at = models.DateTimeField(null=True, blank=True)
     # When this content appeared: edited_at, or else posted_at.

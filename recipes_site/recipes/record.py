@@ -3,11 +3,15 @@
 from collections.abc import Iterable, MutableMapping
 from datetime import datetime
 from hashlib import blake2b
-from typing import Literal
+from typing import Literal, get_args
 
 import msgspec
 
 Status = Literal["published", "draft", "private"]
+# How exact a time of posting is, the most exact first. "local" is a time of day in an unknown
+# zone, which is stored as if in UTC. A day, a month or a year is stored as its first moment.
+Precision = Literal["time", "local", "day", "month", "year"]
+PRECISIONS: tuple[Precision, ...] = get_args(Precision)
 
 
 class Record(msgspec.Struct, kw_only=True, gc=False):
@@ -22,15 +26,23 @@ class Record(msgspec.Struct, kw_only=True, gc=False):
     url: str = ""
     author: str = ""
     posted_at: datetime | None = None
+    posted_precision: Precision = "time"
     status: Status = "published"
     # Only niban's own exports have these two.
     source: str | None = None
     edited_at: datetime | None = None
     # The fields that the file lacked. They hold defaults, which must not replace stored values.
     missing: frozenset[str] = frozenset()
+    # The date as written, where `posted_at` differs: it is a placeholder, or in the site's zone.
+    # A generated id is made from this, so that no setting of the site changes it.
+    written_date: datetime | None = None
 
 
-FIELDS: tuple[str, ...] = tuple(name for name in Record.__struct_fields__ if name != "missing")
+FIELDS: tuple[str, ...] = tuple(
+    name for name in Record.__struct_fields__ if name not in ("missing", "written_date")
+)
+# Only niban writes these, and its exports put "niban_" before their names.
+OWN_FIELDS = ("posted_precision", "source", "edited_at")
 LIST_FIELDS = ("ingredients", "directions", "comments")
 
 
@@ -49,7 +61,7 @@ def assign_ids(records: Iterable[Record], seen: MutableMapping[str, int]) -> Non
                 record.description,
                 record.url,
                 record.author,
-                record.posted_at,
+                record.written_date or record.posted_at,
             )
             digest = blake2b(msgspec.json.encode(content), digest_size=8).hexdigest()
             seen[digest] = seen.get(digest, 0) + 1

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from rapidfuzz import fuzz
 
-from recipes_site.recipes.record import FIELDS, Record
+from recipes_site.recipes.record import FIELDS, PRECISIONS, Record
 
 # Titles this alike (out of 100) are taken for one title, edited.
 SAME_TITLE = 75
@@ -45,10 +45,16 @@ def content_hash(record: Record) -> str:
 def revised(record: Record, stored: Stored | None) -> Record:
     """The whole recipe after saving `record`: a field that its file lacked stays as it was."""
     if stored is None:
-        return replace(record, missing=_NO_FIELDS)
+        return replace(record, missing=_NO_FIELDS, written_date=None)
     kept = {name: getattr(stored.record, name) for name in record.missing}
     kept |= {"source": record.source, "id": record.id, "edited_at": stored.record.edited_at}
-    return replace(record, **kept, missing=_NO_FIELDS)
+    if record.posted_at == stored.record.posted_at and "posted_precision" in record.missing:
+        # The same moment, sent again in full, has become no more exact.
+        both = record.posted_precision, stored.record.posted_precision
+        kept["posted_precision"] = max(both, key=PRECISIONS.index)
+    elif "posted_at" not in record.missing:
+        kept.pop("posted_precision", None)
+    return replace(record, **kept, missing=_NO_FIELDS, written_date=None)
 
 
 def outcome(record: Record, stored: Stored | None) -> Outcome:

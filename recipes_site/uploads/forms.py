@@ -2,6 +2,7 @@ from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
+from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -59,7 +60,11 @@ class OptionsForm(forms.Form):
     time_zone = forms.ChoiceField(
         label=_("Time zone"),
         help_text=_("Of the times that name none."),
-        choices=lambda: [(zone, zone) for zone in sorted(available_timezones())],
+        choices=lambda: [
+            ("", _("Automatic: %(column)s") % {"column": settings.TIME_ZONE}),
+            *((zone, zone) for zone in sorted(available_timezones())),
+        ],
+        required=False,
     )
     encoding = forms.ChoiceField(
         label=_("Encoding"),

@@ -36,7 +36,7 @@ class Upload(models.Model):
     source = models.TextField(blank=True)
     mapping = models.JSONField(default=dict)
     date_order = models.CharField(max_length=3, blank=True)
-    time_zone = models.TextField(default="UTC")
+    time_zone = models.TextField(blank=True)
     encoding = models.TextField(blank=True)
     replace = models.BooleanField(default=False)
 
@@ -60,7 +60,8 @@ class Upload(models.Model):
     @property
     def read_options(self) -> ReadOptions:
         order = self.date_order or None
-        return ReadOptions(self.mapping, order, ZoneInfo(self.time_zone), self.encoding or None)  # type: ignore[arg-type]
+        zone = ZoneInfo(self.time_zone) if self.time_zone else None
+        return ReadOptions(self.mapping, order, zone, self.encoding or None)  # type: ignore[arg-type]
 
 
 class Chunk(models.Model):

@@ -16,7 +16,7 @@ from recipes_site.api.v1.errors import Problem, problem, validation_problems
 from recipes_site.api.v1.operations import Input, Name, Number, Output, Source, Topic
 from recipes_site.api.v1.paging import Page, Paging, page_by_key
 from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe
-from recipes_site.recipes.record import Record, Status
+from recipes_site.recipes.record import Precision, Record, Status
 from recipes_site.recipes.revisions import Outcome
 from recipes_site.recipes.services import recipes_delete, recipes_save
 
@@ -39,7 +39,7 @@ class RecipeFields(Input):
     author: str | None = Field(None, examples=["u7"])
     posted_at: str | None = Field(
         None,
-        description=_("ISO 8601, or another spelling that an import reads. UTC by default."),
+        description=_("ISO 8601, or another spelling that an import reads."),
         examples=["2024-05-01T09:00:00+09:00"],
     )
     status: str | None = Field(None, description=_("published (the default), draft or private."))
@@ -75,6 +75,7 @@ class StoredRecipe(RecipeBrief):
     comments: list[str]
     description: str
     posted_at: datetime | None
+    posted_precision: Precision = Field(description=_("How exact `posted_at` is, if it is set."))
     edited_at: datetime | None
     status: Status
     hidden: bool = Field(description=_("Whether a moderator has hidden it."))

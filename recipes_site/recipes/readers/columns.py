@@ -32,6 +32,7 @@ _NAMES = {
         投稿日時 投稿日 公開日時 公開日 作成日時 作成日 登録日時 登録日 日時 日付""",
     "status": """status poststatus creativeworkstatus visibility ispublished ispublic
         公開状態 公開設定 ステータス 状態 公開""",
+    "posted_precision": "nibanpostedprecision",
     "source": "nibansource",
     "edited_at": "nibaneditedat",
     # Not fields: a flag in some files and a date in others, and the ingredients' amounts.

@@ -9,10 +9,10 @@ from recipes_site.recipes.readers.columns import fold, match_columns
 from recipes_site.recipes.readers.dates import parse_date
 from recipes_site.recipes.readers.errors import BadRecordError, Message
 from recipes_site.recipes.readers.formats import mealie, schema_org, tandoor
-from recipes_site.recipes.readers.options import ReadOptions
+from recipes_site.recipes.readers.options import ReadOptions, site_zone
 from recipes_site.recipes.readers.text import is_plain, plain_lines, storable
 from recipes_site.recipes.readers.values import ingredient_line, items, scalar
-from recipes_site.recipes.record import FIELDS, LIST_FIELDS, Record
+from recipes_site.recipes.record import FIELDS, LIST_FIELDS, PRECISIONS, Record
 
 _STATUS_WORDS = {
     "published": "published publish public active live approved true yes 1 公開 公開中 公開済み",
@@ -41,6 +41,7 @@ class Converter:
     def __init__(self, options: ReadOptions) -> None:
         self.characters = 0  # in the records so far
         self._options = options
+        self._dating = options.date_order, options.timezone, site_zone()
         self._layouts: dict[tuple[str, ...], _Layout] = {}
         self._seen_columns: set[str] = set()
         self._seen_fields: set[str] = set()
@@ -134,7 +135,8 @@ class Converter:
             return None
         if ready is not row:
             for field in layout.columns.keys() - ready.keys():
-                setattr(record, field, self._value(field, field, row[field], own=False))
+                for name, value in self._values(field, field, row[field], own=False).items():
+                    setattr(record, name, value)
         return record, len(joined)
 
     def _converted(self, row: dict[str, Any], layout: _Layout) -> tuple[Record, int]:
@@ -149,10 +151,12 @@ class Converter:
             elif field == "published":
                 meant = "status" if fold(scalar(row[name])) in _STATUSES else "posted_at"
                 if meant in missing and meant not in self._options.mapping:
-                    values[meant] = self._value(meant, name, row[name], own)
+                    values |= self._values(meant, name, row[name], own)
                     missing -= {meant}
             else:
-                values[field] = self._value(field, name, row[name], own)
+                values |= self._values(field, name, row[name], own)
+        if stated := values.pop("stated_precision", None):
+            values["posted_precision"] = stated
         if (amounts := lists.pop("amounts", None)) and "ingredients" in lists:
             lists["ingredients"] = _with_amounts(lists["ingredients"], amounts)
         for field, texts in lists.items():
@@ -165,13 +169,22 @@ class Converter:
         )
         return Record(missing=missing, **values), size
 
+    def _values(self, field: str, column: str, value: Any, own: bool) -> dict[str, Any]:
+        if field == "posted_at":
+            moment, precision, written = parse_date(storable(scalar(value)), *self._dating)
+            written = None if written == moment else written
+            return {"posted_at": moment, "posted_precision": precision, "written_date": written}
+        if field == "posted_precision":
+            return {"stated_precision": value if value in PRECISIONS else None}
+        return {field: self._value(field, column, value, own)}
+
     def _value(self, field: str, column: str, value: Any, own: bool) -> Any:
         if field == "title" and isinstance(value, dict):  # from WordPress, or in JSON-LD
             value = value.get("rendered") or value.get("@value")
         text = storable(scalar(value))
         match field:
-            case "posted_at" | "edited_at":
-                return parse_date(text, self._options.date_order, self._options.timezone)
+            case "edited_at":
+                return parse_date(text, *self._dating).moment
             case "status":
                 return _status(column, text)
             case "id" | "source":

@@ -1,23 +1,34 @@
 """What a user can tell the readers, and the command-line options that say it."""
 
 import argparse
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, tzinfo
+from datetime import tzinfo
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
-from recipes_site.recipes.record import FIELDS
+from recipes_site.errors import UserError
+from recipes_site.recipes.record import FIELDS, OWN_FIELDS
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
-MAPPABLE_FIELDS = tuple(name for name in FIELDS if name not in ("source", "edited_at"))
+MAPPABLE_FIELDS = tuple(name for name in FIELDS if name not in OWN_FIELDS)
+
+
+def site_zone() -> tzinfo | None:
+    """NIBAN_TIME_ZONE, which a scan heeds too, though it loads no settings."""
+    name = os.environ.get("NIBAN_TIME_ZONE")
+    try:
+        return _parse_timezone(name) if name else None
+    except argparse.ArgumentTypeError as error:
+        raise UserError(f"NIBAN_TIME_ZONE: {error}") from None
 
 
 @dataclass(frozen=True)
 class ReadOptions:
     mapping: Mapping[str, str] = field(default_factory=dict)  # field -> column, or "" for none
     date_order: DateOrder | None = None
-    timezone: tzinfo = UTC  # of the times that name none
+    timezone: tzinfo | None = None  # of the times that name none; by default the site's
     encoding: str | None = None  # detected unless given
     # Gets each table's column names, even if they cannot be used. Rows have only the known ones.
     on_header: Callable[[Sequence[str]], None] | None = None
@@ -49,10 +60,9 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument(
         "--timezone",
-        default=UTC,
         type=_parse_timezone,
         metavar="ZONE",
-        help="the zone of times that name none, such as Asia/Tokyo (default: UTC)",
+        help="the zone of times that name none, such as Asia/Tokyo (default: NIBAN_TIME_ZONE)",
     )
     group.add_argument(
         "--encoding",

@@ -5,6 +5,9 @@ import pytest
 
 from recipes_site.recipes.readers.dates import parse_date
 from recipes_site.recipes.readers.errors import BadRecordError
+from recipes_site.recipes.record import assign_ids
+
+TOKYO = ZoneInfo("Asia/Tokyo")
 
 
 @pytest.mark.parametrize(
@@ -19,7 +22,7 @@ from recipes_site.recipes.readers.errors import BadRecordError
     ],
 )
 def test_spellings_of_one_moment(text):
-    assert parse_date(text, None, UTC) == datetime(2024, 5, 1, tzinfo=UTC)
+    assert parse_date(text, None, UTC).moment == datetime(2024, 5, 1, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(
@@ -38,19 +41,63 @@ def test_spellings_of_one_moment(text):
     ],
 )
 def test_orders_and_times(text, order, expected):
-    assert parse_date(text, order, UTC) == datetime.fromisoformat(expected).replace(tzinfo=UTC)
-
-
-def test_the_zone_applies_only_to_times_without_one():
-    tokyo = ZoneInfo("Asia/Tokyo")
-    assert parse_date("2024-05-01 09:00", None, tokyo) == parse_date(
-        "2024-05-01T00:00Z", None, tokyo
+    assert parse_date(text, order, UTC).moment == datetime.fromisoformat(expected).replace(
+        tzinfo=UTC
     )
 
 
-@pytest.mark.parametrize("text", ["", " ", "0000-00-00 00:00:00"])
-def test_blanks(text):
-    assert parse_date(text, None, UTC) is None
+def test_the_zone_applies_only_to_times_without_one():
+    assert parse_date("2024-05-01 10:00", None, TOKYO) == parse_date(
+        "2024-05-01T01:00Z", None, TOKYO
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "zone", "moment", "precision"),
+    [
+        ("2024-05-01T10:00+09:00", None, "2024-05-01 01:00", "time"),
+        ("2024-05-01 10:00", None, "2024-05-01 10:00", "local"),
+        ("2024-05-01 10:00", TOKYO, "2024-05-01 01:00", "time"),
+        ("2024-05-01", TOKYO, "2024-04-30 15:00", "day"),
+        ("2024-05-01 00:00:00", None, "2024-05-01", "day"),
+        ("2024-04-30T15:00:00Z", TOKYO, "2024-04-30 15:00", "day"),
+        *(
+            (month, None, "2015-06-01", "month")
+            for month in (
+                "2015-06",
+                "2015年6月",
+                "June 2015",
+                "06/2015",
+                "2015-06-00",
+                "平成27年6月",
+            )
+        ),
+        *((year, None, "2015-01-01", "year") for year in ("2015", "2015年", "2015-00-00")),
+    ],
+)
+def test_precision(text, zone, moment, precision):
+    expected = datetime.fromisoformat(moment).replace(tzinfo=UTC), precision
+    assert parse_date(text, None, None, zone)[:2] == expected
+
+
+def test_the_sites_zone_and_placeholders_leave_generated_ids_as_released(load, monkeypatch):
+    monkeypatch.setenv("NIBAN_TIME_ZONE", "Asia/Tokyo")
+    records = load("a.csv", "title,date\nSoup,2024-05-01 10:00\nSoup,1970-01-01\n").records
+    assign_ids(records, {})
+    assert [record.posted_at for record in records] == [datetime(2024, 5, 1, 1, tzinfo=UTC), None]
+    assert [record.id for record in records] == ["460fd4467d34ed27-1", "74ea6a893b973833-1"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("", " ", "0000-00-00 00:00:00", "0000/00/00", "1970-01-01", "1970-01-01 09:00:00"),
+        *("1969-12-31T19:00:00-05:00", "9999-12-31", "9999-12-31T23:59:59-05:00", "1899-12-30"),
+        *("1900/1/1", "1753-01-01", "2099-12-31", "2038-01-19 03:14:07", "infinity"),
+    ],
+)
+def test_blanks_and_placeholders(text):
+    assert parse_date(text, None, UTC).moment is None
 
 
 @pytest.mark.parametrize("text", ["01/02/2024", "1.2.2024", "25/12/23", "1/2/2024 10:00"])
@@ -63,8 +110,6 @@ def test_an_ambiguous_date_is_refused_by_name(text):
     "text",
     [
         "soon",
-        "May 2024",
-        "2024",
         "5/1",
         "10:30",
         "2024-02-30",
