@@ -26,7 +26,7 @@ def warm_up() -> None:
     dictionary, posts = site_dictionary(), posts_of((None, "", None) for _ in _SAMPLES)
     analysis, reading = analyze_and_read(_SAMPLES, dictionary)
     found = detect(analysis, posts, dictionary, Options())
-    found.cases(posts, Options())
+    found.cases(posts)
     found.clustering.close.top_columns()
     indexed = index_prepare(reading=reading, analysis=analysis, dictionary=dictionary)
     packed = entries.pack(indexed.facts, indexed.digests, indexed.numbering.pk)

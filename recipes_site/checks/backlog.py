@@ -27,7 +27,7 @@ from recipes_site.recipes.models import Recipe, Status
 from recipes_site.recipes.services import recipes_lock
 from recipes_site.runs.models import ACTIVE, Run
 from recipes_site.runs.results import run_findings
-from recipes_site.runs.selectors import run_up_to_date, site_options
+from recipes_site.runs.selectors import current_options, run_up_to_date
 
 TASK = "checks.pending"
 # When more than this many wait that were saved in bulk, one run is the quicker way.
@@ -90,20 +90,18 @@ def backlog_work() -> bool:
         return False
     waiting = [pk for row in claimed for pk in row.recipes]
     recipes = Recipe.objects.filter(pk__in=waiting, status=Status.PUBLISHED)
-    subjects, options = list(recipes.order_by("pk")), site_options()
+    subjects, options = list(recipes.order_by("pk")), current_options()
     pks = [recipe.pk for recipe in subjects]
     found = examine(subjects, pks, options)
 
     read = found.batch.recipes
     links = [Link(read[a].pk, read[b].pk, *rest) for a, b, *rest, _ in found.links.tolist()]
-    thin = {pk: reason for pk, reason in zip(pks, found.thin, strict=True) if reason}
-    tagged = zip(pks, found.equipment, strict=True)
-    equipment = {pk: needed for pk, needed in tagged if needed and options.equipment_cases}
-    concerned = {*thin, *equipment, *(pk for link in links for pk in link[:2])}
+    flags = [flag._replace(row=read[flag.row].pk) for flag in found.flags]
+    concerned = {*(flag.row for flag in flags), *(pk for link in links for pk in link[:2])}
     hashes = {recipe.pk: recipe.content_hash for recipe in read if recipe.pk in concerned}
     with recipes_lock():
         if hashes:
-            findings_add(read=hashes, links=links, thin=thin, equipment=equipment)
+            findings_add(read=hashes, links=links, flags=flags)
         Pending.objects.filter(pk__in=[row.pk for row in claimed]).delete()
     return True
 

@@ -13,7 +13,7 @@ from food_db.concepts import Concept
 from recipes_site.checks.examining import AT_ONCE, Examination, examine
 from recipes_site.db import batched
 from recipes_site.detection.cases.evidence import Evidence, gather_evidence
-from recipes_site.detection.findings import Relation
+from recipes_site.detection.findings import Kind, Relation
 from recipes_site.detection.flags.thin import Thin
 from recipes_site.detection.options import Options
 from recipes_site.detection.verifying.comparison import compare
@@ -22,7 +22,7 @@ from recipes_site.recipes.record import Record
 from recipes_site.recipes.revisions import Stored, content_hash, identity, revised
 from recipes_site.recipes.selectors import recipes_by_identity
 from recipes_site.runs.models import Run
-from recipes_site.runs.selectors import published_run, published_statistics, site_options
+from recipes_site.runs.selectors import current_options, published_run, published_statistics
 
 MOST_MATCHES = 10
 # Drafts are numbered from here, so that they come after every stored recipe.
@@ -48,9 +48,13 @@ class Match:
 class Check:
     draft: Record  # for an edit, with the stored values of the fields that it lacked
     matches: list[Match]  # copies first, then by score
-    thin: Thin
+    flags: dict[Kind, str]  # the reason of each
     equipment: list[Concept]
     run: Run | None  # whose statistics said what is common on the site
+
+    @property
+    def thin(self) -> Thin:
+        return Thin[self.flags.get(Kind.THIN, Thin.NO.name)]
 
     @property
     def verdict(self) -> Verdict:
@@ -73,12 +77,13 @@ def _check(records: list[Record]) -> Iterator[Check]:
     stored = [None if record.id is None else known.get(identity(record)) for record in records]
     drafts = list(map(revised, records, stored))
     subjects = list(map(_as_recipe, range(len(drafts)), drafts, stored))
-    options = site_options()
+    options = current_options()
     found = examine(subjects, [old and old.pk for old in stored], options)
     matches = _matches(found, options)
     run = published_run() if published_statistics() else None
     for row, draft in enumerate(drafts):
-        yield Check(draft, matches[row], found.thin[row], found.equipment[row], run)
+        flags = {flag.kind: flag.reason for flag in found.flags if flag.row == row}
+        yield Check(draft, matches[row], flags, found.equipment[row], run)
 
 
 def _as_recipe(number: int, draft: Record, stored: Stored | None) -> Recipe:

@@ -12,8 +12,9 @@ from recipes_site.checks.signatures import candidates_of, is_among_stepless, sig
 from recipes_site.db import any_of
 from recipes_site.detection.candidates.neighbours import worth_verifying
 from recipes_site.detection.candidates.sketches import minhash_wordings, sketch
+from recipes_site.detection.findings import Flag
 from recipes_site.detection.flags.equipment import equipment_needed
-from recipes_site.detection.flags.thin import Thin, find_thin
+from recipes_site.detection.flags.flagging import excuse_stepless, flag_posts, stepless_rows
 from recipes_site.detection.options import Options
 from recipes_site.detection.pipeline import verify
 from recipes_site.moderation.comparing.evidence import Prepared, prepare
@@ -26,13 +27,13 @@ AT_ONCE = 100
 
 @dataclass(frozen=True)
 class Examination:
-    """`pairs` and `links` hold rows of `batch`. The lists have an item for each subject."""
+    """Recipes are known by their rows in `batch`, where the subjects come first."""
 
     batch: Prepared
     pairs: NDArray[np.int32]  # the recipe with the smaller primary key first, as in a run
     links: NDArray[np.void]  # LINK
-    thin: list[Thin]
-    equipment: list[list[Concept]]
+    flags: list[Flag]
+    equipment: list[list[Concept]]  # of each subject
 
 
 def examine(
@@ -55,15 +56,14 @@ def examine(
     sketches = sketch(portions, minhash_wordings(batch.analysis.wordings))
     rows = worth_verifying(portions, sketches, rows)
 
-    excused = np.zeros(len(batch.recipes), np.bool_)
-    for row in np.flatnonzero(signatures["stepless"]).tolist():
-        excused[row] = is_among_stepless(stored_as[row])
-    thin = find_thin(batch.analysis, batch.profiles, batch.dictionary, excused)
+    flags = flag_posts(batch.analysis, batch.profiles, batch.dictionary, options)
+    flags = [flag for flag in flags if flag.row < len(subjects)]
+    excused = [row for row in stepless_rows(flags) if is_among_stepless(stored_as[row])]
     equipment = equipment_needed(analysis, dictionary, options.equipment)
     return Examination(
         batch,
         rows,
         verify(batch.profiles, batch.posts, rows, options),
-        [Thin(reason) for reason in thin[: len(subjects)]],
+        excuse_stepless(flags, excused),
         [[dictionary[term] for term in equipment.row(row)] for row in range(len(subjects))],
     )

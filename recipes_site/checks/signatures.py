@@ -15,7 +15,7 @@ from recipes_site.detection.candidates.keys import N_KEYS
 from recipes_site.detection.candidates.neighbours import most_alike
 from recipes_site.detection.candidates.outlines import outlines_of
 from recipes_site.detection.candidates.sketches import SKETCH_WORDS
-from recipes_site.detection.flags.thin import CROWD_DISTANCE, from_stepless_source
+from recipes_site.detection.flags.flagging import STEPLESS_DISTANCE, of_stepless_sources
 
 _SKETCH = np.dtype(("<i8", SKETCH_WORDS))
 # All zeros where there is no published recipe.
@@ -89,12 +89,13 @@ def is_among_stepless(pk: int | None) -> bool:
     pk = pk or np.iinfo(np.int64).max
     # A stored block has a recipe at least, so these reach far enough.
     stored, own = SignatureBlock.objects.values_list("number", flat=True), pk // BLOCK_SIZE
-    earlier = stored.filter(number__lte=own).order_by("-number")[: CROWD_DISTANCE + 1]
-    later = stored.filter(number__gt=own).order_by("number")[:CROWD_DISTANCE]
+    earlier = stored.filter(number__lte=own).order_by("-number")[: STEPLESS_DISTANCE + 1]
+    later = stored.filter(number__gt=own).order_by("number")[:STEPLESS_DISTANCE]
     numbers = np.array(sorted([*earlier, *later]), np.int64)
     blocks, pks = _read(numbers), numbers[:, None] * BLOCK_SIZE + np.arange(BLOCK_SIZE)
     before, after = (blocks["stepless"][blocks["present"] & side] for side in (pks < pk, pks > pk))
-    return bool(from_stepless_source(np.concatenate([before, [True], after]))[len(before)])
+    stepless = np.concatenate([before, [True], after])
+    return len(before) in of_stepless_sources(np.flatnonzero(stepless).tolist(), len(stepless))
 
 
 def _read(numbers: NDArray[np.int64]) -> Signatures:

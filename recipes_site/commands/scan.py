@@ -34,7 +34,7 @@ def run(args: Namespace) -> int:
     dictionary, options = dictionary_from(args), options_from(args, Options())
     collection = load_collection(args, dictionary)
     found = detect(collection.analysis, collection.posts, dictionary, options)
-    cases = found.cases(collection.posts, options)
+    cases = found.cases(collection.posts)
 
     lines = case_lines(cases, collection, found, dictionary)
     if args.output:

@@ -43,7 +43,8 @@ class Kind(StrEnum):
     EQUIPMENT = "equipment"  # needs equipment that the site does not accept
 
 
-# Flags of these kinds gather into one case. Any other flag is a case of its own.
+# Flags of these kinds gather into one case: a ring's by the recipes that they follow, and the
+# others by author. Any other flag is a case of its own.
 CAMPAIGNS = (Kind.FARM, Kind.RING, Kind.SERIAL)
 
 
@@ -54,6 +55,7 @@ class Flag(NamedTuple):
     kind: Kind
     # The facts that `explaining.describe_flag` puts into words. They are stored as they are.
     reason: str = ""
-    # In a campaign, the recipe that it follows. None for the post that began a farm or a ring.
+    # In a campaign, the recipe that it follows, and how closely. None for the post that began it.
     original: int | None = None
     score: float = 1.0
+    is_copy: bool = False

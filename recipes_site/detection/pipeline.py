@@ -14,9 +14,14 @@ from recipes_site.detection.candidates.neighbours import find_candidates
 from recipes_site.detection.candidates.outlines import outlines_of
 from recipes_site.detection.cases.building import Case, build_cases
 from recipes_site.detection.clusters import Clustering, cluster_recipes
-from recipes_site.detection.findings import LINK, Kind, Suspicion
+from recipes_site.detection.findings import LINK, Flag, Suspicion
 from recipes_site.detection.flags.equipment import equipment_needed
-from recipes_site.detection.flags.thin import find_thin
+from recipes_site.detection.flags.flagging import (
+    excuse_stepless,
+    flag_posts,
+    of_stepless_sources,
+    stepless_rows,
+)
 from recipes_site.detection.options import Options
 from recipes_site.detection.posts import Posts
 from recipes_site.detection.profiles.weighing import Profiles, build_profiles
@@ -32,34 +37,32 @@ class Detection:
     clustering: Clustering
     profiles: Profiles
     links: NDArray[np.void]  # LINK
-    thin: NDArray[np.uint8]  # Thin
+    flags: list[Flag]
     equipment: Ragged  # terms
 
-    def cases(self, posts: Posts, options: Options) -> list[Case]:
+    def cases(self, posts: Posts) -> list[Case]:
         """Cases of every kind, the most pressing first."""
-        cases = build_cases(self.links, posts)
-        cases += [
-            Case(row, Kind.THIN, proposed=(row,)) for row in np.flatnonzero(self.thin).tolist()
-        ]
-        if options.equipment_cases:
-            equipped = np.flatnonzero(self.equipment.lengths())
-            cases += [Case(row, Kind.EQUIPMENT, proposed=(row,)) for row in equipped.tolist()]
+        cases = build_cases(self.links, posts, self.flags)
         return sorted(cases, key=lambda case: (-round(case.priority, 2), -len(case.members)))
 
 
 def detect(analysis: Analysis, posts: Posts, dictionary: Dictionary, options: Options) -> Detection:
-    def weigh() -> tuple[Profiles, NDArray[np.uint8], Ragged]:
+    def weigh() -> tuple[Profiles, list[Flag], Ragged]:
         profiles = build_profiles(analysis, dictionary)
         equipment = equipment_needed(analysis, dictionary, options.equipment)
-        return profiles, find_thin(analysis, profiles, dictionary), equipment
+        flags = flag_posts(analysis, profiles, dictionary, options)
+        excused = of_stepless_sources(stepless_rows(flags), analysis.n_recipes)
+        return profiles, excuse_stepless(flags, excused), equipment
 
     # Finding candidates takes no statistics, so the two go side by side.
     with ThreadPoolExecutor(1) as aside:
         weighing = aside.submit(weigh)
         clustering = cluster_recipes(analysis, dictionary, options)
         pairs = find_candidates(outlines_of(analysis, dictionary), posts, clustering.close.clusters)
-    profiles, thin, equipment = weighing.result()
-    return Detection(clustering, profiles, verify(profiles, posts, pairs, options), thin, equipment)
+    profiles, flags, equipment = weighing.result()
+    return Detection(
+        clustering, profiles, verify(profiles, posts, pairs, options), flags, equipment
+    )
 
 
 def verify(

@@ -1,21 +1,19 @@
 """Keeping the stored links and flags true, as runs are published and recipes change."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Set
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from food_db.concepts import Concept
 from recipes_site.db import insert_rows
-from recipes_site.detection.flags.equipment import equipment_needed
-from recipes_site.detection.flags.thin import Thin, find_thin
+from recipes_site.detection import findings as detected
+from recipes_site.detection.flags.flagging import flag_posts
 from recipes_site.detection.options import Options
 from recipes_site.detection.pipeline import verify
 from recipes_site.moderation.cases.loading import Scope, stored_flags, stored_links, within
 from recipes_site.moderation.cases.shortcuts import shortcut_join
 from recipes_site.moderation.cases.updating import cases_update, cases_update_all
-from recipes_site.moderation.choices import CaseKind
 from recipes_site.moderation.comparing.evidence import prepare
 from recipes_site.moderation.lookups import among, families
 from recipes_site.moderation.models import Flag, Pair
@@ -24,8 +22,8 @@ from recipes_site.moderation.planning.plan import Flags
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import recipes_lock
 from recipes_site.runs.models import Run
-from recipes_site.runs.results import run_concepts, run_findings
-from recipes_site.runs.selectors import published_run, run_up_to_date, site_options
+from recipes_site.runs.results import run_findings
+from recipes_site.runs.selectors import current_options, run_up_to_date
 
 _STORED_LINK = np.dtype(list(zip(Link._fields, ("i8", "i8", "f8", "?"), strict=True)))
 
@@ -56,13 +54,7 @@ def findings_with_run(run: Run) -> SiteFindings:
     flagged = stored_flags(None)
     stays = ~np.isin([pk for pk, _ in flagged], covered)
     flags = dict(compress(flagged.items(), stays))
-    for row in np.flatnonzero(fresh & (found.thin > 0)):
-        flags[int(pks[row]), CaseKind.THIN] = Thin(found.thin[row]).name
-    if run.options.equipment_cases:
-        concepts = run_concepts(run)
-        for row in np.flatnonzero(fresh & (found.equipment.lengths() > 0)):
-            needed = (concepts[term] for term in found.equipment.row(int(row)))
-            flags[int(pks[row]), CaseKind.EQUIPMENT] = _keys(needed)
+    flags |= {(int(pks[f.row]), f.kind): f.reason for f in found.flags if fresh[f.row]}
     return SiteFindings(graph, flags)
 
 
@@ -75,8 +67,7 @@ def findings_add(
     *,
     read: Mapping[int, str],
     links: Iterable[Link] = (),
-    thin: Mapping[int, Thin] | None = None,
-    equipment: Mapping[int, Sequence[Concept]] | None = None,
+    flags: Iterable[detected.Flag] = (),
 ) -> None:
     """Add findings about a few recipes to the stored cases, without a run.
 
@@ -86,21 +77,14 @@ def findings_add(
     with recipes_lock():
         hashes = Recipe.objects.filter(pk__in=among(read)).values_list("pk", "content_hash")
         fresh = {pk for pk, content_hash in hashes if read[pk] == content_hash}
-        reasons = {
-            CaseKind.THIN: {pk: Thin(why).name for pk, why in (thin or {}).items() if why},
-            CaseKind.EQUIPMENT: {pk: _keys(needs) for pk, needs in (equipment or {}).items()},
-        }
-        flags = [
-            Flag(recipe_id=pk, kind=kind, reason=reason)
-            for kind, found in reasons.items()
-            for pk, reason in found.items()
-            if reason and pk in fresh
+        rows = [
+            Flag(recipe_id=f.row, kind=f.kind, reason=f.reason) for f in flags if f.row in fresh
         ]
         Flag.objects.bulk_create(
-            flags, update_conflicts=True, unique_fields=["recipe", "kind"], update_fields=["reason"]
+            rows, update_conflicts=True, unique_fields=["recipe", "kind"], update_fields=["reason"]
         )
         graph = LinkGraph(link for link in links if link.first in fresh and link.second in fresh)
-        if outdated := _links_add(graph) | {flag.recipe_id for flag in flags}:
+        if outdated := _links_add(graph) | {flag.recipe_id for flag in rows}:
             cases_update(outdated)
 
 
@@ -124,7 +108,7 @@ def findings_revise(*, pks: Set[int], edited: Set[int]) -> None:
     """These recipes were saved. What was found of the `edited` ones is judged again."""
     scope = families(pks)
     if edited:
-        options = run.options if (run := published_run()) else site_options()
+        options = current_options()
         graph, flags = stored_links(scope), stored_flags(scope)
         _verify_again(graph, edited, options)
         _flag_again(flags, edited, options)
@@ -160,21 +144,11 @@ def _flag_again(flags: dict[tuple[int, str], str], edited: Set[int], options: Op
     if not doubtful:
         return
     prepared = prepare(Recipe.objects.filter(pk__in=among(pk for pk, _ in doubtful)))
-    thin = find_thin(prepared.analysis, prepared.profiles, prepared.dictionary)
-    equipment = equipment_needed(prepared.analysis, prepared.dictionary, options.equipment)
-    for pk, kind in doubtful:
-        row = prepared.rows[pk]
-        del flags[pk, kind]
-        if kind == CaseKind.EQUIPMENT:
-            if needed := _keys(prepared.dictionary[term] for term in equipment.row(row)):
-                flags[pk, kind] = needed
-        # Flagged before, so not from a source that has no steps at all.
-        elif reason := Thin(thin[row]) if prepared.recipes[row].directions else Thin.NO_STEPS:
-            flags[pk, kind] = reason.name
-
-
-def _keys(concepts: Iterable[Concept]) -> str:
-    return "\n".join(concept.key for concept in concepts)
+    for key in doubtful:
+        del flags[key]
+    for flag in flag_posts(prepared.analysis, prepared.profiles, prepared.dictionary, options):
+        if (key := (prepared.recipes[flag.row].pk, flag.kind)) in doubtful:
+            flags[key] = flag.reason
 
 
 def _store(findings: SiteFindings, scope: Scope) -> None:

@@ -17,6 +17,9 @@ from numpy.typing import NDArray
 from clustering.ragged import Ragged
 from food_db.concepts import Concept
 from food_db.dictionary import Dictionary
+from recipes_site.detection.findings import LINK, Flag, Kind, Suspicion
+from recipes_site.detection.flags.flagging import equipment_flags, thin_flags
+from recipes_site.detection.flags.thin import Thin
 from recipes_site.detection.profiles.statistics import Statistics
 from recipes_site.runs import blobs
 from recipes_site.runs.models import Run
@@ -28,14 +31,23 @@ CONCEPTS, STATISTICS, RECIPES, LINKS, LAYOUT = (
 )
 
 
-class Findings(NamedTuple):
+class RunFindings(NamedTuple):
     """What a run proposes. Its terms are positions in `run_concepts`."""
 
     pks: NDArray[np.int64]  # ascending; the other fields know a recipe by its row here
     hashes: NDArray[np.bytes_]  # each recipe's content hash, as the run read it
     links: NDArray[np.void]  # LINK
-    thin: NDArray[np.uint8]  # Thin
+    flags: list[Flag]
     equipment: Ragged
+
+    @property
+    def thin(self) -> NDArray[np.uint8]:
+        """One Thin for each recipe."""
+        thin = np.zeros(len(self.pks), np.uint8)
+        for flag in self.flags:
+            if flag.kind == Kind.THIN:
+                thin[flag.row] = Thin[flag.reason]
+        return thin
 
 
 class Layout(NamedTuple):
@@ -69,10 +81,25 @@ def _cached(load: Callable[[Run], T]) -> Callable[[Run], T]:
 
 
 @_cached
-def run_findings(run: Run) -> Findings:
-    recipes = blobs.read_arrays(run, RECIPES)
-    equipment = Ragged(recipes.pop("equipment_offsets"), recipes.pop("equipment"))
-    return Findings(**recipes, **blobs.read_arrays(run, LINKS), equipment=equipment)
+def run_findings(run: Run) -> RunFindings:
+    stored = blobs.read_arrays(run, RECIPES) | blobs.read_arrays(run, LINKS)
+    equipment = Ragged(stored["equipment_offsets"], stored["equipment"])
+    if "flags" in stored:
+        links, flags = stored["links"], unpack_flags(stored["flags"])
+    else:  # Version 0.1 weighed no context, and stored only thin reasons and tags.
+        links = np.array([(*link, Suspicion.ALIKE) for link in stored["links"].tolist()], LINK)
+        flags = thin_flags(stored["thin"])
+        if run.options.equipment_cases:
+            flags += equipment_flags(equipment, run_dictionary(run))
+    return RunFindings(stored["pks"], stored["hashes"], links, flags, equipment)
+
+
+def pack_flags(flags: list[Flag]) -> NDArray[np.uint8]:
+    return np.frombuffer(msgspec.msgpack.encode(flags), np.uint8)
+
+
+def unpack_flags(packed: NDArray[np.uint8]) -> list[Flag]:
+    return msgspec.msgpack.decode(packed.data, type=list[Flag])
 
 
 @_cached

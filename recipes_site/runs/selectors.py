@@ -1,7 +1,7 @@
 """What other apps read of the runs and of the site's detection settings."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from uuid import UUID
 
@@ -16,6 +16,7 @@ from food_db.text.lexicon import NO_TERM
 from recipes_site.db import BATCH_SIZE
 from recipes_site.detection.options import Options
 from recipes_site.detection.profiles.statistics import Statistics
+from recipes_site.detection.verifying.verifier import shipped_verifier
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe, Status
 from recipes_site.runs.models import Run, SiteSettings, State
@@ -38,6 +39,12 @@ def site_settings() -> SiteSettings:
 
 def site_options() -> Options:
     return msgspec.convert(site_settings().parameters, Options)
+
+
+def current_options() -> Options:
+    """What recipes are judged by between runs. An adopted verifier waits for the next run."""
+    run = published_run()
+    return replace(site_options(), verifier=run.options.verifier if run else shipped_verifier())
 
 
 def published_run() -> Run | None:

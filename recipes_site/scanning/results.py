@@ -8,10 +8,7 @@ from food_db.text.characters import language_of
 from food_db.text.lexicon import NO_TERM
 from recipes_site.detection.cases.building import Case
 from recipes_site.detection.cases.evidence import gather_evidence
-from recipes_site.detection.cases.explaining import describe_equipment, describe_thin
 from recipes_site.detection.cases.output import case_line, member_pairs
-from recipes_site.detection.findings import Kind
-from recipes_site.detection.flags.thin import Thin
 from recipes_site.detection.pipeline import Detection
 from recipes_site.scanning.files import Collection
 
@@ -29,15 +26,7 @@ def case_lines(
             dictionary,
         )
     )
-    for case in cases:
-        reason = ""
-        if case.kind == Kind.THIN:
-            reason = describe_thin(Thin(found.thin[case.keeper]))
-        elif case.kind == Kind.EQUIPMENT:
-            reason = describe_equipment(
-                dictionary[term] for term in found.equipment.row(case.keeper)
-            )
-        yield case_line(case, collection.ids, evidence, reason)
+    return (case_line(case, collection.ids, evidence, dictionary) for case in cases)
 
 
 def group_lines(

@@ -52,7 +52,7 @@ class Detected:
         self.analysis = analyze(records, self.dictionary)
         self.posts = posts_of((None, record.author, record.posted_at) for record in records)
         self.found = detect(self.analysis, self.posts, self.dictionary, Options(**options))
-        self.cases = self.found.cases(self.posts, Options(**options))
+        self.cases = self.found.cases(self.posts)
 
     def summary(self):
         return [

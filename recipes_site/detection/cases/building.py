@@ -34,7 +34,7 @@ class Case:
     original_known: bool = False
     # The recipes to hide, which may include the keeper. With none, the case is a lookalike.
     proposed: tuple[int, ...] = ()
-    reason: str = ""  # as in Flag
+    reason: str = ""  # for `explaining.describe_flag`
 
     @property
     def priority(self) -> float:
@@ -52,7 +52,7 @@ def build_cases(links: NDArray[np.void], posts: Posts, flags: Sequence[Flag] = (
     """The duplicate cases, then the campaigns, then a case for each other flag.
 
     Two recipes bear on each other's cases only through a chain of links, flags' originals, and
-    serial flags on one author's posts.
+    farm or serial flags on one author's posts.
     """
     gathered = [flag for flag in flags if flag.kind in CAMPAIGNS]
     campaigns = list(_campaigns(gathered, posts))
@@ -68,21 +68,33 @@ def build_cases(links: NDArray[np.void], posts: Posts, flags: Sequence[Flag] = (
 
 
 def _campaigns(flags: Sequence[Flag], posts: Posts) -> Iterator[Case]:
-    """A serial copier's flags gather by author, and the others around the post that they follow."""
+    rings = [(f.row, f.original) for f in flags if f.kind == Kind.RING and f.original is not None]
+    ring_of = component_labels(len(posts.times), *np.array(rings, np.int32).reshape(-1, 2).T.copy())
     groups = defaultdict(list)
-    for flag in flags:
-        first = flag.row if flag.original is None else flag.original
-        groups[flag.kind, posts.authors[flag.row] if flag.kind == Kind.SERIAL else first].append(
-            flag
+    for flag in sorted(flags, key=lambda flag: (posts.times[flag.row], flag.row)):
+        gathering = ring_of if flag.kind == Kind.RING else posts.authors
+        groups[flag.kind, gathering[flag.row]].append(flag)
+    return (_campaign(group, posts) for group in groups.values())
+
+
+def _campaign(oldest_first: list[Flag], posts: Posts) -> Case:
+    """Its keeper is the post that began it, or the recipe that that one follows."""
+    first, rows = oldest_first[0], [flag.row for flag in oldest_first]
+    keeper, kind = first.row if first.original is None else first.original, first.kind
+    members = tuple(
+        Member(
+            flag.row,
+            flag.score,
+            Relation.COPY if flag.is_copy else Relation.TWEAK,
+            kind,
+            flag.original if kind == Kind.SERIAL else None,
         )
-    for (kind, _), group in groups.items():
-        keeper = group[0].row if group[0].original is None else group[0].original
-        members = tuple(
-            Member(row, score, Relation.TWEAK, kind, original if kind == Kind.SERIAL else None)
-            for row, _, _, original, score in group
-            if row != keeper
-        )
-        yield Case(keeper, kind, members, True, tuple(f.row for f in group), group[-1].reason)
+        for flag in oldest_first
+        if flag.row != keeper
+    )
+    seconds = np.nan_to_num(posts.times[rows[-1]] - posts.times[rows[0]])
+    reason = f"{len(rows)} {len(set(posts.authors[rows].tolist()))} {seconds:.0f}"
+    return Case(keeper, kind, members, True, tuple(rows), reason)
 
 
 def _duplicates(links: NDArray[np.void], posts: Posts) -> list[Case]:

@@ -6,7 +6,9 @@
 from collections.abc import Iterable, Iterator
 
 from food_db.concepts import Concept
+from food_db.dictionary import Dictionary, load_dictionary
 from recipes_site.detection.cases.evidence import Evidence
+from recipes_site.detection.findings import Kind
 from recipes_site.detection.flags.thin import Thin
 
 _PHRASES = {
@@ -50,6 +52,21 @@ _THIN = {
         "手順が材料をまったく使っていない",
     ),
 }
+_CAMPAIGNS = {
+    Kind.FARM: (
+        "one author posted {posts:,} slight variations on a template within {span}",
+        "1人の投稿者が、型どおりのわずかなアレンジ{posts:,}件を{span}以内に投稿",
+    ),
+    Kind.RING: (
+        "{authors:,} new accounts posted the same recipe within {span}",
+        "新しいアカウント{authors:,}件が、同じレシピを{span}以内に投稿",
+    ),
+    Kind.SERIAL: (
+        "{posts:,} posts by one author within {span} each follow someone else's earlier recipe",
+        "1人の投稿者の{span}以内の投稿{posts:,}件が、それぞれ他人の先行レシピをなぞっている",
+    ),
+}
+_SPANS = ((86_400, "days", "日"), (3600, "hours", "時間"), (60, "minutes", "分"))
 _REWORDED, _VERBATIM = 0.1, 0.98
 
 
@@ -108,6 +125,30 @@ def describe(evidence: Evidence, language: str = "en") -> list[str]:
         near = {-1: "day before", 0: "same day", 1: "next day"}
         author += say(near.get(days, "later" if days > 0 else "earlier"), days=abs(days))
     return [*foods(), *directions(), author]
+
+
+def describe_flag(
+    kind: str, reason: str, language: str = "en", dictionary: Dictionary | None = None
+) -> str:
+    """The reason of a flag or a case, in a clause. `dictionary` names a site's own equipment."""
+    if kind == Kind.THIN:
+        return describe_thin(Thin[reason], language)
+    if kind == Kind.EQUIPMENT:
+        known = dictionary or load_dictionary()
+        keys = (key for key in reason.splitlines() if key in known.terms)
+        return describe_equipment((known[known.terms[key]] for key in keys), language)
+    if kind in _CAMPAIGNS and reason:
+        posts, authors, seconds = map(int, reason.split())
+        phrase = _CAMPAIGNS[Kind(kind)][language == "ja"]
+        return phrase.format(posts=posts, authors=authors, span=_span(seconds, language))
+    return ""
+
+
+def _span(seconds: int, language: str) -> str:
+    """Rounded up, in the largest unit that it holds twice."""
+    size, english, japanese = next((s for s in _SPANS if seconds >= 2 * s[0]), _SPANS[-1])
+    count = max(-(-seconds // size), 2)
+    return f"{count:,}{japanese}" if language == "ja" else f"{count:,} {english}"
 
 
 def describe_thin(reason: Thin, language: str = "en") -> str:

@@ -3,18 +3,23 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from food_db.dictionary import Dictionary
 from recipes_site.detection.cases.building import Case
 from recipes_site.detection.cases.evidence import Evidence
-from recipes_site.detection.cases.explaining import describe
+from recipes_site.detection.cases.explaining import describe, describe_flag
 
 
 def member_pairs(cases: Sequence[Case]) -> list[tuple[int, int]]:
-    """(keeper, member) for every member of every case, which is what evidence is gathered for."""
-    return [(case.keeper, member.row) for case in cases for member in case.members]
+    """Every member of every case, after the recipe that its evidence compares it with."""
+    return [
+        (case.keeper if member.original is None else member.original, member.row)
+        for case in cases
+        for member in case.members
+    ]
 
 
 def case_line(
-    case: Case, ids: Sequence[str], evidence: Iterator[Evidence], reason: str = ""
+    case: Case, ids: Sequence[str], evidence: Iterator[Evidence], dictionary: Dictionary
 ) -> dict[str, Any]:
     """`ids` are by row. `evidence` follows `member_pairs`, and is read as far as needed."""
     members = [
@@ -25,11 +30,16 @@ def case_line(
             "kind": member.kind,
             "evidence": evidence_fields(next(evidence)),
         }
+        | ({} if member.original is None else {"original": ids[member.original]})
         for member in case.members
     ]
     line: dict[str, Any] = {"keeper": ids[case.keeper], "kind": case.kind, "members": members}
     line["proposed"] = [ids[row] for row in case.proposed]
-    return line | ({"original_known": case.original_known} if members else {"reason": reason})
+    if members:
+        line["original_known"] = case.original_known
+    if case.reason or not members:
+        line["reason"] = describe_flag(case.kind, case.reason, dictionary=dictionary)
+    return line
 
 
 def evidence_fields(evidence: Evidence, language: str = "en") -> dict[str, Any]:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.jit import kernel, unsigned
-from clustering.ragged import Ragged, offsets_of, row
+from clustering.ragged import Ragged, row
 from food_db.analysis import Analysis
 from food_db.concepts import Category
 from food_db.dictionary import Dictionary
@@ -25,9 +25,6 @@ class Thin(IntEnum):
     UNRELATED_STEPS = 5  # the steps are about other foods
 
 
-# A source without steps arrives in bulk: this many stepless recipes within this distance in import
-# order are a trait of their source, not spam.
-_STEPLESS_CROWD, CROWD_DISTANCE = 20, 100
 # In words, or Japanese characters: about "Mix everything and bake", and one full sentence.
 _CURT_WORDING, _SHORT_WORDING = 8, 25
 
@@ -62,16 +59,8 @@ _NEVER_RAW = (
 )
 
 
-def find_thin(
-    analysis: Analysis,
-    profiles: Profiles,
-    dictionary: Dictionary,
-    excused: NDArray[np.bool_] | None = None,
-) -> NDArray[np.uint8]:
-    """One Thin for each recipe of a collection, in import order.
-
-    For recipes taken out of their collection, `excused` has what `from_stepless_source` says there.
-    """
+def find_thin(analysis: Analysis, profiles: Profiles, dictionary: Dictionary) -> NDArray[np.uint8]:
+    """One Thin for each recipe."""
     categories = dictionary.traits["category"]
     events, foods, steps = (
         Ragged(field.offsets, terms.astype(np.int32))
@@ -98,15 +87,13 @@ def find_thin(
     # A rub or a marinade is mostly seasonings, and its steps rightly name what it goes on.
     is_dish = (listed >= 3) & (2 * _count(foods, categories == Category.SEASONING) <= listed)
 
-    excused = from_stepless_source(words == 0) if excused is None else excused
     idle = (actions + settings == 0) & ~heats
     vague = (actions <= 2) & (used == 0) & (settings == 0)
     ignores_list = (used == 0) & ~uses_all
     short = words <= np.where(heats, _CURT_WORDING, _SHORT_WORDING)
     about_others = others_named * _WORDS_A_FOOD >= np.maximum(words, 2 * _WORDS_A_FOOD)
     reasons = {
-        Thin.NO_STEPS: (words == 0) & ~excused,
-        Thin.NO: words == 0,
+        Thin.NO_STEPS: words == 0,
         Thin.EVASIVE: evades & (actions <= 2) & (3 * used < np.maximum(listed, 1)),
         Thin.NO_COOKING: idle & (must_cook | ignores_list | (listed == 1)),
         Thin.LEFT_RAW: vague & must_cook & short,
@@ -127,12 +114,3 @@ def _count(terms: Ragged, counted: NDArray[np.bool_]) -> NDArray[np.int64]:
             count += counted[place] & (place == unsigned(term))
         counts[index] = count
     return counts
-
-
-def from_stepless_source(stepless: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    running, rows = offsets_of(stepless), np.arange(len(stepless))
-    start, stop = (
-        np.maximum(rows - CROWD_DISTANCE, 0),
-        np.minimum(rows + CROWD_DISTANCE + 1, len(rows)),
-    )
-    return running[stop] - running[start] >= np.minimum(_STEPLESS_CROWD, stop - start)

@@ -10,11 +10,9 @@ from food_db.analysis import Analysis
 from food_db.analyzer import analyze
 from food_db.dictionary import Dictionary
 from recipes_site.detection.cases.evidence import Evidence, gather_evidence
-from recipes_site.detection.cases.explaining import describe_equipment, describe_thin
-from recipes_site.detection.flags.thin import Thin
+from recipes_site.detection.cases.explaining import describe_flag
 from recipes_site.detection.posts import Posts, posts_of
 from recipes_site.detection.profiles.weighing import Profiles, build_profiles
-from recipes_site.moderation.choices import CaseKind
 from recipes_site.moderation.models import Case
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe
@@ -67,9 +65,4 @@ def evidence_for(pairs: Sequence[tuple[Recipe, Recipe]]) -> list[Evidence]:
 
 def case_reason(case: Case, dictionary: Dictionary, language: str = "en") -> str:
     """Why a thin or equipment case is one."""
-    if case.kind == CaseKind.THIN:
-        return describe_thin(Thin[case.reason], language)
-    if case.kind == CaseKind.EQUIPMENT:
-        keys = (key for key in case.reason.splitlines() if key in dictionary.terms)
-        return describe_equipment((dictionary[dictionary.terms[key]] for key in keys), language)
-    return ""
+    return describe_flag(case.kind, case.reason, language, dictionary)

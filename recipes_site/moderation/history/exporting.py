@@ -13,7 +13,7 @@ from recipes_site.detection.cases import building as detected
 from recipes_site.detection.cases.output import case_line, member_pairs
 from recipes_site.detection.findings import Relation
 from recipes_site.moderation.choices import CaseKind, CaseStatus, Role, State
-from recipes_site.moderation.comparing.evidence import case_reason, evidence_for
+from recipes_site.moderation.comparing.evidence import evidence_for
 from recipes_site.moderation.lookups import among
 from recipes_site.moderation.models import Case, Decision, Member, Ruling
 from recipes_site.recipes.dictionary import site_dictionary
@@ -65,13 +65,18 @@ def _case_lines(cases: list[Case]) -> Iterator[Line]:
         # Detection has no kind for a hidden recipe that was edited, and only passes it on.
         kind = cast(detected.Kind, case.kind)
         found[case] = detected.Case(
-            keeper, kind, members, case.original_known, tuple(row for row, _ in others) or (keeper,)
+            keeper,
+            kind,
+            members,
+            case.original_known,
+            tuple(row for row, _ in others) or (keeper,),
+            case.reason,
         )
     pairs = [(recipes[a], recipes[b]) for a, b in member_pairs(list(found.values()))]
     ids, evidence = [recipe.site_id for recipe in recipes], iter(evidence_for(pairs))
     dictionary = site_dictionary()
     for case, rows in found.items():
-        line = case_line(rows, ids, evidence, case_reason(case, dictionary))
+        line = case_line(rows, ids, evidence, dictionary)
         for part, (row, _) in zip([line, *line["members"]], by_case[case.pk], strict=True):
             if recipes[row].source != DEFAULT_SOURCE:
                 part["source"] = recipes[row].source

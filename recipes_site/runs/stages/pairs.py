@@ -21,7 +21,7 @@ from recipes_site.runs import blobs, results
 from recipes_site.runs.blobs import WORK, pack
 from recipes_site.runs.models import Run
 from recipes_site.runs.stages.outcome import Outcome
-from recipes_site.runs.stages.reading import load_posts
+from recipes_site.runs.stages.reading import FLAGS, load_posts
 from recipes_site.runs.stages.snapshot import load_analysis, load_field, load_keys, load_sketches
 
 NEIGHBOURS, CLOSEST, TEMPLATES, LINKS = (
@@ -102,7 +102,7 @@ def gather_links(run: Run) -> Outcome:
     links = links[np.lexsort((links["second"], links["first"]))]
     copies = int(np.count_nonzero(links["is_copy"]))
     counts = {"copies": copies, "tweaks": len(links) - copies}
-    return Outcome({results.LINKS: pack(links=links)}, counts)
+    return Outcome({results.LINKS: pack(links=links, **blobs.read_arrays(run, FLAGS))}, counts)
 
 
 def _read_codes(run: Run, prefix: str, count: int) -> Iterator[Codes]:

@@ -9,12 +9,18 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_noop
 from numpy.typing import NDArray
 
-from clustering.ragged import Ragged
+from clustering.ragged import Ragged, offsets_of
 from food_db.analysis import Analysis
 from recipes_site.db import BATCH_SIZE, binary_cursor
 from recipes_site.detection.candidates.outlines import outlines_of
+from recipes_site.detection.findings import Flag, Kind
 from recipes_site.detection.flags.equipment import equipment_needed
-from recipes_site.detection.flags.thin import Thin, find_thin, from_stepless_source
+from recipes_site.detection.flags.flagging import (
+    excuse_stepless,
+    flag_posts,
+    of_stepless_sources,
+    stepless_rows,
+)
 from recipes_site.detection.posts import NO_AUTHOR, Posts, posts_of
 from recipes_site.detection.profiles.weighing import build_profiles, statistics_of
 from recipes_site.errors import UserError
@@ -30,7 +36,9 @@ from recipes_site.runs.stages.snapshot import block_blobs
 
 DICTIONARY_CHANGED = gettext_noop("The dictionary changed while the recipes were being analysed.")
 
-QUERY, SELECTED, LISTED, POSTS = (WORK + n for n in ("query", "selected", "listed", "posts"))
+QUERY, SELECTED, LISTED, POSTS, FLAGS = (
+    WORK + name for name in ("query", "selected", "listed", "posts", "flags")
+)
 
 _FIELDS = ("pk", "content_hash", "source", "author", "content_at", "analysis__packed")
 
@@ -62,7 +70,7 @@ def read_block(run: Run, number: int) -> Outcome:
         authors=np.array([_author_digest(*row[2:4]) for row in rows], np.uint64),
         # Both databases give UTC, but SQLite's driver does not say so.
         times=posts_of((None, "", row[4] and row[4].replace(tzinfo=UTC)) for row in rows).times,
-        thin=find_thin(analysis, profiles, dictionary, excused=np.zeros(len(rows), np.bool_)),
+        flags=results.pack_flags(flag_posts(analysis, profiles, dictionary, run.options)),
         equipment_offsets=equipment.offsets,
         equipment=equipment.values,
     )
@@ -99,35 +107,41 @@ def _author_digest(source: str, author: str) -> int:
 
 def list_recipes(run: Run) -> Outcome:
     blocks = list(blobs.read_all(run, LISTED, run.n_blocks))
-    pks, hashes, digests, times, thin = (
+    pks, hashes, digests, times = (
         np.concatenate([block[name] for block in blocks])
-        for name in ("pks", "hashes", "authors", "times", "thin")
+        for name in ("pks", "hashes", "authors", "times")
     )
-    stepless = thin == Thin.NO_STEPS
-    thin[stepless & from_stepless_source(stepless)] = Thin.NO
-    if not run.is_whole:
-        thin[stepless & ~np.isin(pks, _known_stepless_posts())] = Thin.NO
+    starts = offsets_of([len(block["pks"]) for block in blocks]).tolist()
+    flags = [
+        flag._replace(row=start + flag.row)
+        for start, block in zip(starts, blocks, strict=False)
+        for flag in results.unpack_flags(block["flags"])
+    ]
+    flags = excuse_stepless(flags, _excused(run, pks, flags))
     equipment = Ragged.concatenate([Ragged(b["equipment_offsets"], b["equipment"]) for b in blocks])
     authors = np.unique(np.insert(digests, 0, NO_AUTHOR), return_inverse=True)[1][1:]
     made = {
         results.RECIPES: pack(
             pks=pks,
             hashes=hashes,
-            thin=thin,
             equipment_offsets=equipment.offsets,
             equipment=equipment.values,
         ),
         POSTS: pack(authors=authors.astype(np.int32), times=times),
+        FLAGS: pack(flags=results.pack_flags(flags)),
     }
-    return Outcome(made, {"recipes": len(pks), "thin": int(np.count_nonzero(thin))})
+    thin = sum(flag.kind == Kind.THIN for flag in flags)
+    return Outcome(made, {"recipes": len(pks), "thin": thin})
 
 
-def _known_stepless_posts() -> NDArray[np.int64]:
-    """A query's hits cannot tell a post without steps from a source that has none. A site can."""
-    if not (whole := published_run()):
-        return np.empty(0, np.int64)
-    findings = results.run_findings(whole)
-    return findings.pks[findings.thin == Thin.NO_STEPS]
+def _excused(run: Run, pks: NDArray[np.int64], flags: list[Flag]) -> list[int]:
+    stepless = stepless_rows(flags)
+    if run.is_whole:
+        return of_stepless_sources(stepless, len(pks))
+    # A query's hits cannot tell a post without steps from a source that has none. A site can.
+    site = results.run_findings(whole) if (whole := published_run()) else None
+    blamed = set(site.pks[stepless_rows(site.flags)].tolist()) if site else set()
+    return [row for row in stepless if pks[row] not in blamed]
 
 
 def load_posts(run: Run) -> Posts:

@@ -1,5 +1,6 @@
 import pytest
 
+from recipes_site.detection.findings import Flag, Kind
 from recipes_site.detection.flags.thin import Thin
 from recipes_site.errors import UserError
 from recipes_site.recipes.record import Record
@@ -38,14 +39,15 @@ STEW = ["豚肉 200g", "じゃがいも 2個", "玉ねぎ 1個", "醤油 大さ�
 )
 def test_thin_posts(ingredients, directions, reason):
     post = Record(title="", ingredients=ingredients, directions=directions)
-    assert Detected([CRUMBLE, post]).found.thin.tolist() == [Thin.NO, reason]
+    flags = [Flag(1, Kind.THIN, reason.name)] if reason else []
+    assert Detected([CRUMBLE, post]).found.flags == flags
 
 
 def test_a_source_without_steps_does_not_flood_the_queue():
     stepless = Record(title="味噌汁", ingredients=["味噌"])
-    assert not Detected([stepless] * 5).found.thin.any()
+    assert not Detected([stepless] * 5).found.flags
     mixed = [stepless] * 30 + [CRUMBLE] * 300 + [stepless]
-    assert Detected(mixed).found.thin.nonzero()[0].tolist() == [330]
+    assert [flag.row for flag in Detected(mixed).found.flags] == [330]
 
 
 BRAISE = Record(title="角煮", ingredients=STEW, directions=["豚肉を切り、圧力鍋で20分加圧する。"])

@@ -4,7 +4,7 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
-from recipes_site.detection.flags.thin import Thin
+from recipes_site.detection import findings as detected
 from recipes_site.moderation import decisions as d
 from recipes_site.moderation.bulk import bulk_decide, bulk_preview
 from recipes_site.moderation.cases.queue import CaseFilter, case_take_next, cases_matching
@@ -169,7 +169,7 @@ def test_bulk_spares_an_original_that_was_edited_after_its_copy(
 
 def test_hiding_a_case_updates_the_other_cases_of_its_recipes(case, stews, moderator):
     b = stews[1]
-    findings_add(read={b.pk: b.content_hash}, thin={b.pk: Thin.EVASIVE})
+    findings_add(read={b.pk: b.content_hash}, flags=[detected.Flag(b.pk, "thin", "EVASIVE")])
     decide(d.case_hide, case, moderator)
     assert case_of(b, kind="thin").status == "confirmed"
 

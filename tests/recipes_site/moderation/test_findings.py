@@ -2,7 +2,7 @@
 
 import json
 
-from recipes_site.detection.flags.thin import Thin
+from recipes_site.detection import findings as detected
 from recipes_site.moderation import decisions as d
 from recipes_site.moderation.cases.trial import run_preview
 from recipes_site.moderation.findings import findings_add
@@ -91,7 +91,7 @@ def test_a_case_is_repaired_as_its_keepers_go(case, stews, post):
 
 def test_a_hidden_keeper_is_replaced(case, stews, moderator):
     a = stews[0]
-    findings_add(read={a.pk: a.content_hash}, thin={a.pk: Thin.EVASIVE})
+    findings_add(read={a.pk: a.content_hash}, flags=[detected.Flag(a.pk, "thin", "EVASIVE")])
     decide(d.case_hide, case_of(a, kind="thin"), moderator)
     assert states(case) == {"a": "hidden", "b": "keeper", "c": "pending"}
 

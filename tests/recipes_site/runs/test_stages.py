@@ -44,7 +44,7 @@ def test_a_run_finds_what_a_scan_finds(
     assert len(scan.links) > 50
     assert found.pks.tolist() == [recipe.pk for recipe in stored]
     np.testing.assert_equal(found.links, scan.links)
-    np.testing.assert_equal(found.thin, scan.thin)
+    assert found.flags == scan.flags
     np.testing.assert_equal(found.equipment, scan.equipment)
     np.testing.assert_equal(layout.dishes, scan.clustering.dishes)
     np.testing.assert_equal(layout.clusters, scan.clustering.close.clusters)
