@@ -19,6 +19,7 @@ _TEXTS = (
     "both_sequences",  # words, as far as their order is compared
     "words_in_order",
     "both_phrases",
+    "fewest_phrases",
     "shared_phrases",
     "both_own_phrases",
     "shared_own_phrases",
@@ -34,7 +35,9 @@ _TEXTS = (
 )
 COMPARISON = np.dtype([*LISTS.descr, *((name, "f4") for name in _TEXTS), ("same_author", "?")])
 
-_PRIOR_WORDS, _PRIOR_PHRASES = 2, 3
+_PRIOR_WORDS = 2
+# A text with fewer phrases of its own is mostly stock, so nothing contains all of it.
+_FEWEST_OWN_PHRASES = 5
 
 
 def compare(profiles: Profiles, posts: Posts, pairs: NDArray[np.int32]) -> NDArray[np.void]:
@@ -56,8 +59,9 @@ def compare(profiles: Profiles, posts: Posts, pairs: NDArray[np.int32]) -> NDArr
         found[name] = shared[name] / (ours[name] + theirs[name] - shared[name] + _PRIOR_WORDS)
     for name in ("phrases", "own_phrases"):
         found[f"both_{name}"], found[f"shared_{name}"] = ours[name] + theirs[name], shared[name]
+    found["fewest_phrases"] = np.minimum(ours["phrases"], theirs["phrases"])
     fewest = np.minimum(ours["own_phrases"], theirs["own_phrases"])
-    found["containment"] = shared["own_phrases"] / (fewest + _PRIOR_PHRASES)
+    found["containment"] = shared["own_phrases"] / np.maximum(fewest, _FEWEST_OWN_PHRASES)
     found["fewest_words"] = np.minimum(*lengths(wordings, MAX_WORDS))
     found["both_sequences"] = np.add(*lengths(wordings, MAX_LENGTH))
     found["words_in_order"] = common_subsequences(wordings, pairs)

@@ -18,6 +18,10 @@ _LOWEST_COPY_SCORE, _COPY_MARGIN = 0.8, 0.5
 _FEWEST_AMOUNTS, _FEWEST_OWN_NAMES, _FEWEST_NAMES, _SAME_TITLE = 3, 4, 8, 0.7
 # A list of one line, often a placeholder, tells nothing: the words must.
 _SAME_TEXT = 0.4
+# The containment at which wording was taken. Where it may be boilerplate, nearly all of the text
+# must be there, with many phrases of its own.
+_MOST_OF_IT, _ALL_OF_IT, _MANY_OWN_PHRASES = 0.65, 0.9, 7
+_WORD_FOR_WORD = 0.98
 
 # A feature's weight by its name, and BIAS.
 Weights = dict[str, float]
@@ -40,7 +44,10 @@ class Verifier:
             has_directions(comparisons), np.logaddexp(*routes), weigh(self.by_list, features)
         )
         scores = np.exp(-np.logaddexp(0, -odds)) * _says_enough(comparisons)
-        return scores, (weigh(self.copy, features) > _COPY_MARGIN) & (scores >= _LOWEST_COPY_SCORE)
+        taken = wording_taken(comparisons)
+        scores = np.maximum(scores, comparisons["containment"] * taken)
+        is_copy = (weigh(self.copy, features) > _COPY_MARGIN) | taken & _same_text(comparisons)
+        return scores, is_copy & (scores >= _LOWEST_COPY_SCORE)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=2) + "\n"
@@ -48,6 +55,31 @@ class Verifier:
     @staticmethod
     def from_json(text: str) -> "Verifier":
         return Verifier(**json.loads(text))
+
+
+def wording_taken(comparisons: NDArray[np.void]) -> NDArray[np.bool_]:
+    """Whether one recipe has the other's own wording, whatever was added or done to the list.
+
+    What one author repeats, or what stands under two different lists, may be boilerplate.
+    """
+    fewest = np.minimum(comparisons["first_foods"], comparisons["second_foods"])
+    other_list = fewest - comparisons["shared_foods"] > 1 + fewest / 4
+    containment = comparisons["containment"]
+    return np.where(
+        other_list | comparisons["same_author"],
+        (containment >= _ALL_OF_IT) & (comparisons["shared_own_phrases"] >= _MANY_OWN_PHRASES),
+        containment >= _MOST_OF_IT,
+    )
+
+
+def _same_text(comparisons: NDArray[np.void]) -> NDArray[np.bool_]:
+    """Whether somebody else's text is word for word in this one, and is most of it.
+
+    Copies chain, so a post that merges two recipes must not be a copy of both.
+    """
+    shared, fewest = comparisons["shared_phrases"], comparisons["fewest_phrases"]
+    most = comparisons["both_phrases"] - fewest
+    return (shared >= _WORD_FOR_WORD * fewest) & (2 * shared > most) & ~comparisons["same_author"]
 
 
 def _says_enough(comparisons: NDArray[np.void]) -> NDArray[np.bool_]:

@@ -202,3 +202,44 @@ def test_the_demo_is_sorted_out_as_its_answers_say():
     right = sum(original[copy] == keeper for copy, keeper in flagged.items())
     assert right >= 0.93 * len(flagged)
     assert right >= 0.93 * sum(map(bool, original.values()))
+
+
+STORY = "My aunt made this on every wet Sunday, and we ate it by the fire while the dog looked on."
+SOUP = Record(
+    title="Leek Soup",
+    ingredients=["3 leeks", "2 potatoes", "1 l chicken stock", "100 ml cream", "1 bay leaf"],
+    directions=[
+        "Rinse the grit from the leeks, and sweat them under a lid with the bay leaf.",
+        "Tip in the potatoes and stock, and let it murmur until nothing resists a fork.",
+        "Blend it smooth, and swirl the cream through at the table.",
+    ],
+    author="u3",
+    posted_at=CRUMBLE.posted_at,
+)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"ingredients": []},
+        {"ingredients": ["see the video"]},
+        {"ingredients": SOUP.ingredients},
+        {"ingredients": [], "directions": [STORY, *CRUMBLE.directions]},
+    ],
+    ids=["no list", "placeholder", "another list", "story"],
+)
+def test_taken_wording_is_a_copy_whatever_happened_to_the_list(changes):
+    taken = later(CRUMBLE, title="Cosy Bake", author="u2", **changes)
+    assert Detected([CRUMBLE, taken]).summary()[0] == ("copy", 0, [(1, "copy")])
+
+
+def test_a_post_that_merges_two_recipes_does_not_join_them():
+    merged = later(
+        CRUMBLE,
+        ingredients=SOUP.ingredients + CRUMBLE.ingredients,
+        directions=SOUP.directions + CRUMBLE.directions,
+        author="u2",
+    )
+    detected = Detected([CRUMBLE, SOUP, merged])
+    assert detected.found.links[["first", "second"]].tolist() == [(0, 2), (1, 2)]
+    assert [member.row for case in detected.cases for member in case.members] == [2]
