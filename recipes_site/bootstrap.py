@@ -7,47 +7,39 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import django
-from django.core.management import call_command
 from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from recipes_site import home
-from recipes_site.db import AdvisoryLock
+from recipes_site.db import AdvisoryLock, exclusive_transaction
 from recipes_site.errors import UserError
 
 
-def load_django() -> None:
+def load_django(*, create_home: bool = True) -> None:
     # Not setdefault: the shell may be set up for another Django project.
     os.environ["DJANGO_SETTINGS_MODULE"] = "recipes_site.settings"
-    if not os.environ.get("NIBAN_SECRET_KEY"):
+    if create_home and not os.environ.get("NIBAN_SECRET_KEY"):
         home.create_secret_key()
     django.setup()
-    if not os.environ.get("DATABASE_URL"):
+    if create_home and not os.environ.get("DATABASE_URL"):
         home.create_private_file(Path(connection.settings_dict["NAME"]).name)
 
 
-def migrate() -> None:
-    """Bring the database up to date. Any number of processes may call this at once."""
-    with _migration_lock():
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            print("Setting up the database…", file=sys.stderr)
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-
-
-@contextmanager
-def _migration_lock() -> Iterator[None]:
+def migrate(targets: list[tuple[str, str]] | None = None) -> None:
+    """Bring the database up to date, or to `targets`. Any number of processes may, at once."""
+    executor = MigrationExecutor(connection)
+    targets = targets or executor.loader.graph.leaf_nodes()
+    if not executor.migration_plan(targets):
+        return
+    print("Setting up the database…", file=sys.stderr)
     if connection.vendor == "sqlite":
         with home.setup_lock():
-            yield
+            MigrationExecutor(connection).migrate(targets)
         return
-    # Processes on other machines share the database, but no file to lock.
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [AdvisoryLock.MIGRATIONS])
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [AdvisoryLock.MIGRATIONS])
+    # One transaction: behind a connection pooler, a lock cannot outlast it. PostgreSQL alters no
+    # table that has deferred checks waiting, so they are made after each migration.
+    with exclusive_transaction(AdvisoryLock.MIGRATIONS):
+        MigrationExecutor(connection, lambda *_: connection.check_constraints()).migrate(targets)
 
 
 @contextmanager

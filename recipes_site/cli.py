@@ -104,7 +104,7 @@ def _run_command(name: str, arguments: list[str]) -> int | None:
     if command.database:
         from recipes_site import bootstrap
 
-        bootstrap.load_django()
+        bootstrap.load_django(create_home=command.create_home)
     module = import_module(f"recipes_site.commands.{command.module}")
     parser = argparse.ArgumentParser(prog=f"niban {name}", description=module.__doc__)
     module.add_arguments(parser)

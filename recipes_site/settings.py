@@ -69,6 +69,8 @@ if DATABASE_URL.startswith(("postgres://", "postgresql://")):
     except ValueError as error:
         raise UserError(f"DATABASE_URL: {error}") from error
     _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
+    # They outlast their transaction, which a pooler such as PgBouncer does not allow for.
+    _database["DISABLE_SERVER_SIDE_CURSORS"] = True
 elif DATABASE_URL:
     raise UserError("DATABASE_URL must start with postgresql://. Unset it to use SQLite.")
 else:

@@ -8,6 +8,7 @@ pytest_plugins = [
     "tests.support.browser",
     "tests.support.command",
     "tests.support.data",
+    "tests.support.databases",
     "tests.support.moderation",
     "tests.support.runs",
     "tests.support.servers",
@@ -22,7 +23,7 @@ settings.register_profile(
 )
 settings.load_profile("repeatable")
 
-DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "niban"}
+DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "niban", "switch_database"}
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -14,6 +14,8 @@ class Command(NamedTuple):
     database: bool = True
     # Whether the database is then migrated before the command runs.
     migrate: bool = True
+    # Whether a NIBAN_HOME that does not exist is made.
+    create_home: bool = True
 
 
 COMMANDS = {
@@ -34,6 +36,6 @@ COMMANDS = {
     "worker": Command("worker", "run a Celery worker on the configured broker"),
     "beat": Command("beat", "queue scheduled jobs on the configured broker"),
     "doctor": Command("doctor", "say what is wrong with this installation", migrate=False),
-    "backup": Command("backup", "write the whole database to one file"),
-    "restore": Command("restore", "fill a new installation from a backup"),
+    "backup": Command("backup", "write the database to one file", migrate=False, create_home=False),
+    "restore": Command("restore", "fill a new installation from a backup", migrate=False),
 }

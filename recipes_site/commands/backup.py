@@ -1,5 +1,6 @@
 """Write the whole database to one file, while the site stays in use.
 
+It changes nothing, so after an upgrade it still saves the database as it was before.
 The file holds password hashes and webhook secrets, so only its owner can read it.
 """
 

@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import IO
 
-from django.apps import apps
 from django.db import DataError, connection
-from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from tqdm import tqdm
 
@@ -21,21 +20,33 @@ _BOOKKEEPING = {"auth", "axes", "contenttypes", "dictionary", "sessions"}
 
 
 def backup_write(*, file: IO[bytes]) -> Counter[str]:
-    """The site may be in use meanwhile. Returns the number of rows of each table."""
-    counts, models = Counter[str](), tables.model_tables(apps)
+    """The database as it is, migrated or not. Returns the number of rows of each table."""
+    name = connection.settings_dict["NAME"]
+    missing = UserError(f"there is no site in {name}. Check NIBAN_HOME and DATABASE_URL.")
+    # Connecting would create the file.
+    if connection.vendor == "sqlite" and not Path(name).exists():
+        raise missing
+    counts = Counter[str]()
     with tables.snapshot():
-        migrations = dict(MigrationLoader(connection).graph.leaf_nodes())
-        batches = tables.tables_read(models)
+        if tables.DOCUMENTS not in connection.introspection.table_names():
+            raise missing
+        migrations = _applied_migrations()
+        models = _tables_after(migrations)
         header = Header(migrations, tables.sequences_read(models))
-        archive_write(file, header, _counted(batches, counts))
+        archive_write(file, header, _counted(tables.tables_read(models), counts))
     return counts
 
 
 def backup_restore(*, file: IO[bytes]) -> Counter[str]:
     """Fill an unused database, wholly or not at all. Returns the number of rows of each table."""
-    _require_unused(tables.model_tables(apps))
+    applied = _applied_migrations()
+    _require_unused(present := _tables_after(applied))
     header, batches = archive_read(file)
-    counts, models = Counter[str](), _migrate_back(header.migrations)
+    counts, models = Counter[str](), _tables_after(header.migrations)
+    if applied != header.migrations:
+        # Made anew in the shape that they had, so that no migration has to be reversible.
+        tables.tables_drop(present)
+        bootstrap.migrate(list(header.migrations.items()))
     try:
         with recipes_lock():
             _require_unused(models)
@@ -61,15 +72,16 @@ def _require_unused(models: tables.Tables) -> None:
             )
 
 
-def _migrate_back(migrations: dict[str, str]) -> tables.Tables:
-    """Give the empty tables the shape that they had when the backup was made."""
-    executor = MigrationExecutor(connection)
-    graph = executor.loader.graph
-    if any(node not in graph.nodes for node in migrations.items()):
-        raise UserError("nothing was restored: the backup is from a later version. Upgrade niban.")
-    older = [(app, migrations.get(app)) for app, _ in graph.leaf_nodes()]
-    executor.migrate(older)
-    return tables.model_tables(executor.loader.project_state(list(migrations.items())).apps)
+def _applied_migrations() -> dict[str, str]:
+    """Each app's last. Their names begin with their numbers."""
+    return dict(sorted(MigrationLoader(connection).applied_migrations))
+
+
+def _tables_after(migrations: dict[str, str]) -> tables.Tables:
+    loader = MigrationLoader(None)
+    if any(node not in loader.graph.nodes for node in migrations.items()):
+        raise UserError("nothing was done: the data is from a later version. Upgrade niban.")
+    return tables.model_tables(loader.project_state(list(migrations.items())).apps)
 
 
 def _counted(batches: Iterable[Rows], counts: Counter[str]) -> Iterator[Rows]:

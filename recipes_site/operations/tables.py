@@ -8,7 +8,7 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.models import Field, Model
 
-from recipes_site.db import BATCH_SIZE, batched, insert_rows
+from recipes_site.db import BATCH_SIZE, insert_rows
 from recipes_site.operations.archive import Rows
 from recipes_site.search.index import fulltext
 
@@ -16,6 +16,7 @@ from recipes_site.search.index import fulltext
 DOCUMENTS = fulltext.TABLE
 # A backup should not be a way to log in as someone.
 _SESSIONS = "django_session"
+_MIGRATIONS = "django_migrations"
 # MessagePack has no type for these, so they come back as text.
 _AS_TEXT = {"DateField", "DecimalField", "DurationField", "TimeField", "UUIDField"}
 
@@ -47,12 +48,25 @@ def snapshot() -> Iterator[None]:
 def tables_read(tables: Tables) -> Iterator[Rows]:
     for table, model in tables.items():
         if table != _SESSIONS:
-            columns = [field.attname for field in model._meta.local_concrete_fields]
-            rows = model._base_manager.order_by("pk").values_list(*columns)
-            # The tables whose rows are megabytes long have few of them.
-            size = min(1 + rows.count() // 200, BATCH_SIZE)
-            yield from (Rows(table, columns, each) for each in batched(rows.iterator(size), size))
+            yield from _table_read(model)
     yield from (Rows(DOCUMENTS, fulltext.COLUMNS, rows) for rows in fulltext.documents_all())
+
+
+def _table_read(model: type[Model]) -> Iterator[Rows]:
+    columns = [field.attname for field in model._meta.local_concrete_fields]
+    rows = unread = model._base_manager.order_by("pk").values_list(*columns)
+    # The tables whose rows are megabytes long have few of them.
+    size = min(1 + rows.count() // 200, BATCH_SIZE)
+    while batch := list(unread[:size]):
+        yield Rows(model._meta.db_table, columns, batch)
+        unread = rows.filter(pk__gt=batch[-1][columns.index(model._meta.pk.attname)])
+
+
+def tables_drop(tables: Tables) -> None:
+    """With the record of migrations, so that the database is as new."""
+    with connection.schema_editor() as editor:
+        for table in {*tables, DOCUMENTS, _MIGRATIONS} & {*connection.introspection.table_names()}:
+            editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
 
 
 def tables_empty(tables: Tables) -> None:

@@ -142,3 +142,8 @@ def test_an_earlier_versions_backup_is_migrated_and_a_later_ones_refused(backup,
     del header.migrations["api"]
     restore(0)
     assert (Decision.objects.count(), Token.objects.count()) == (1, 0)
+
+
+def test_a_mistyped_home_is_neither_backed_up_nor_made(niban, tmp_path):
+    assert "there is no site" in niban("backup", "site.backup", status=1).stderr
+    assert list(tmp_path.iterdir()) == []
