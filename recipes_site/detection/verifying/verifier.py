@@ -21,7 +21,7 @@ _SAME_TEXT = 0.4
 # The containment at which wording was taken. Where it may be boilerplate, nearly all of the text
 # must be there, with many phrases of its own.
 _MOST_OF_IT, _ALL_OF_IT, _MANY_OWN_PHRASES = 0.65, 0.9, 7
-_WORD_FOR_WORD = 0.98
+_WORD_FOR_WORD, _BULK = 0.98, 0.7
 
 # A feature's weight by its name, and BIAS.
 Weights = dict[str, float]
@@ -73,13 +73,16 @@ def wording_taken(comparisons: NDArray[np.void]) -> NDArray[np.bool_]:
 
 
 def _same_text(comparisons: NDArray[np.void]) -> NDArray[np.bool_]:
-    """Whether somebody else's text is word for word in this one, and is most of it.
+    """Whether somebody else's text is here word for word, and no second recipe beside it.
 
-    Copies chain, so a post that merges two recipes must not be a copy of both.
+    Copies chain, so a post that merges two recipes must be a copy of neither.
     """
     shared, fewest = comparisons["shared_phrases"], comparisons["fewest_phrases"]
-    most = comparisons["both_phrases"] - fewest
-    return (shared >= _WORD_FOR_WORD * fewest) & (2 * shared > most) & ~comparisons["same_author"]
+    foods = np.maximum(comparisons["first_foods"], comparisons["second_foods"])
+    one_recipe = (shared > _BULK * (comparisons["both_phrases"] - fewest)) | (
+        comparisons["shared_foods"] > _BULK * foods
+    )
+    return (shared >= _WORD_FOR_WORD * fewest) & one_recipe & ~comparisons["same_author"]
 
 
 def _says_enough(comparisons: NDArray[np.void]) -> NDArray[np.bool_]:

@@ -224,7 +224,10 @@ SOUP = Record(
         {"ingredients": []},
         {"ingredients": ["see the video"]},
         {"ingredients": SOUP.ingredients},
-        {"ingredients": [], "directions": [STORY, *CRUMBLE.directions]},
+        {
+            "ingredients": [*CRUMBLE.ingredients, "1 cup cream", "4 mint leaves"],
+            "directions": [STORY, *CRUMBLE.directions, *reversed(STORY.split(","))],
+        },
     ],
     ids=["no list", "placeholder", "another list", "story"],
 )
