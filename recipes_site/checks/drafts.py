@@ -97,6 +97,8 @@ def _as_recipe(number: int, draft: Record, stored: Stored | None) -> Recipe:
         source=str(draft.source),
         author=draft.author,
         content_at=content_at,
+        posted_at=draft.posted_at,
+        posted_precision=draft.posted_precision,
         title=draft.title,
         ingredients=draft.ingredients,
         directions=draft.directions,

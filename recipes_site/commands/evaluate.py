@@ -18,7 +18,7 @@ from recipes_site.detection.arguments import add_detection_arguments, options_fr
 from recipes_site.detection.cases.building import Case, build_cases
 from recipes_site.detection.options import Options
 from recipes_site.detection.pipeline import detect
-from recipes_site.detection.posts import posts_of
+from recipes_site.detection.posts import Post, posts_of
 from recipes_site.detection.verifying.evaluation import LABELS, in_one_case, score
 from recipes_site.dictionary.files import add_dictionary_argument, dictionary_from
 from recipes_site.errors import UserError
@@ -106,7 +106,7 @@ def _published(args: Namespace) -> tuple[list[str], list[Case]]:
         if (published := published_run()) is None:
             raise UserError("no run is published: name recipe files, or run `niban recluster`")
         findings = run_findings(published)
-        fields = Recipe.objects.values_list("pk", "site_id", "source", "author", "content_at")
+        fields = Recipe.objects.values_list("pk", "site_id", *Post._fields)
         stored = {recipe[0]: recipe[1:] for recipe in fields.iterator()}
     recipes = [stored.get(pk, ("", "", "", None)) for pk in findings.pks.tolist()]
     posts = posts_of(recipe[1:] for recipe in recipes)

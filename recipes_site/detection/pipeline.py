@@ -12,7 +12,7 @@ from food_db.analysis import Analysis
 from food_db.dictionary import Dictionary
 from recipes_site.detection.candidates.neighbours import find_candidates
 from recipes_site.detection.candidates.outlines import outlines_of
-from recipes_site.detection.cases.building import Case, build_cases
+from recipes_site.detection.cases.building import Case, build_cases, in_queue_order
 from recipes_site.detection.clusters import Clustering, cluster_recipes
 from recipes_site.detection.findings import LINK, Flag, Suspicion
 from recipes_site.detection.flags.equipment import equipment_needed
@@ -42,8 +42,7 @@ class Detection:
 
     def cases(self, posts: Posts) -> list[Case]:
         """Cases of every kind, the most pressing first."""
-        cases = build_cases(self.links, posts, self.flags)
-        return sorted(cases, key=lambda case: (-round(case.priority, 2), -len(case.members)))
+        return in_queue_order(build_cases(self.links, posts, self.flags))
 
 
 def detect(analysis: Analysis, posts: Posts, dictionary: Dictionary, options: Options) -> Detection:

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from recipes_site.detection.posts import Posts, posts_of
+from recipes_site.detection.posts import Post, Posts, posts_of
 from recipes_site.recipes.record import Record
 
 
@@ -26,7 +26,7 @@ class Shelf(Sequence[Card]):
 
     def __init__(self) -> None:
         self.rows: dict[str, int] = {}  # by name
-        self._posts: list[Any] = []  # flat: each record's source, author and time
+        self._posts: list[Any] = []  # flat: the fields of each record's Post
         self._packed: list[bytes] = []
 
     def __len__(self) -> int:
@@ -42,11 +42,12 @@ class Shelf(Sequence[Card]):
         return self._packed[self.rows[name]] == _packed(record)
 
     def posts(self) -> Posts:
-        return posts_of(zip(self._posts[::3], self._posts[1::3], self._posts[2::3], strict=True))
+        return posts_of(zip(*[iter(self._posts)] * len(Post._fields), strict=True))
 
     def add(self, name: str, record: Record) -> None:
         self.rows[name] = len(self._packed)
         self._posts += record.source, record.author, record.edited_at or record.posted_at
+        self._posts += record.posted_at, record.posted_precision
         self._packed.append(_packed(record))
 
 

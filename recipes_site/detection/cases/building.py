@@ -1,15 +1,14 @@
 """Verified pairs into cases: a keeper, and the recipes that rehash it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from math import isnan
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clustering.union_find import component_labels
-from recipes_site.detection.findings import CAMPAIGNS, Flag, Kind, Relation
+from recipes_site.detection.findings import CAMPAIGNS, Flag, Kind, Relation, Suspicion
 from recipes_site.detection.posts import NO_AUTHOR, Posts
 
 
@@ -21,6 +20,7 @@ class Member:
     kind: Kind
     # In a serial copier's case, the recipe that it follows.
     original: int | None = None
+    suspicion: Suspicion = Suspicion.NONE  # the strongest of its links to older recipes
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +42,11 @@ class Case:
         if not self.members:
             return 1.0
         return max(member_priority(each.score, each.relation, each.kind) for each in self.members)
+
+
+def in_queue_order(cases: Iterable[Case]) -> list[Case]:
+    """The most pressing first, and among those the largest."""
+    return sorted(cases, key=lambda c: (-round(c.priority, 2), -len(c.members), c.keeper, c.kind))
 
 
 def member_priority(score: float, relation: str, kind: str) -> float:
@@ -71,7 +76,9 @@ def _campaigns(flags: Sequence[Flag], posts: Posts) -> Iterator[Case]:
     rings = [(f.row, f.original) for f in flags if f.kind == Kind.RING and f.original is not None]
     ring_of = component_labels(len(posts.times), *np.array(rings, np.int32).reshape(-1, 2).T.copy())
     groups = defaultdict(list)
-    for flag in sorted(flags, key=lambda flag: (posts.times[flag.row], flag.row)):
+    rows = posts.oldest_first([flag.row for flag in flags]).tolist()
+    age = {row: rank for rank, row in enumerate(rows)}
+    for flag in sorted(flags, key=lambda flag: age[flag.row]):
         gathering = ring_of if flag.kind == Kind.RING else posts.authors
         groups[flag.kind, gathering[flag.row]].append(flag)
     return (_campaign(group, posts) for group in groups.values())
@@ -92,9 +99,9 @@ def _campaign(oldest_first: list[Flag], posts: Posts) -> Case:
         for flag in oldest_first
         if flag.row != keeper
     )
-    seconds = np.nan_to_num(posts.times[rows[-1]] - posts.times[rows[0]])
+    seconds = np.nan_to_num(np.fmax.reduce(times := posts.times[rows]) - np.fmin.reduce(times))
     reason = f"{len(rows)} {len(set(posts.authors[rows].tolist()))} {seconds:.0f}"
-    return Case(keeper, kind, members, True, tuple(rows), reason)
+    return Case(keeper, kind, members, _follow(members, keeper, posts), tuple(rows), reason)
 
 
 def _duplicates(links: NDArray[np.void], posts: Posts) -> list[Case]:
@@ -105,7 +112,7 @@ def _duplicates(links: NDArray[np.void], posts: Posts) -> list[Case]:
     """
     n_rows, copies = len(posts.times), links[links["is_copy"]]
     linked = np.unique(np.concatenate([links["first"], links["second"]]))
-    oldest_first = linked[_age_order(linked, links, posts)].tolist()
+    oldest_first = posts.oldest_first(linked).tolist()
     group_of = component_labels(n_rows, copies["first"], copies["second"])
     groups = defaultdict(list)
     for row, group in zip(oldest_first, group_of[oldest_first].tolist(), strict=True):
@@ -118,20 +125,24 @@ def _duplicates(links: NDArray[np.void], posts: Posts) -> list[Case]:
 
     age = np.zeros(n_rows, np.int64)
     age[oldest_first] = np.arange(len(oldest_first))
-    ours, theirs = (links[end][links["suspicion"] > 0] for end in ("first", "second"))
-    suspects = set(np.where(age[ours] > age[theirs], ours, theirs).tolist())
+    suspicions, ours, theirs = np.zeros(n_rows, np.uint8), links["first"], links["second"]
+    np.maximum.at(suspicions, np.where(age[ours] > age[theirs], ours, theirs), links["suspicion"])
+
+    def member(row: int, score: float, relation: Relation, keeper: int) -> Member:
+        kind = _member_kind(posts.authors[keeper], posts.authors[row], relation)
+        return Member(row, float(score), relation, kind, suspicion=Suspicion(suspicions[row]))
 
     cases = []
     for first, joined in _attach(list(groups), tweak_scores).items():
         keeper, *copied = groups[first]
-        members = [_member(row, copy_scores[row], Relation.COPY, keeper, posts) for row in copied]
+        members = [member(row, copy_scores[row], Relation.COPY, keeper) for row in copied]
         members += (
-            _member(row, tweak_scores[first][group], Relation.TWEAK, keeper, posts)
+            member(row, tweak_scores[first][group], Relation.TWEAK, keeper)
             for group in joined[1:]
             for row in groups[group]
         )
         if members:
-            cases.append(_case(keeper, members, suspects, posts))
+            cases.append(_case(keeper, members, posts))
     return sorted(cases, key=lambda case: case.keeper)
 
 
@@ -161,31 +172,21 @@ def _member_kind(keeper_author: int, author: int, relation: Relation) -> Kind:
     return Kind.REPOST if relation == Relation.COPY else Kind.SERIES
 
 
-def _member(row: int, score: float, relation: Relation, keeper: int, posts: Posts) -> Member:
-    kind = _member_kind(posts.authors[keeper], posts.authors[row], relation)
-    return Member(row, float(score), relation, kind)
-
-
-def _case(keeper: int, members: list[Member], suspects: set[int], posts: Posts) -> Case:
+def _case(keeper: int, members: list[Member], posts: Posts) -> Case:
     members.sort(key=lambda member: (member.relation != Relation.COPY, -member.score, member.row))
-    [(kind, _)] = Counter(member.kind for member in members).most_common(1)
-    later = posts.times[[member.row for member in members]] > posts.times[keeper]
-    proposed = tuple(member.row for member in members if member.row in suspects)
-    return Case(keeper, kind, tuple(members), bool(later.all()), proposed)
+    kind = commonest_kind(Counter(member.kind for member in members))
+    proposed = tuple(member.row for member in members if member.suspicion)
+    return Case(keeper, Kind(kind), tuple(members), _follow(members, keeper, posts), proposed)
 
 
-def _age_order(rows: NDArray[np.int32], links: NDArray[np.void], posts: Posts) -> NDArray[np.intp]:
-    """Sorts ascending `rows` by date, and by import order where either side has no date.
+def commonest_kind(counts: Mapping[str, int]) -> str:
+    """The kind of a duplicate case, from how many of its members have each."""
+    return max(Kind, key=lambda kind: counts.get(kind, 0))
 
-    An undated recipe takes the earliest date among the related recipes imported after it.
-    """
-    family_of = component_labels(len(posts.times), links["first"], links["second"])[rows].tolist()
-    times, earliest = posts.times[rows].tolist(), defaultdict[int, float](lambda: np.inf)
-    for at in reversed(range(len(rows))):
-        if isnan(times[at]):
-            times[at] = earliest[family_of[at]]
-        earliest[family_of[at]] = min(earliest[family_of[at]], times[at])
-    return np.argsort(times, kind="stable")
+
+def _follow(members: Sequence[Member], keeper: int, posts: Posts) -> bool:
+    originals = [keeper if member.original is None else member.original for member in members]
+    return bool(posts.precedes(originals, [member.row for member in members]).all())
 
 
 def _best_between_groups(

@@ -11,7 +11,7 @@ from food_db.analyzer import analyze
 from food_db.dictionary import Dictionary
 from recipes_site.detection.cases.evidence import Evidence, gather_evidence
 from recipes_site.detection.cases.explaining import describe_flag
-from recipes_site.detection.posts import Posts, posts_of
+from recipes_site.detection.posts import Posts, post_of, posts_of
 from recipes_site.detection.profiles.weighing import Profiles, build_profiles
 from recipes_site.moderation.models import Case
 from recipes_site.recipes.dictionary import site_dictionary
@@ -42,7 +42,7 @@ def prepare(recipes: Iterable[Recipe]) -> Prepared:
         {recipe.pk: row for row, recipe in enumerate(distinct)},
         analysis,
         build_profiles(analysis, dictionary, published_statistics()),
-        posts_of((recipe.source, recipe.author, recipe.content_at) for recipe in distinct),
+        posts_of(map(post_of, distinct)),
         dictionary,
     )
 

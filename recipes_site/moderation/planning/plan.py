@@ -125,7 +125,7 @@ def _cases_by_age(
     """`build_cases` in primary keys, with chosen keepers the oldest and `demoted` the newest."""
     pks = sorted(graph.recipes(), key=lambda pk: (pk in demoted, -chosen.get(pk, 0), pk))
     rows = {pk: row for row, pk in enumerate(pks)}
-    posts = posts_of(facts[pk][:3] for pk in pks)
+    posts = posts_of(facts[pk][:5] for pk in pks)
     for pk in chosen.keys() & rows:
         posts.times[rows[pk]] = _BEFORE_ANY_DATE - chosen[pk]
     posts.times[[rows[pk] for pk in demoted if pk in rows]] = np.inf

@@ -18,6 +18,7 @@ class Facts(NamedTuple):
     author: str
     content_at: datetime | None
     posted_at: datetime | None
+    posted_precision: str
     content_hash: str
     hidden: bool
     title: str

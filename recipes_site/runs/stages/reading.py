@@ -21,7 +21,7 @@ from recipes_site.detection.flags.flagging import (
     of_stepless_sources,
     stepless_rows,
 )
-from recipes_site.detection.posts import NO_AUTHOR, Posts, posts_of
+from recipes_site.detection.posts import NO_AUTHOR, Post, Posts, posts_of
 from recipes_site.detection.profiles.weighing import build_profiles, statistics_of
 from recipes_site.errors import UserError
 from recipes_site.recipes.dictionary import site_dictionary
@@ -40,7 +40,7 @@ QUERY, SELECTED, LISTED, POSTS, FLAGS = (
     WORK + name for name in ("query", "selected", "listed", "posts", "flags")
 )
 
-_FIELDS = ("pk", "content_hash", "source", "author", "content_at", "analysis__packed")
+_FIELDS = ("pk", "content_hash", *Post._fields, "analysis__packed")
 
 
 def select_recipes(run: Run) -> Outcome:
@@ -58,18 +58,24 @@ def select_recipes(run: Run) -> Outcome:
 
 def read_block(run: Run, number: int) -> Outcome:
     rows = _stored_rows(run, blobs.read_arrays(run, f"{SELECTED}/{number}")["pks"])
-    analysis, dictionary = Analysis.unpack([row[5] for row in rows]), results.run_dictionary(run)
+    analysis, dictionary = Analysis.unpack([row[-1] for row in rows]), results.run_dictionary(run)
     # Nothing that is kept of these profiles depends on their weights.
     nothing = analysis.take([])
     uncounted = statistics_of(nothing.titles, nothing.foods, nothing.wordings, dictionary)
     profiles = build_profiles(analysis, dictionary, uncounted)
     equipment = equipment_needed(analysis, dictionary, run.options.equipment)
+    # Both databases give UTC, but SQLite's driver does not say so.
+    posts = posts_of(
+        (source, "", *(time and time.replace(tzinfo=UTC) for time in times), precision)
+        for _, _, source, _, *times, precision, _ in rows
+    )
     listed = pack(
         pks=np.array([row[0] for row in rows], np.int64),
         hashes=np.array([row[1] for row in rows], "S32"),
         authors=np.array([_author_digest(*row[2:4]) for row in rows], np.uint64),
-        # Both databases give UTC, but SQLite's driver does not say so.
-        times=posts_of((None, "", row[4] and row[4].replace(tzinfo=UTC)) for row in rows).times,
+        times=posts.times,
+        spans=posts.spans,
+        zones=posts.zones,
         flags=results.pack_flags(flag_posts(analysis, profiles, dictionary, run.options)),
         equipment_offsets=equipment.offsets,
         equipment=equipment.values,
@@ -107,9 +113,9 @@ def _author_digest(source: str, author: str) -> int:
 
 def list_recipes(run: Run) -> Outcome:
     blocks = list(blobs.read_all(run, LISTED, run.n_blocks))
-    pks, hashes, digests, times = (
+    pks, hashes, digests, times, spans, zones = (
         np.concatenate([block[name] for block in blocks])
-        for name in ("pks", "hashes", "authors", "times")
+        for name in ("pks", "hashes", "authors", "times", "spans", "zones")
     )
     starts = offsets_of([len(block["pks"]) for block in blocks]).tolist()
     flags = [
@@ -127,7 +133,7 @@ def list_recipes(run: Run) -> Outcome:
             equipment_offsets=equipment.offsets,
             equipment=equipment.values,
         ),
-        POSTS: pack(authors=authors.astype(np.int32), times=times),
+        POSTS: pack(authors=authors.astype(np.int32), times=times, spans=spans, zones=zones),
         FLAGS: pack(flags=results.pack_flags(flags)),
     }
     thin = sum(flag.kind == Kind.THIN for flag in flags)

@@ -10,7 +10,7 @@ COPY, TWEAK, UNDATED = True, False, np.nan
 
 
 def cases(links, times):
-    posts = Posts(np.ones(len(times), np.int32), np.array(times, float))
+    posts = Posts(np.ones(len(times), np.int32), np.array(times, float), *np.zeros((2, len(times))))
     return build_cases(np.array([(*link, 1) for link in links], LINK), posts)
 
 
@@ -35,10 +35,10 @@ def test_a_weak_link_does_not_part_a_strong_one():
     assert shape([(0, 1, 0.5, TWEAK), (1, 2, 0.99, TWEAK)], [1, 2, 3]) == {1: [2]}
 
 
-def test_without_both_dates_the_first_imported_is_kept():
-    for times in ([UNDATED, 5], [5, UNDATED], [UNDATED, UNDATED], [5, 5]):
+def test_the_dated_recipe_is_kept_but_is_no_known_original():
+    for times, keeper in [([UNDATED, 5], 1), ([5, UNDATED], 0), ([UNDATED] * 2, 0), ([5, 5], 0)]:
         [case] = cases([(0, 1, 1, COPY)], times)
-        assert (case.keeper, case.original_known) == (0, False)
+        assert (case.keeper, case.original_known) == (keeper, False)
     assert cases([(0, 1, 1, COPY)], [5, 4])[0].original_known
 
 

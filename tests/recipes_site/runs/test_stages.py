@@ -38,7 +38,9 @@ def test_a_run_finds_what_a_scan_finds(
     run = recluster(**options)
 
     dictionary = load_dictionary()
-    posts = posts_of((r.source, r.author, r.posted_at) for r in demo_records)
+    posts = posts_of(
+        (r.source, r.author, r.posted_at, r.posted_at, r.posted_precision) for r in demo_records
+    )
     scan = detect(analyze(demo_records, dictionary), posts, dictionary, Options(**options))
     found, layout = run_findings(run), run_layout(run)
     assert len(scan.links) > 50
