@@ -15,7 +15,7 @@ test: $(FRESH_KERNELS)
 test-postgres: $(FRESH_KERNELS)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --ds tests.support.postgres_settings -m 'database and not installs' $(ARGS)
 
-# Builds the wheel, installs it into a new environment, and uses it there.
+# Installs the wheel into new environments, with the pinned and the lowest versions, and uses it.
 test-wheel: $(INSTALLED)
 	$(BIN)/pytest tests/test_installation.py -m installs $(ARGS)
 

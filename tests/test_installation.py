@@ -12,16 +12,27 @@ from tests.support.compose import ROOT
 
 pytestmark = pytest.mark.installs
 
+PINNED = ("--constraint", ROOT / "requirements-dev.txt")
+LOWEST = ("--resolution", "lowest-direct")
 
-@pytest.fixture
-def installed(niban, tmp_path, monkeypatch):
-    pip = [sys.executable, "-m", "pip", "--quiet"]
-    subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT], check=True)
+
+def uv(*arguments):
+    subprocess.run([sys.executable, "-m", "uv", "--quiet", *arguments], check=True)
+
+
+def test_the_pinned_versions_suit_the_oldest_python(tmp_path):
+    wanted = (ROOT / "pyproject.toml", "--extra", "dev", "--python-version", "3.11.0")
+    uv("pip", "compile", *wanted, *PINNED, "--output-file", tmp_path / "requirements.txt")
+
+
+@pytest.fixture(params=[PINNED, LOWEST], ids=["pinned", "lowest"])
+def installed(request, niban, tmp_path, monkeypatch):
+    uv("build", "--wheel", "--out-dir", tmp_path, ROOT)
     [wheel] = tmp_path.glob("*.whl")
     venv.create(tmp_path / "venv")
     programs = tmp_path / "venv" / "bin"
-    install = ["install", "--no-compile", "--constraint", ROOT / "requirements-dev.txt", wheel]
-    subprocess.run([*pip, "--python", programs / "python", *install], check=True)
+    install = ("pip", "install", "--python", programs / "python")
+    uv(*install, *request.param, "--requirements", ROOT / "pyproject.toml", wheel)
     monkeypatch.setattr(command, "PROGRAM", [str(programs / "niban")])
     niban.env.pop("PYTHONPATH", None)
     return niban
@@ -45,5 +56,6 @@ def test_an_installed_wheel_goes_from_files_to_pages(installed, tmp_path):
         page = site.get("/search/?q=豚肉", headers={"accept-language": "ja"}).text
         assert "料理別" in page
         assert "カレー" in page
+        assert "/api/v1/checks" in site.get("/api/v1/openapi.json").json()["paths"]
         for name in ("niban/site.css", "niban/icon.svg", "search/suggest.js", "admin/css/base.css"):
             assert site.get(f"/static/{name}").status_code == 200

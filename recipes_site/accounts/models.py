@@ -1,9 +1,16 @@
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
-from django.db import models
+from django.contrib.sessions.models import Session
+from django.db import models, transaction
+from django.dispatch import Signal
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+# Sent with the User `before` and `after` a change of its role, or of whether it is active.
+access_changed = Signal()
 
 
 class Role(models.TextChoices):
@@ -34,6 +41,21 @@ class User(AbstractBaseUser):
     class Meta:
         verbose_name = _("user")
         verbose_name_plural = _("users")
+
+    @transaction.atomic
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        before = User.objects.filter(pk=self.pk).first()
+        super().save(*args, **kwargs)
+        if before and before.is_active != self.is_active:
+            self._end_sessions()
+        if before and (before.role, before.is_active) != (self.role, self.is_active):
+            access_changed.send(User, before=before, after=self)
+
+    def _end_sessions(self) -> None:
+        """Django only ignores an inactive user's sessions, so they would come back."""
+        for session in Session.objects.filter(expire_date__gt=timezone.now()):
+            if session.get_decoded().get(SESSION_KEY) == str(self.pk):
+                session.delete()
 
     @property
     def is_moderator(self) -> bool:

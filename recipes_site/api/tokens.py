@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from recipes_site.accounts.models import User
-from recipes_site.api.models import DEFAULT_RATE, Scope, Token
+from recipes_site.api.models import DEFAULT_RATE, Scope, Token, may_hold
 from recipes_site.errors import UserError
 
 PREFIX = "niban_"
@@ -29,6 +29,8 @@ def token_create(
         raise UserError(_("The rate is 1 to %(most)d requests a minute.") % {"most": MAX_RATE})
     if Scope.DECIDE in scopes and not (user and user.is_moderator):
         raise UserError(_("A token that decides cases needs a moderator as its user."))
+    if not may_hold(user, scopes):
+        raise UserError(_("A token that does more than search needs a moderator as its user."))
     secret = PREFIX + secrets.token_urlsafe(32)
     token = Token.objects.create(
         name=name.strip(),
@@ -46,9 +48,9 @@ def token_revoke(*, token: Token) -> None:
 
 
 def token_for(secret: str) -> Token | None:
-    """None unless the token is in force. It ends with its user's login."""
-    in_force = Token.objects.filter(revoked_at=None).exclude(user__is_active=False)
-    return in_force.filter(digest=_digest(secret)).select_related("user").first()
+    """None unless the token is in force."""
+    token = Token.objects.filter(digest=_digest(secret)).select_related("user").first()
+    return token if token and token.is_in_force else None
 
 
 def token_spend(*, token: Token) -> timedelta | None:

@@ -53,7 +53,9 @@ def _create(args: Namespace) -> None:
 
 
 def _list(args: Namespace) -> None:
-    for token in Token.objects.filter(revoked_at=None).order_by("pk"):
+    for token in Token.objects.select_related("user").order_by("pk"):
+        if not token.is_in_force:
+            continue
         used = f"used {localtime(token.used_at):%Y-%m-%d %H:%M}" if token.used_at else "never used"
         scopes = ",".join(token.scopes)
         print(token.pk, f"{token.hint}…", token.name, scopes, f"{token.rate}/min", used, sep="\t")

@@ -1,6 +1,7 @@
 """Run background jobs from the broker that CELERY_BROKER_URL names."""
 
 import os
+import sys
 from argparse import ArgumentParser, Namespace
 
 from django.conf import settings
@@ -19,6 +20,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    if sys.platform == "win32":
+        raise UserError("a worker needs Linux or macOS. On Windows, run it in WSL or Docker.")
     if not settings.HAS_BROKER:
         raise UserError(
             "CELERY_BROKER_URL is not set. Without a broker, `niban serve` runs the jobs itself."

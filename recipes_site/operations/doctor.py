@@ -21,7 +21,7 @@ from recipes_site.celery import app, broker_connection
 from recipes_site.checks.backlog import MAX_ATTEMPTS, backlog
 from recipes_site.checks.models import Pending
 from recipes_site.home import LOOPBACK, SECRET_KEY_FILE
-from recipes_site.operations.probes import broker_error, database_error
+from recipes_site.operations.probes import broker_error, database_error, folder_error, storage_error
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.selectors import stale_analyses
@@ -72,7 +72,9 @@ def _files() -> Remarks:
         if path.stat().st_mode & 0o077:
             yield Level.PROBLEM, f"Other users may read {path}. Run `chmod 600` on it."
     for folder in filter(Path.exists, (home, Path(tempfile.gettempdir()))):
-        if (free := shutil.disk_usage(folder).free) < _LEAST_FREE_BYTES:
+        if error := folder_error(folder):
+            yield Level.PROBLEM, f"Nothing can be written in {folder}: {error}."
+        elif (free := shutil.disk_usage(folder).free) < _LEAST_FREE_BYTES:
             yield Level.WARNING, f"Only {free >> 20:,} MiB are free in {folder}."
 
 
@@ -104,6 +106,8 @@ def _database() -> Remarks:
     if error := database_error():
         yield Level.PROBLEM, f"It cannot be used: {error}"
         return
+    if error := storage_error():
+        yield Level.PROBLEM, f"It can store nothing more: {error}."
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             if (state := cursor.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":

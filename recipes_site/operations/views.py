@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from prometheus_client import REGISTRY, generate_latest
 
 from recipes_site.operations.metrics import SiteCollector
-from recipes_site.operations.probes import database_error
+from recipes_site.operations.probes import database_error, storage_error
 
 
 def _plain(text: str, status: int = HTTPStatus.OK) -> HttpResponse:
@@ -30,6 +30,8 @@ def readiness(request: HttpRequest) -> HttpResponse:
     """It can take visitors. Searching and moderating need no broker, so none is asked."""
     if database_error():
         return _plain("database unreachable", HTTPStatus.SERVICE_UNAVAILABLE)
+    if storage_error():
+        return _plain("database cannot be written", HTTPStatus.SERVICE_UNAVAILABLE)
     return _plain("ok")
 
 

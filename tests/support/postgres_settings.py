@@ -9,6 +9,6 @@ DATABASES = {
         "ENGINE": "django.db.backends.postgresql",
         "NAME": "niban",
         "HOST": str(NIBAN_HOME),
-        "DISABLE_SERVER_SIDE_CURSORS": True,
+        "DISABLE_SERVER_SIDE_CURSORS": True,  # as in the site's settings
     }
 }

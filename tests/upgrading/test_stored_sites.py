@@ -145,7 +145,7 @@ def assert_whole():
         2,
         time(4, 30),
     )
-    for token in ("revoked", "deactivated"):
+    for token in ("revoked", "deactivated", "demoted"):
         api("GET /recipes", token=token, status=401)
 
 
@@ -199,6 +199,12 @@ def assert_decisions_still_hold():
         if decision["action"] == "keep":
             keeper = api(f"GET /cases/{decision['case']}")["keeper"]
             assert keeper["id"] == decision["recipes"][0]["id"]
+
+    for case in listed("cases", author=EXPECTED["exempt"]):
+        waiting = (
+            each for each in listed(f"cases/{case['id']}/members") if each["state"] == "pending"
+        )
+        assert EXPECTED["exempt"] not in {each["recipe"]["author"] for each in waiting}
 
     deleted = EXPECTED["deleted_while_hidden"]
     api("POST /recipes", {"recipes": [deleted]})

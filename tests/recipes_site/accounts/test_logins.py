@@ -2,6 +2,7 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
+from django.test import Client
 
 from recipes_site.accounts.decorators import admin_required, moderator_required
 from recipes_site.accounts.models import User
@@ -32,9 +33,16 @@ def test_logging_out_takes_a_post(moderator_client):
     assert moderator_client.get("/password/").status_code == 302
 
 
-def test_deactivating_a_login_ends_its_session(moderator_client):
-    User.objects.update(is_active=False)
-    assert moderator_client.get("/password/").status_code == 302
+def test_deactivating_a_login_ends_its_sessions_for_good(moderator, admin_client):
+    used, unused = Client(), Client()
+    for client in (used, unused):
+        client.force_login(moderator)
+    page = f"/admin/accounts/user/{moderator.pk}/change/"
+    admin_client.post(page, {"username": "momo", "role": "moderator"})
+    assert used.get("/password/").status_code == 302
+    admin_client.post(page, {"username": "momo", "role": "moderator", "is_active": "on"})
+    assert User.objects.get(username="momo").is_active
+    assert [each.get("/password/").status_code for each in (used, unused)] == [302, 302]
 
 
 @pytest.mark.parametrize(

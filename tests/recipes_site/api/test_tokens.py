@@ -5,6 +5,7 @@ import pytest
 from django.db import connection
 from django.db.models import F
 
+from recipes_site.accounts.models import User
 from recipes_site.api.models import Scope, Token
 from recipes_site.api.tokens import WINDOW, token_create, token_for, token_spend
 from recipes_site.api.v1 import api as ninja
@@ -37,6 +38,7 @@ def test_the_command_shows_a_secret_once_and_revokes_it(call, client):
     [
         ("create site --scope decide", "needs a moderator"),
         ("create site --scope decide --user vera", "needs a moderator"),
+        ("create site --scope read --user vera", "needs a moderator"),
         ("create site --scope read --user nobody", "no login"),
         ("create site --scope read --rate 0", "rate"),
         ("revoke 99999999999999999999", "no token"),
@@ -46,13 +48,32 @@ def test_the_command_explains_a_refusal(call, visitor, line, cause):
     assert cause in call("token", *line.split(), status=1).err
 
 
-def test_a_token_follows_its_user(api, moderator):
-    moderator.role = "visitor"
+@pytest.mark.parametrize(
+    ("change", "left"),
+    [
+        ({"role": "moderator"}, ["search", "read"]),
+        ({"role": "visitor"}, ["search"]),
+        ({"is_active": False}, []),
+    ],
+)
+def test_what_a_login_loses_its_tokens_lose_for_good(admin_user, call, change, left):
+    secrets = {
+        scope: token_create(name=scope, scopes=[scope], user=admin_user)[1]
+        for scope in ("search", "read", "erase")
+    }
+    for fields in (change, {"role": "admin", "is_active": True}):
+        vars(admin_user).update(fields)
+        admin_user.save()
+        assert [scope for scope, secret in secrets.items() if token_for(secret)] == left
+        assert [line.split("\t")[2] for line in call("token", "list").out.splitlines()] == left
+
+
+@pytest.mark.parametrize("change", [{"role": "visitor"}, {"is_active": False}])
+def test_so_do_those_of_a_login_that_was_changed_in_the_database(api, moderator, change):
+    User.objects.update(**change)
+    api("GET /recipes", status=401)
     moderator.save()
-    api("POST /decisions/1/undo", status=403)
-    moderator.is_active = False
-    moderator.save()
-    api("GET /runs", status=401)
+    api("GET /recipes", status=401)
 
 
 def test_the_rate_limit_lasts_a_minute_and_is_for_one_token(make_api):

@@ -1,6 +1,9 @@
+import resource
+from contextlib import contextmanager
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
@@ -65,3 +68,26 @@ def test_a_damaged_database_is_explained(niban):
     (niban.home / "niban.sqlite3").write_bytes(b"not a database" * 100)
     assert "file is not a database" in niban("doctor", status=1).stdout
     assert "file is not a database" in niban("export", status=1).stderr
+
+
+def test_a_full_disk_is_a_problem_and_takes_no_visitors(doctor, admin_user, client):
+    assert client.get("/readyz").status_code == 200
+    with full_disk():
+        assert client.get("/readyz").status_code == 503
+        assert client.get("/healthz").status_code == 200
+        assert any("It can store nothing more" in line for line in doctor(1))
+
+
+@contextmanager
+def full_disk():
+    """A limit on the size of files stands in for it."""
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("SET LOCAL temp_file_limit = '100kB'")
+        yield
+        return
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
