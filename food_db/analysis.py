@@ -12,9 +12,11 @@ from food_db.concepts import Category
 from food_db.dictionary import Dictionary
 from food_db.fields.directions import EVENT
 from food_db.fields.ingredients import FOOD
+from food_db.fields.legibility import LEGIBILITY
 from food_db.text.lexicon import NO_TERM
 
-_DTYPES: tuple[np.dtype[Any], ...] = (np.dtype("i4"), FOOD, EVENT, np.dtype("u2"), np.dtype("u2"))
+_WORD = np.dtype("u2")
+_DTYPES: tuple[np.dtype[Any], ...] = (np.dtype("i4"), FOOD, EVENT, _WORD, _WORD, LEGIBILITY)
 _LENGTH = np.dtype("<u4")
 _HEADER_SIZE = len(_DTYPES) * _LENGTH.itemsize
 
@@ -27,10 +29,26 @@ class Analysis(NamedTuple):
     flows: Ragged  # EVENT
     wordings: Ragged  # hashed words of the directions
     list_wordings: Ragged  # hashed words of the ingredient lines, as they are spelled
+    legibilities: Ragged  # one LEGIBILITY
 
     @property
     def n_recipes(self) -> int:
         return self.titles.n_rows
+
+    @property
+    def disguise(self) -> NDArray[np.int32]:
+        """How many words of each recipe, at least, were disguised. Honest text has none."""
+        return self.legibilities.values["disguise"]
+
+    @property
+    def readable(self) -> NDArray[np.float32]:
+        """The share of each recipe's words, its steps' above all, that are English or Japanese."""
+        return self.legibilities.values["readable"]
+
+    @property
+    def is_readable(self) -> NDArray[np.bool_]:
+        """Of any other recipe, only the wording says something."""
+        return self.readable >= 0.5
 
     def dishes(self, dictionary: Dictionary) -> NDArray[np.int32]:
         """The main dish of each title, or NO_TERM."""

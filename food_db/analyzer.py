@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,22 +14,16 @@ from food_db.analysis import Analysis
 from food_db.dictionary import Dictionary
 from food_db.fields.directions import read_flows, read_wordings
 from food_db.fields.ingredients import read_ingredients, read_list_wordings
+from food_db.fields.legibility import read_legibilities
 from food_db.fields.titles import read_titles
+from food_db.layout import is_laid_out, laid_out
+from food_db.posts import RecipeText, unmasked
 from food_db.text.lexicon import Field
 from food_db.text.mentions import characters_of, find_mentions, match_tokens
 from food_db.text.tokens import Alphabet, alphabet, split_tokens
 
 # Small enough for a chunk's tokens to stay in the processor's cache.
 CHUNK = 400
-
-
-class RecipeText(Protocol):
-    @property
-    def title(self) -> str: ...
-    @property
-    def ingredients(self) -> Sequence[str]: ...
-    @property
-    def directions(self) -> Sequence[str]: ...
 
 
 class Reading(NamedTuple):
@@ -50,12 +44,13 @@ class _Chunk(NamedTuple):
     lines: Ragged
     lists: NDArray[np.int64]
     directions: Ragged
+    disguises: NDArray[np.int64]
 
 
 def analyze(recipes: Iterable[RecipeText], dictionary: Dictionary) -> Analysis:
     """Other threads analyse each chunk of `recipes` while this one reads the next."""
     tables, rest = _tables(dictionary), iter(recipes)
-    chunks = map(_chunk_of, iter(lambda: list(islice(rest, CHUNK)), []))
+    chunks = (_chunk_of(some, dictionary) for some in iter(lambda: list(islice(rest, CHUNK)), []))
     return Analysis.concatenate(map_threads(lambda chunk: _analyze(chunk, *tables)[0], chunks))
 
 
@@ -63,7 +58,7 @@ def analyze_and_read(
     recipes: Sequence[RecipeText], dictionary: Dictionary
 ) -> tuple[Analysis, Reading]:
     """`analyze` for one chunk, on this thread."""
-    return _analyze(_chunk_of(recipes), *_tables(dictionary))
+    return _analyze(_chunk_of(recipes, dictionary), *_tables(dictionary))
 
 
 def analyze_titles(titles: Iterable[str], dictionary: Dictionary) -> Ragged:
@@ -79,13 +74,18 @@ def _tables(dictionary: Dictionary) -> tuple[Alphabet, NDArray[np.void], NDArray
     return alphabet(), dictionary.lexicon.entries, dictionary.traits
 
 
-def _chunk_of(recipes: Sequence[RecipeText]) -> _Chunk:
+def _chunk_of(typed: Sequence[RecipeText], dictionary: Dictionary) -> _Chunk:
+    recipes, disguises = unmasked(typed)
+    for row, recipe in enumerate(recipes):
+        if not is_laid_out(recipe):
+            recipes[row] = laid_out(recipe, dictionary)
     lists = [recipe.ingredients for recipe in recipes]
     return _Chunk(
         characters_of([recipe.title for recipe in recipes], Field.TITLE),
         characters_of(chain.from_iterable(lists), Field.INGREDIENT),
         offsets_of(list(map(len, lists))),
         characters_of(["\n".join(recipe.directions) for recipe in recipes], Field.DIRECTION),
+        disguises,
     )
 
 
@@ -101,12 +101,15 @@ def _analyze(
     title_tokens = split_tokens(chunk.titles, letters)
     line_tokens = split_tokens(chunk.lines, letters)
     lines = mentions(line_tokens, Field.INGREDIENT)
-    directions = mentions(split_tokens(chunk.directions, letters), Field.DIRECTION)
+    list_tokens = Ragged(line_tokens.offsets[chunk.lists], line_tokens.values)
+    step_tokens = split_tokens(chunk.directions, letters)
+    directions = mentions(step_tokens, Field.DIRECTION)
     analysis = Analysis(
         read_titles(mentions(title_tokens, Field.TITLE), traits),
         read_ingredients(lines, chunk.lists, traits),
         read_flows(directions),
         read_wordings(directions, traits),
         read_list_wordings(lines, chunk.lists),
+        read_legibilities(title_tokens, list_tokens, step_tokens, chunk.disguises, entries),
     )
     return analysis, Reading(title_tokens, line_tokens, lines, chunk.lists)

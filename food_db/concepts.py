@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
 from importlib import resources
 
 
@@ -66,8 +67,9 @@ _FILES = {
 }
 
 
-def shipped_concepts() -> list[Concept]:
-    return [
+@cache
+def shipped_concepts() -> tuple[Concept, ...]:
+    return tuple(
         Concept(
             category,
             row["en"],
@@ -79,7 +81,12 @@ def shipped_concepts() -> list[Concept]:
         )
         for category, name in _FILES.items()
         for row in read_table(name)
-    ]
+    )
+
+
+def listed_spellings(*tables: str) -> list[str]:
+    rows = (row for name in tables for row in read_table(name))
+    return [spelling for row in rows for spelling in split_spellings(row["spellings"])]
 
 
 def split_spellings(cell: str) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from food_db.text.lexicon import NO_TERM, Lexicon, build_lexicon
 from food_db.text.mentions import FIRST_WORD
 
 # Raise this when the same dictionary would give another analysis, so that stored ones are redone.
-ANALYZER_VERSION = 3
+ANALYZER_VERSION = 4
 
 TRAITS = np.dtype(
     [
@@ -68,7 +68,8 @@ class Dictionary:
 
     @cached_property
     def version(self) -> str:
-        content = (ANALYZER_VERSION, self.concepts, *read_table("units"), *read_table("cues"))
+        tables = (row for name in ("units", "cues", "words") for row in read_table(name))
+        content = (ANALYZER_VERSION, self.concepts, *tables)
         return hashlib.blake2b(repr(content).encode(), digest_size=8).hexdigest()
 
     @cached_property

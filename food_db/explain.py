@@ -6,6 +6,8 @@ from food_db.analyzer import analyze
 from food_db.concepts import Category, Concept
 from food_db.dictionary import Dictionary
 from food_db.fields.directions import CELSIUS, MINUTES
+from food_db.posts import Text
+from food_db.text.disguises import fold
 from food_db.text.japanese import unmarked
 from food_db.text.lexicon import NO_TERM, Field, Measure
 from food_db.text.mentions import FIRST_WORD, find_mentions, prepare
@@ -28,16 +30,11 @@ class Explanation:
     quantities: list[tuple[float, str]]
 
 
-@dataclass(frozen=True)
-class _Draft:
-    title: str
-    ingredients: list[str]
-    directions: list[str]
-
-
 def explain(text: str, dictionary: Dictionary, field: Field | None = None) -> Explanation:
     """Without a `field`, a text with an amount is an ingredient line and any other a title."""
-    analysis = analyze([_Draft(text, [text], [text])], dictionary)
+    text = fold(text)
+    # With other lines beside it, the text is read as one ingredient line whatever it holds.
+    analysis = analyze([Text(text, [text, "", "", ""], [text])], dictionary)
     foods, events = analysis.foods.values, analysis.flows.values
     if field is None:
         field = Field.INGREDIENT if foods["measure"].any() else Field.TITLE

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from clustering.jit import kernel
 from clustering.ragged import Ragged, offsets_of
-from food_db.analyzer import RecipeText
 from food_db.concepts import Category, Concept, read_table, split_spellings
 from food_db.edits.edit import all_spellings
 from food_db.edits.merging import EditedDictionary
+from food_db.posts import RecipeText, description_read, unmasked
 from food_db.text.characters import normalise
 from food_db.text.lexicon import build_lexicon, extend_key, find_slot
 from food_db.text.tokens import tokenize
@@ -34,8 +34,11 @@ class Impact:
     def affects(self, recipes: Sequence[RecipeText]) -> NDArray[np.bool_]:
         affected = np.zeros(len(recipes), np.bool_)
         for start in range(0, len(recipes), _CHUNK):
-            chunk = recipes[start : start + _CHUNK]
-            texts = [(r.title, "\n".join(r.directions), *r.ingredients) for r in chunk]
+            chunk, _ = unmasked(recipes[start : start + _CHUNK])
+            texts = [
+                (r.title, description_read(r), "\n".join(r.directions), *r.ingredients)
+                for r in chunk
+            ]
             tokens = tokenize([t if t.isascii() else normalise(t) for own in texts for t in own])
             by_recipe = Ragged(tokens.offsets[offsets_of(list(map(len, texts)))], tokens.values)
             _mark(by_recipe, self._lexicon.entries, self._is_changed, affected[start:])

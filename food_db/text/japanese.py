@@ -1,7 +1,9 @@
 """Word boundaries in Japanese text, from MeCab."""
 
+import shlex
 import threading
 from functools import lru_cache
+from typing import Any
 
 from food_db.text.characters import JAPANESE_RUN, NOUN_MARK, WORD_MARK
 
@@ -23,8 +25,15 @@ def unmarked(text: str) -> str:
 @lru_cache(maxsize=1 << 17)
 def _mark_run(run: str) -> str:
     if not hasattr(_thread, "tagger"):
-        import MeCab
-
-        _thread.tagger = MeCab.Tagger(_FORMAT)
+        _thread.tagger = _new_tagger()
     words = (line.partition("\t") for line in _thread.tagger.parse(run).splitlines())
     return "".join((NOUN_MARK if part == "名詞" else WORD_MARK) + word for part, _, word in words)
+
+
+def _new_tagger() -> Any:
+    """Left to itself, MeCab prefers the package `unidic`, which splits words differently."""
+    import MeCab
+    from unidic_lite import DICDIR
+
+    folder = shlex.join(["-r", f"{DICDIR}/mecabrc", "-d", DICDIR])
+    return MeCab.Tagger(f"{folder} {_FORMAT}")

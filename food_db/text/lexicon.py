@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from clustering.hashing import mix
 from clustering.jit import inlined, kernel, unsigned
 from clustering.ragged import Ragged
-from food_db.concepts import Category, Concept, read_table, split_spellings
+from food_db.concepts import Category, Concept, listed_spellings, read_table, split_spellings
 from food_db.text.characters import normalise
 from food_db.text.tokens import tokenize
 
@@ -90,12 +90,13 @@ def build_lexicon(concepts: Sequence[Concept]) -> Lexicon:
     ]
     units = [(s, row) for row in read_table("units") for s in split_spellings(row["spellings"])]
     cues = [(s, row) for row in read_table("cues") for s in split_spellings(row["spellings"])]
-    tokens = tokenize(normalise(spelling) for spelling, _ in [*named, *units, *cues])
+    spellings = [spelling for spelling, _ in [*named, *units, *cues]]
+    tokens = tokenize(map(normalise, [*spellings, *listed_spellings("words")]))
 
     entries = np.zeros(1 << (2 * len(tokens.values)).bit_length(), ENTRY)
     entries["terms"] = NO_TERM
-    slots, unit_slots, cue_slots = np.split(
-        _insert(tokens, entries), [len(named), len(named) + len(units)]
+    slots, unit_slots, cue_slots, _ = np.split(
+        _insert(tokens, entries), np.cumsum([len(named), len(units), len(cues)])
     )
     terms = np.array([term for _, term in named])
     categories = np.array([concept.category for concept in concepts])[terms]

@@ -46,6 +46,9 @@ TOKEN = np.dtype(
 )
 
 
+# A Japanese token's key is its code point, and the kana come before this.
+FIRST_KANJI = 0x3400
+
 _SPACE, _POINT, _COMMA, _SLASH, _ZERO, _CAPITAL_T = map(ord, " .,/0T")
 _E, _H, _I, _O, _S, _X, _Y = map(ord, "ehiosxy")
 _MAX_DIGITS = 9

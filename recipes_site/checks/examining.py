@@ -50,7 +50,7 @@ def examine(
     }
     others = {pk for pair in pairs for pk in pair} - {subject.pk for subject in subjects}
     published = Recipe.objects.filter(pk__in=any_of(list(others)), status=Status.PUBLISHED)
-    batch = prepare([*subjects, *published.defer("description", "comments")])
+    batch = prepare([*subjects, *published.defer("comments")])
     rows = batch.pairs((a, b) for a, b in sorted(pairs) if a in batch.rows and b in batch.rows)
     portions = batch.profiles.portions
     sketches = sketch(portions, minhash_wordings(batch.analysis.wordings))

@@ -32,6 +32,7 @@ class _Text(NamedTuple):
     title: str
     ingredients: list[str]
     directions: list[str]
+    description: str
 
 
 def reanalysis_restart() -> None:

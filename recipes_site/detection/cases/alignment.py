@@ -49,7 +49,9 @@ def align_lines(
     offsets = offsets_of(list(map(len, lists)))
     lines = np.zeros(offsets[-1], _LINE)
     lines["text"], lines["term"] = list(map(hash, chain.from_iterable(lists))), NO_TERM
-    heads = foods.where(foods.values["is_head"])
+    # Foods that were read from the steps, or from a joined line, have no line of their own.
+    has_line = foods.values["line"] < np.diff(offsets)[foods.row_of_values()]
+    heads = foods.where(foods.values["is_head"] & has_line)
     places, first = np.unique(
         offsets[heads.row_of_values()] + heads.values["line"], return_index=True
     )

@@ -94,6 +94,7 @@ def find_thin(analysis: Analysis, profiles: Profiles, dictionary: Dictionary) ->
     about_others = others_named * _WORDS_A_FOOD >= np.maximum(words, 2 * _WORDS_A_FOOD)
     reasons = {
         Thin.NO_STEPS: words == 0,
+        Thin.NO: ~analysis.is_readable,
         Thin.EVASIVE: evades & (actions <= 2) & (3 * used < np.maximum(listed, 1)),
         Thin.NO_COOKING: idle & (must_cook | ignores_list | (listed == 1)),
         Thin.LEFT_RAW: vague & must_cook & short,

@@ -138,7 +138,7 @@ def _analysis(listed: Listed, rows: NDArray[np.int64]) -> Analysis:
     foods = np.zeros(len(lists.values), FOOD)
     foods["term"] = lists.values
     nothing = Ragged(np.zeros_like(main.offsets), np.empty(0))
-    return Analysis(joined(main, others), Ragged(lists.offsets, foods), *[nothing] * 3)
+    return Analysis(joined(main, others), Ragged(lists.offsets, foods), *[nothing] * 4)
 
 
 def _count_in_rows(close: CloseClusters, terms: NDArray[np.int32]) -> NDArray[np.int64]:
