@@ -11,6 +11,8 @@ import time
 from argparse import ArgumentParser
 from collections.abc import Iterable
 from itertools import chain, islice
+from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 from msgspec.structs import replace
@@ -26,26 +28,22 @@ _DRAFTS, _SAVED = 200, 20
 
 def save(records: Iterable[Record]) -> tuple[float, float]:
     """The seconds that saving took, and how many of them went to writing keys and the backlog."""
-    from recipes_site.checks.receivers import follow_saves
+    from recipes_site.checks import receivers
     from recipes_site.db import batched
     from recipes_site.recipes.services import recipes_save
-    from recipes_site.recipes.signals import recipes_saved
 
-    whole, keys = [], []
+    whole, keys, indexer = [], [], receivers.CANDIDATE_KEYS
 
-    def timed(**arguments: object) -> None:
+    def timed(*arguments: Any) -> None:
         start = time.perf_counter()
-        follow_saves(**arguments)
+        indexer.store(*arguments)
         keys.append(time.perf_counter() - start)
 
-    recipes_saved.disconnect(follow_saves)
-    recipes_saved.connect(timed)
-    for batch in batched(records):
-        start = time.perf_counter()
-        recipes_save(records=batch)
-        whole.append(time.perf_counter() - start)
-    recipes_saved.disconnect(timed)
-    recipes_saved.connect(follow_saves)
+    with patch.object(receivers, "CANDIDATE_KEYS", indexer._replace(store=timed)):
+        for batch in batched(records):
+            start = time.perf_counter()
+            recipes_save(records=batch)
+            whole.append(time.perf_counter() - start)
     return sum(whole), sum(keys)
 
 

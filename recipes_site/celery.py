@@ -1,16 +1,11 @@
-"""The Celery app. Each Django app declares its tasks in a `tasks` module, with `@app.task`."""
+"""The Celery app. Its two tasks are in `jobs`."""
 
 import logging
-import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
-from typing import cast
 
 from celery import Celery
-from celery.beat import EmbeddedService
 from celery.signals import setup_logging
-from django.conf import settings
 from kombu import Connection
 from kombu.exceptions import OperationalError
 
@@ -18,9 +13,14 @@ logger = logging.getLogger(__name__)
 
 _BROKER_SECONDS = 2
 
-app = Celery("niban")
-app.config_from_object("django.conf:settings", namespace="CELERY")
-app.autodiscover_tasks()
+
+def new_app() -> Celery:
+    made = Celery("niban", include=["recipes_site.jobs.tasks"])
+    made.config_from_object("django.conf:settings", namespace="CELERY")
+    return made
+
+
+app = new_app()
 
 
 @setup_logging.connect
@@ -37,44 +37,12 @@ def broker_connection() -> Iterator[Connection]:
         yield broker
 
 
-def send_tasks(name: str, calls: Iterable[list[int]], queue: str = "celery") -> None:
-    """Send a task for each list of arguments, without waiting for a broker that is down.
-
-    The work must be recorded in the database, where a periodic task finds what was not sent.
-    """
+def send_task(name: str, arguments: list[str], *, queue: str, expires: float | None) -> None:
+    """It does not wait for a broker that is down: a later tick finds the work."""
     try:
         with broker_connection() as broker:
-            for arguments in calls:
-                app.send_task(name, arguments, queue=queue, connection=broker, retry=False)
+            app.send_task(
+                name, arguments, queue=queue, expires=expires, connection=broker, retry=False
+            )
     except OperationalError as error:
         logger.warning("The broker cannot be reached, so the tasks will be sent later: %s", error)
-
-
-def ensure_worker() -> None:
-    """Make sure that queued tasks get run.
-
-    With a broker that is the job of `niban worker`. Without one, tasks queue in this process's
-    memory, so a worker starts here, on a thread that ends with the process.
-    """
-    if not settings.HAS_BROKER:
-        _start_inner_worker()
-
-
-def ensure_beat() -> None:
-    """Likewise for scheduled tasks, which with a broker are the job of `niban beat`."""
-    if not settings.HAS_BROKER:
-        # This scheduler keeps no file: what is due is in the database.
-        beat = EmbeddedService(app, thread=True, scheduler_cls="celery.beat:Scheduler")
-        cast(threading.Thread, beat).start()
-
-
-@cache
-def _start_inner_worker() -> None:
-    worker = app.WorkController(
-        hostname="inner@localhost",
-        pool="solo",
-        without_gossip=True,
-        without_heartbeat=True,
-        without_mingle=True,
-    )
-    threading.Thread(target=worker.start, name="worker", daemon=True).start()

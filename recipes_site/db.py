@@ -30,7 +30,7 @@ class AdvisoryLock(IntEnum):
     MIGRATIONS = 0x4E420001
     RECIPES = 0x4E420002
     RUNS = 0x4E420010
-    CHECKS = 0x4E420020
+    JOBS = 0x4E420020
 
 
 class RowidField(models.OneToOneField):

@@ -21,6 +21,7 @@ SECRET_KEY = os.environ.get("NIBAN_SECRET_KEY") or stored_secret_key()
 
 INSTALLED_APPS = [
     "recipes_site.accounts",
+    "recipes_site.jobs",
     "recipes_site.dictionary.edits",
     "recipes_site.recipes",
     "recipes_site.dictionary",
@@ -31,6 +32,8 @@ INSTALLED_APPS = [
     "recipes_site.uploads",
     "recipes_site.lab",
     "recipes_site.api",
+    "recipes_site.webhooks",
+    "recipes_site.erasure",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -101,19 +104,9 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-# Workers take from the queues in turn, so a run's many shards do not hold up other jobs.
-CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in ("celery", "runs")}
-CELERY_BEAT_SCHEDULE = {
-    task: {"task": task, "schedule": seconds, "options": {"expires": 60}}
-    for task, seconds in {
-        "runs.tick": 15,
-        "dictionary.reanalyze": 15,
-        "checks.pending": 5,
-        "uploads.tick": 15,
-        "lab.tick": 15,
-        "api.tick": 5,
-    }.items()
-}
+CELERY_TASK_QUEUES = {lane: {"exchange": lane, "routing_key": lane} for lane in ("quick", "long")}
+CELERY_TASK_DEFAULT_QUEUE = "quick"
+CELERY_BEAT_SCHEDULE = {"tick": {"task": "jobs.tick", "schedule": 5, "options": {"expires": 10}}}
 
 # Where the site is reached, and what follows for security
 

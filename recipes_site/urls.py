@@ -14,6 +14,8 @@ urlpatterns = [
     path("dictionary/", include("recipes_site.dictionary.urls")),
     path("uploads/", include("recipes_site.uploads.urls")),
     path("lab/", include("recipes_site.lab.urls")),
+    path("jobs/", include("recipes_site.jobs.urls")),
+    path("api/webhooks/", include("recipes_site.webhooks.urls")),
     path("api/", include("recipes_site.api.urls")),
     path("admin/login/", admin_login),
     path("admin/", admin.site.urls),

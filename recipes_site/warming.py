@@ -28,7 +28,7 @@ def warm_up() -> None:
     found = detect(analysis, posts, dictionary, Options())
     found.cases(posts)
     found.clustering.close.top_columns()
-    indexed = index_prepare(reading=reading, analysis=analysis, dictionary=dictionary)
+    indexed = index_prepare(analysis, reading, dictionary)
     packed = entries.pack(indexed.facts, indexed.digests, indexed.numbering.pk)
     _, digests = entries.unpack(packed, vocabulary_of(dictionary))
     nearest_dishes(digests, found.clustering.dishes, np.arange(len(_SAMPLES)), dictionary)

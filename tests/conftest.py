@@ -9,6 +9,7 @@ pytest_plugins = [
     "tests.support.command",
     "tests.support.data",
     "tests.support.databases",
+    "tests.support.indexing",
     "tests.support.moderation",
     "tests.support.runs",
     "tests.support.servers",

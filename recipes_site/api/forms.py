@@ -24,12 +24,3 @@ class TokenForm(forms.Form):
     rate = forms.IntegerField(
         label=_("Requests a minute"), min_value=1, max_value=MAX_RATE, initial=DEFAULT_RATE
     )
-
-
-class WebhookForm(forms.Form):
-    url = forms.CharField(
-        label=_("Address"),
-        max_length=2000,
-        help_text=_("It gets the events from now on. Redirects are not followed."),
-        widget=forms.URLInput(attrs={"placeholder": "https://example.com/hooks/niban"}),
-    )

@@ -8,8 +8,6 @@ pages = [
     path("docs/", reference.reference, name="docs"),
     path("tokens/", access.tokens, name="tokens"),
     path("tokens/<int:pk>/revoke/", access.revoke, name="revoke"),
-    path("webhooks/", access.webhooks, name="webhooks"),
-    path("webhooks/<int:pk>/", access.change_webhook, name="webhook"),
 ]
 
 urlpatterns = [

@@ -1,26 +1,26 @@
-"""Saved recipes that await their check. The database holds the work; a task only says "look"."""
+"""Saved recipes that await their check."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from itertools import accumulate, chain, groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from django.db import transaction
-from django.db.models import F, QuerySet, Sum
+from django.db.models import QuerySet, Sum
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
-from recipes_site.celery import send_tasks
 from recipes_site.checks.examining import AT_ONCE, examine
 from recipes_site.checks.models import Pending
 from recipes_site.db import (
     BATCH_SIZE,
-    AdvisoryLock,
     any_of,
-    exclusive_transaction,
     insert_rows,
     update_rows,
 )
+from recipes_site.jobs.kinds import JobKind, Lane
+from recipes_site.jobs.models import Job
+from recipes_site.jobs.runner import jobs_wake
 from recipes_site.moderation.findings import findings_add
 from recipes_site.moderation.planning.graph import Link
 from recipes_site.recipes.models import Recipe, Status
@@ -29,13 +29,10 @@ from recipes_site.runs.models import ACTIVE, Run
 from recipes_site.runs.results import run_findings
 from recipes_site.runs.selectors import current_options, run_up_to_date
 
-TASK = "checks.pending"
 # When more than this many wait that were saved in bulk, one run is the quicker way.
 MOST_IN_BULK = 10_000
 # A bulk save waits this long, to show whether it is the start of a large import.
 BULK_DELAY = timedelta(seconds=10)
-LEASE = timedelta(seconds=60)
-MAX_ATTEMPTS = 5
 
 
 class Backlog(NamedTuple):
@@ -55,9 +52,9 @@ def backlog_add(*, pks: Sequence[int]) -> None:
     in_bulk = len(pks) > AT_ONCE
     backlog_remove(pks=pks)
     groups = (list(group) for _, group in groupby(sorted(pks), _block_of))
-    _insert(groups, in_bulk=in_bulk, attempts=0, due_at=timezone.now() + BULK_DELAY * in_bulk)
+    _insert(groups, in_bulk=in_bulk, due_at=timezone.now() + BULK_DELAY * in_bulk)
     if not in_bulk:
-        transaction.on_commit(worker_wake)
+        jobs_wake("check")
 
 
 def backlog_remove(*, pks: Sequence[int]) -> None:
@@ -83,11 +80,17 @@ def backlog_settle(*, run: Run) -> None:
             backlog_remove(pks=judged[start : start + BATCH_SIZE].tolist())
 
 
-def backlog_work() -> bool:
-    """Check one batch, and add what it shows to the queue. Returns whether there was one."""
-    claimed = _claim()
-    if not claimed:
-        return False
+def _work(job: Job) -> None:
+    """After a failure each recipe goes alone, so that it holds up no other."""
+    if job.attempts > 1 and _split(job.subject):
+        return
+    rows = [Pending.objects.get(pk=job.subject), *(_untried() if job.attempts == 1 else [])]
+    totals = zip(rows, accumulate(row.size for row in rows), strict=True)
+    _check([row for row, total in totals if total <= AT_ONCE])
+
+
+def _check(claimed: list[Pending]) -> None:
+    """Add what these recipes show to the queue."""
     waiting = [pk for row in claimed for pk in row.recipes]
     recipes = Recipe.objects.filter(pk__in=waiting, status=Status.PUBLISHED)
     subjects, options = list(recipes.order_by("pk")), current_options()
@@ -103,47 +106,41 @@ def backlog_work() -> bool:
         if hashes:
             findings_add(read=hashes, links=links, flags=flags)
         Pending.objects.filter(pk__in=[row.pk for row in claimed]).delete()
-    return True
 
 
-def _claim() -> list[Pending]:
-    if not _next_batch():
-        return []
-    with exclusive_transaction(AdvisoryLock.CHECKS):
-        claimed = _next_batch()
-        if claimed and claimed[0].attempts and claimed[0].size > 1:
-            _split(claimed[0].pk)
-            claimed = _next_batch()
-        Pending.objects.filter(pk__in=[row.pk for row in claimed]).update(
-            attempts=F("attempts") + 1, due_at=timezone.now() + LEASE
-        )
-    return claimed
+def _waiting() -> list[int]:
+    """A batch goes by its first row."""
+    tried = Pending.objects.filter(pk__in=_tried(), given_up=False)
+    return [row.pk for row in (*tried, *_untried()[:1])]
 
 
-def _next_batch() -> list[Pending]:
-    """Single saves go before bulk ones. A batch that failed is retried a recipe at a time."""
+def _tried() -> QuerySet[Job, Any]:
+    return Job.objects.filter(kind="check").values("subject")
+
+
+def _untried() -> list[Pending]:
+    """Single saves go before bulk ones."""
     for in_bulk in (False, True):
         if in_bulk and (_is_too_large() or Run.objects.filter(state__in=ACTIVE).exists()):
             break
-        due = _open(in_bulk=in_bulk).filter(due_at__lte=timezone.now()).order_by("attempts", "pk")
-        if rows := list(due[:AT_ONCE]):
-            totals = zip(rows, accumulate(row.size for row in rows), strict=True)
-            return [row for row, n in totals if n <= AT_ONCE and not row.attempts] or rows[:1]
+        due = _open(in_bulk=in_bulk).filter(due_at__lte=timezone.now()).order_by("pk")
+        if rows := list(due.exclude(pk__in=_tried())[:AT_ONCE]):
+            return rows
     return []
 
 
-def _split(pk: int) -> None:
-    """A row for each recipe of one row."""
+def _split(pk: int) -> bool:
+    """Give each recipe of a row a row of its own. Returns whether it had several."""
     with recipes_lock():
-        for row in Pending.objects.filter(pk=pk):
-            alone = ([recipe] for recipe in row.recipes)
-            _insert(alone, in_bulk=row.in_bulk, attempts=row.attempts, due_at=row.due_at)
+        if row := Pending.objects.filter(pk=pk, size__gt=1).first():
+            _insert(([recipe] for recipe in row.recipes), in_bulk=row.in_bulk, due_at=row.due_at)
             row.delete()
+    return row is not None
 
 
-def _insert(groups: Iterable[list[int]], *, in_bulk: bool, attempts: int, due_at: datetime) -> None:
-    rows = ((_block_of(pks[0]), pks, len(pks), in_bulk, attempts, due_at) for pks in groups)
-    insert_rows(Pending, ("block", "recipes", "size", "in_bulk", "attempts", "due_at"), rows)
+def _insert(groups: Iterable[list[int]], *, in_bulk: bool, due_at: datetime) -> None:
+    rows = ((_block_of(pks[0]), pks, len(pks), in_bulk, False, due_at) for pks in groups)
+    insert_rows(Pending, ("block", "recipes", "size", "in_bulk", "given_up", "due_at"), rows)
 
 
 def _block_of(pk: int) -> int:
@@ -151,7 +148,7 @@ def _block_of(pk: int) -> int:
 
 
 def _open(*, in_bulk: bool) -> QuerySet[Pending]:
-    return Pending.objects.filter(in_bulk__in=[in_bulk], attempts__lt=MAX_ATTEMPTS)
+    return Pending.objects.filter(in_bulk__in=[in_bulk], given_up=False)
 
 
 def _count(rows: QuerySet[Pending]) -> int:
@@ -162,5 +159,12 @@ def _is_too_large() -> bool:
     return _count(_open(in_bulk=True)) > MOST_IN_BULK
 
 
-def worker_wake() -> None:
-    send_tasks(TASK, [[]])
+CHECK = JobKind(
+    label=gettext_lazy("Checking saved recipes"),
+    lane=Lane.QUICK,
+    waiting=_waiting,
+    work=_work,
+    give_up=lambda pk, _: Pending.objects.filter(pk=pk).update(given_up=True),
+    retry_seconds=60,
+    at_once=1,
+)

@@ -48,12 +48,11 @@ class Pending(models.Model):
     recipes = models.JSONField()
     size = models.PositiveSmallIntegerField()
     in_bulk = models.BooleanField()
-    attempts = models.PositiveSmallIntegerField()
-    # A claim moves this into the future, so a dead worker's recipes fall due again.
+    given_up = models.BooleanField(default=False)  # and so left to the next run
     due_at = models.DateTimeField()
 
     class Meta:
-        indexes = [models.Index(fields=["in_bulk", "attempts", "id"], name="pending_turn")]
+        indexes = [models.Index(fields=["in_bulk", "given_up", "id"], name="pending_turn")]
 
     def __str__(self) -> str:
         return f"Check of recipes {self.recipes}"

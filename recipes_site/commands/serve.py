@@ -9,9 +9,9 @@ from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
 from recipes_site.accounts.models import User
-from recipes_site.celery import ensure_beat, ensure_worker
 from recipes_site.errors import UserError
 from recipes_site.home import LOOPBACK
+from recipes_site.jobs.workers import ensure_workers
 from recipes_site.warming import warm_up
 
 THREADS = 8
@@ -54,8 +54,7 @@ def run(args: Namespace) -> None:
     except (OSError, ValueError) as error:
         raise UserError(f"cannot listen on {host}:{args.port}: {error}") from error
 
-    ensure_worker()
-    ensure_beat()
+    ensure_workers()
     if not User.objects.filter(is_active=True).exists():
         print("There is no login yet: run `niban adduser NAME --role admin`.", file=sys.stderr)
     port = getattr(server, "effective_port", args.port)

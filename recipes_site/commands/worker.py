@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 
 from django.conf import settings
 
-from recipes_site.celery import app
 from recipes_site.errors import UserError
+from recipes_site.jobs.workers import workers_run
 from recipes_site.warming import warm_up
 
 _NICENESS = 10
@@ -15,7 +15,7 @@ _NICENESS = 10
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--concurrency", type=int, default=2, metavar="N", help="jobs at a time (%(default)s)"
+        "--concurrency", type=int, default=2, metavar="N", help="long jobs at a time (%(default)s)"
     )
 
 
@@ -32,5 +32,4 @@ def run(args: Namespace) -> None:
     warm_up()
     # On a machine that also serves the site, visitors go first.
     os.nice(_NICENESS)
-    options = [f"--concurrency={args.concurrency}", "--without-gossip", "--without-mingle"]
-    app.worker_main(["--quiet", "worker", *options])
+    workers_run(long_jobs=args.concurrency)

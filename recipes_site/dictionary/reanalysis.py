@@ -9,12 +9,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from django.db.models import F, Max
+from django.utils.translation import gettext_lazy
 
 from food_db.edits.impact import Impact
 from food_db.edits.merging import EditedDictionary
 from recipes_site.db import BATCH_SIZE, any_of
 from recipes_site.dictionary.edits.models import PastEdits
 from recipes_site.dictionary.models import Reanalysis
+from recipes_site.jobs.kinds import JobKind, Lane
+from recipes_site.jobs.runner import jobs_wake
 from recipes_site.recipes.dictionary import edited_dictionary, site_dictionary
 from recipes_site.recipes.models import Recipe, StoredAnalysis
 from recipes_site.recipes.selectors import stale_analyses
@@ -42,6 +45,7 @@ def reanalysis_restart() -> None:
     """
     with recipes_lock():
         Reanalysis.objects.all().delete()
+    jobs_wake("reanalysis")
 
 
 def reanalysis_step() -> bool:
@@ -105,3 +109,18 @@ def _impact(version: str, dictionary: EditedDictionary) -> Impact | None:
     stored = PastEdits.objects.filter(version=version).first()
     past = edited_dictionary(stored.edits if stored else [])
     return Impact(past, dictionary) if past.version == version else None
+
+
+def _waiting() -> list[int]:
+    """There is one pass at a time, and an upgrade calls for one as an edit does."""
+    done = Reanalysis.objects.filter(version=site_dictionary().version, finished=True)
+    return [] if done.exists() else [0]
+
+
+REANALYSIS = JobKind(
+    label=gettext_lazy("Analysing with a new dictionary"),
+    lane=Lane.LONG,
+    waiting=_waiting,
+    work=lambda _: reanalysis_step(),
+    retry_seconds=15,
+)

@@ -9,7 +9,7 @@ from django.db import transaction
 from food_db.edits.edit import Edit
 from food_db.edits.revising import revise
 from recipes_site.dictionary.edits.models import PastEdits, SiteEdits
-from recipes_site.dictionary.tasks import start_reanalysis
+from recipes_site.dictionary.reanalysis import reanalysis_restart
 from recipes_site.recipes.dictionary import site_dictionary
 
 
@@ -24,5 +24,5 @@ def edits_save(*, edits: Mapping[int, Edit], revert: Collection[str] = ()) -> in
         PastEdits.objects.get_or_create(version=old.version, defaults={"edits": stored.edits})
         stored.stamp, stored.edits = uuid4(), msgspec.to_builtins(list(new.edits.values()))
         stored.save()
-        start_reanalysis()
+        reanalysis_restart()
     return changed

@@ -111,9 +111,6 @@ class Task(models.Model):
     step = models.CharField(max_length=8, choices=Step.choices)
     data = models.BinaryField(default=b"")  # the file to read, a block, or the block's links
     is_done = models.BooleanField(default=False)
-    # A claim moves this into the future, so a dead worker's task falls due again.
-    due_at = models.DateTimeField(default=timezone.now)
-    attempts = models.PositiveSmallIntegerField(default=0)
 
     def __str__(self) -> str:
         return f"Lab task {self.pk} ({self.step})"

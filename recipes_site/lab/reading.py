@@ -20,11 +20,11 @@ from recipes_site.lab.engine.formats import IGNORED_FIELDS
 from recipes_site.lab.models import Experiment, Source
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe
+from recipes_site.recipes.notes import note_of
 from recipes_site.recipes.readers import ReadOptions
 from recipes_site.recipes.readers.errors import UnknownFormatError
 from recipes_site.recipes.record import Record
 from recipes_site.search.results import recipes_search
-from recipes_site.uploads.notes import note_of
 
 # Imported where they are used: the package loads scikit-learn.
 if TYPE_CHECKING:

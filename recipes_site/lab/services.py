@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
-from functools import partial
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
@@ -11,8 +10,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from recipes_site.accounts.models import User
-from recipes_site.celery import send_tasks
 from recipes_site.errors import UserError
+from recipes_site.jobs.runner import jobs_wake
 from recipes_site.lab.engine.parameters import Values
 from recipes_site.lab.models import Experiment, Source, Task, Trial
 
@@ -71,7 +70,7 @@ def trials_queue(trials: Iterable[Trial]) -> None:
 def tasks_queue(tasks: Sequence[Task]) -> None:
     for task in tasks:
         task.save()
-    transaction.on_commit(partial(send_tasks, "lab.work", [[task.pk] for task in tasks]))
+    jobs_wake("lab")
 
 
 @contextmanager
@@ -93,10 +92,3 @@ def experiments_purge(*, age: timedelta = timedelta()) -> None:
     old = Experiment.objects.filter(created_at__lte=timezone.now() - age)
     for pk in old.values_list("pk", flat=True):
         experiment_delete(pk=pk)
-
-
-def experiments_supervise() -> None:
-    """Send the work that a lost message or a dead worker left, and drop old experiments."""
-    experiments_purge(age=KEPT)
-    if due := Task.objects.filter(is_done=False, due_at__lte=timezone.now()).values_list("pk"):
-        send_tasks("lab.work", map(list, due))

@@ -8,28 +8,59 @@ from collections.abc import Callable
 from functools import cache
 
 import msgspec
-from django.db.models import F
+from django.db.models import F, QuerySet
+from django.utils.translation import gettext_lazy
 
 from clustering.ccc import Block, Links, block_links, merge_links, split_blocks
 from food_db.dictionary import load_dictionary
+from recipes_site.arrays import pack, unpack
+from recipes_site.jobs.kinds import JobKind, Lane
+from recipes_site.jobs.models import Job
 from recipes_site.lab.engine.corpus import Corpus, CorpusBuilder
 from recipes_site.lab.engine.describing import Result
 from recipes_site.lab.engine.modes import describe_components, link_rule, run_mode
 from recipes_site.lab.engine.parameters import MODES
 from recipes_site.lab.models import Experiment, Task, Trial
 from recipes_site.lab.reading import read_documents
-from recipes_site.lab.services import tasks_queue, trials_queue
+from recipes_site.lab.services import (
+    KEPT,
+    experiment_lock,
+    experiments_purge,
+    tasks_queue,
+    trials_queue,
+)
 from recipes_site.lab.summaries import summarize
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.record import Record
-from recipes_site.runs.blobs import pack, unpack
 
 BLOCK_ROWS = 10_000
 
 Store = Callable[[], None]
 
 
-def carry_out(task: Task) -> Store:
+def _unfinished() -> QuerySet[Task]:
+    return Task.objects.filter(is_done=False).order_by("pk")
+
+
+def _work(job: Job) -> None:
+    store = _carry_out(task := _unfinished().get(pk=job.subject))
+    with experiment_lock(task.experiment_id):
+        # A worker that was taken for dead may have finished first.
+        if _unfinished().filter(pk=job.subject).exists():
+            store()
+
+
+def _give_up(pk: int, cause: str) -> None:
+    for experiment, trial in _unfinished().filter(pk=pk).values_list("experiment", "trial"):
+        with experiment_lock(experiment):
+            if trial:
+                Trial.objects.filter(pk=trial).update(error=cause)
+            else:
+                Experiment.objects.filter(pk=experiment).update(error=cause)
+            Task.objects.filter(experiment=experiment, trial=trial).delete()
+
+
+def _carry_out(task: Task) -> Store:
     if not (trial := task.trial):
         return _read(task)
     _warm_up(trial.mode)
@@ -121,3 +152,13 @@ def _task(trial: Trial, step: str, data: bytes = b"") -> Task:
 
 def _update(trial: Trial, seconds: float, **fields: object) -> None:
     Trial.objects.filter(pk=trial.pk).update(seconds=F("seconds") + seconds, **fields)
+
+
+LAB_TASK = JobKind(
+    label=gettext_lazy("Lab experiments"),
+    lane=Lane.LONG,
+    waiting=lambda: _unfinished().values_list("pk", flat=True),
+    work=_work,
+    give_up=_give_up,
+    tick=lambda: experiments_purge(age=KEPT),
+)

@@ -4,9 +4,9 @@ import re
 
 import msgspec
 
+from recipes_site.errors import printable
 from recipes_site.lab.engine.corpus import Corpus, Document
 from recipes_site.lab.engine.describing import Cluster, Result
-from recipes_site.uploads.notes import printable
 
 _CLUSTERS, _CHILDREN, _EXAMPLES, _POINTS = 15, 10, 5, 60
 _LINKABLE = re.compile(r"https?://|/recipes/\d+/$")

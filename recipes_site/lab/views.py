@@ -20,7 +20,7 @@ from recipes_site.lab.forms import MAX_MIB, MODE_NAMES, DocumentsForm, ModeForms
 from recipes_site.lab.models import Experiment, Trial
 from recipes_site.lab.plot import plot_sizes
 from recipes_site.lab.summaries import Summary
-from recipes_site.uploads.notes import Note
+from recipes_site.recipes.notes import Note
 
 
 class Column(NamedTuple):

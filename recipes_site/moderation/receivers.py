@@ -13,8 +13,7 @@ from recipes_site.moderation.findings import (
 from recipes_site.moderation.history.visibility import visibility_update
 from recipes_site.moderation.lookups import among, known_among
 from recipes_site.moderation.models import Ruling
-from recipes_site.recipes.record import Record
-from recipes_site.recipes.signals import recipes_deleting, recipes_saved
+from recipes_site.recipes.indexers import Indexer, Written
 from recipes_site.runs.models import Run
 from recipes_site.runs.signals import run_published
 
@@ -24,20 +23,20 @@ def reconcile_run(run: Run, **kwargs: Any) -> None:
     findings_publish(run=run)
 
 
-@receiver(recipes_saved)
-def follow_saves(
-    pks: list[int], records: list[Record], added: set[int], changed: set[int], **kwargs: Any
-) -> None:
+def follow_saves(written: Written, _: None) -> None:
+    pks, records, added, changed = written
     new = {(r.source, r.id): pk for pk, r in zip(pks, records, strict=True) if pk in added}
     if concerned := _rulings_restore(new) | known_among(set(pks) - added):
         findings_revise(pks=concerned, edited=changed & concerned)
 
 
-@receiver(recipes_deleting)
-def follow_deletions(pks: list[int], **kwargs: Any) -> None:
+def follow_deletions(pks: list[int]) -> None:
     if concerned := known_among(set(pks)):
         findings_forget(pks=concerned)
         Ruling.objects.filter(recipe__in=among(concerned)).update(recipe=None)
+
+
+CASES = Indexer(store=follow_saves, remove=follow_deletions)
 
 
 def _rulings_restore(new: dict[tuple[str | None, str | None], int]) -> set[int]:

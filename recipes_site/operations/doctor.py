@@ -16,9 +16,8 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from recipes_site.accounts.models import Role, User
-from recipes_site.api.models import Webhook
 from recipes_site.celery import app, broker_connection
-from recipes_site.checks.backlog import MAX_ATTEMPTS, backlog
+from recipes_site.checks.backlog import backlog
 from recipes_site.checks.models import Pending
 from recipes_site.home import LOOPBACK, SECRET_KEY_FILE
 from recipes_site.operations.probes import broker_error, database_error, folder_error, storage_error
@@ -27,6 +26,7 @@ from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.selectors import stale_analyses
 from recipes_site.runs.models import Run, SiteSettings, State
 from recipes_site.runs.selectors import published_run
+from recipes_site.webhooks.models import Webhook
 
 _LEAST_FREE_BYTES = 1 << 30
 _OVERDUE = timedelta(minutes=5)
@@ -95,7 +95,9 @@ def _broker() -> Remarks:
         yield Level.PROBLEM, f"No job can run. Check CELERY_BROKER_URL: {error}"
     else:
         with broker_connection() as broker:
-            workers = app.control.ping(timeout=1, connection=broker)
+            workers = app.control.ping(
+                timeout=1, connection=broker, pattern="celery@*", matcher="glob"
+            )
         if workers:
             yield Level.OK, f"Workers that answer: {len(workers)}."
         else:
@@ -143,7 +145,7 @@ def _runs() -> Remarks:
 
 def _jobs() -> Remarks:
     long_ago = timezone.now() - _OVERDUE
-    unchecked = Pending.objects.filter(attempts__lt=MAX_ATTEMPTS, in_bulk=False)
+    unchecked = Pending.objects.filter(given_up=False, in_bulk=False)
     if (
         unchecked.filter(due_at__lt=long_ago).exists()
         or SiteSettings.objects.filter(next_run_at__lt=long_ago).exists()

@@ -7,14 +7,15 @@ from django.utils import timezone
 from prometheus_client import Metric
 from prometheus_client.core import GaugeMetricFamily
 
-from recipes_site.api.models import Webhook
 from recipes_site.checks.backlog import backlog
+from recipes_site.jobs.runner import jobs_running
 from recipes_site.moderation.choices import CaseStatus
 from recipes_site.moderation.models import Case, Decision
 from recipes_site.operations.probes import broker_error, database_error
 from recipes_site.recipes.models import Recipe
 from recipes_site.runs.models import Run, Shard, State
 from recipes_site.runs.selectors import published_run
+from recipes_site.webhooks.models import Webhook
 
 
 class SiteCollector:
@@ -38,7 +39,9 @@ def _contents() -> Iterator[Metric]:
 
 def _runs() -> Iterator[Metric]:
     yield _by("state", "runs", "Runs.", _counts(Run.objects.all(), "state", State.values))
-    shards = _counts(Shard.objects.all(), "state", Shard.State.values)
+    claimed, done = jobs_running().filter(kind="shard"), Shard.objects.filter(is_done=True)
+    waiting = Shard.objects.filter(is_done=False).exclude(pk__in=claimed.values("subject"))
+    shards = {"waiting": waiting.count(), "claimed": claimed.count(), "done": done.count()}
     yield _by("state", "run_shards", "Shards of the current stage.", shards)
     if (run := published_run()) and run.started_at:
         age = (timezone.now() - run.started_at).total_seconds()

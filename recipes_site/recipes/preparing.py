@@ -1,7 +1,7 @@
 """All that can be worked out about a batch before it is written. Nothing here uses the database."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from food_db.analysis import Analysis
 from food_db.analyzer import analyze_and_read
 from food_db.dictionary import Dictionary
 from recipes_site.db import Row, adapted_columns
+from recipes_site.recipes.indexers import indexers
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.record import Record
 from recipes_site.recipes.revisions import (
@@ -22,7 +23,6 @@ from recipes_site.recipes.revisions import (
     revised,
 )
 from recipes_site.recipes.selectors import COLUMNS
-from recipes_site.recipes.signals import recipes_analysed
 
 RECIPE_COLUMNS = (*COLUMNS, "content_hash", "content_at")
 # Batches that are prepared while another is written.
@@ -30,12 +30,10 @@ _AHEAD = 2
 
 
 class Analysed(NamedTuple):
-    """Named like the arguments of `recipes_saved`."""
-
     records: list[Record]
     analysis: Analysis
     dictionary: Dictionary
-    prepared: dict[Callable[..., Any], Any]
+    prepared: list[Any]  # by each of the indexers
 
 
 class Basis(NamedTuple):
@@ -60,8 +58,7 @@ class Revision(NamedTuple):
 
 def analysed(records: list[Record], dictionary: Dictionary) -> Analysed:
     analysis, reading = analyze_and_read(records, dictionary)
-    arguments = {"records": records, "analysis": analysis, "dictionary": dictionary}
-    prepared = dict(recipes_analysed.send(Recipe, reading=reading, **arguments)) if records else {}
+    prepared = [each.prepare(analysis, reading, dictionary) for each in indexers() if records]
     return Analysed(records, analysis, dictionary, prepared)
 
 

@@ -1,4 +1,4 @@
-"""Every write to a recipe's content. Each batch is one transaction, announced by a signal."""
+"""Every write to a recipe's content. Each batch is one transaction, its indexes included."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
@@ -19,9 +19,11 @@ from recipes_site.db import (
 )
 from recipes_site.errors import UserError
 from recipes_site.recipes.dictionary import site_dictionary
+from recipes_site.recipes.indexers import Written, indexers
 from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe, StoredAnalysis
 from recipes_site.recipes.preparing import (
     RECIPE_COLUMNS,
+    Analysed,
     Basis,
     Revision,
     analysed,
@@ -35,7 +37,6 @@ from recipes_site.recipes.selectors import (
     recipes_by_identity,
     stale_analyses,
 )
-from recipes_site.recipes.signals import recipes_deleting, recipes_saved
 
 _ANALYSIS_COLUMNS = ("dictionary_version", "packed")
 
@@ -94,9 +95,14 @@ def _write(revision: Revision) -> list[Saved]:
         StoredAnalysis, (*_ANALYSIS_COLUMNS, "recipe"), (a for a in analyses if a[-1] in new)
     )
     update_rows(StoredAnalysis, _ANALYSIS_COLUMNS, (a for a in analyses if a[-1] not in new))
-    recipes_saved.send(Recipe, pks=pks, added=new, changed=revision.changed, **batch._asdict())
+    _index(batch, pks, added=new, changed=revision.changed)
     outcomes = {True: Outcome.ADDED, False: Outcome.UPDATED}
     return [Saved(pk, outcomes[pk in new]) for pk in pks]
+
+
+def _index(batch: Analysed, pks: list[int], *, added: set[int], changed: set[int]) -> None:
+    for indexer, prepared in zip(indexers(), batch.prepared, strict=True):
+        indexer.store(Written(pks, batch.records, added, changed), prepared)
 
 
 def recipes_reanalyze(*, pks: Iterable[int] | None = None) -> int:
@@ -123,7 +129,7 @@ def recipes_reanalyze(*, pks: Iterable[int] | None = None) -> int:
                 batch = analysed([stored[pk] for pk in due], dictionary)
             rows = zip(repeat(dictionary.version), batch.analysis.pack(), due)
             update_rows(StoredAnalysis, _ANALYSIS_COLUMNS, rows)
-            recipes_saved.send(Recipe, pks=due, added=set(), changed=set(), **batch._asdict())
+            _index(batch, due, added=set(), changed=set())
         count += len(due)
     return count
 
@@ -135,7 +141,8 @@ def recipes_delete(*, pks: Iterable[int]) -> int:
         with recipes_lock():
             recipes = Recipe.objects.filter(pk__in=any_of(batch)).order_by("pk")
             if present := list(recipes.values_list("pk", flat=True)):
-                recipes_deleting.send(Recipe, pks=present)
+                for indexer in indexers():
+                    indexer.remove(present)
                 recipes.only("pk").delete()
         count += len(present)
     return count

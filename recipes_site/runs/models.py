@@ -63,7 +63,7 @@ class Run(models.Model):
     stage_started_at = models.DateTimeField(null=True, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)
     published_at = models.DateTimeField(null=True, blank=True)
-    # When its tasks were last sent, and how often that was repeated with no worker answering.
+    # When workers were last called or heard from, and how often in a row none has answered.
     sent_at = models.DateTimeField(null=True, blank=True)
     unanswered = models.PositiveIntegerField(default=0)
 
@@ -119,17 +119,9 @@ class Run(models.Model):
 class Shard(models.Model):
     """One task's share of a stage. Shards last only while their run is running."""
 
-    class State(models.TextChoices):
-        WAITING = "waiting"
-        CLAIMED = "claimed"
-        DONE = "done"
-
     run = models.ForeignKey(Run, on_delete=models.CASCADE, related_name="shards")
     number = models.PositiveIntegerField()
-    state = models.CharField(max_length=16, choices=State.choices, default=State.WAITING)
-    attempts = models.PositiveIntegerField(default=0)
-    # The last sign of life from the worker that claimed it.
-    alive_at = models.DateTimeField(null=True, blank=True)
+    is_done = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"Shard {self.number} of run {self.run_id}"

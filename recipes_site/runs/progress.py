@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from recipes_site.runs.models import Run, Shard, Stage, State
+from recipes_site.runs.models import Run, Stage, State
 
 
 class StageProgress(NamedTuple):
@@ -22,7 +22,7 @@ def run_progress(run: Run) -> list[StageProgress]:
     for stage in Stage:
         if stage == run.stage and run.state == State.RUNNING and run.stage_started_at:
             shards = run.shards.aggregate(
-                done=Count("pk", filter=Q(state=Shard.State.DONE)), total=Count("pk")
+                done=Count("pk", filter=Q(is_done=True)), total=Count("pk")
             )
             seconds = (timezone.now() - run.stage_started_at).total_seconds()
             stages.append(StageProgress(stage, "current", seconds, **shards))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from django.utils.translation import gettext as _
 
+from recipes_site.arrays import pack
 from recipes_site.detection.options import Options
 from recipes_site.detection.verifying.verifier import Verifier, shipped_verifier
 from recipes_site.errors import UserError
@@ -53,7 +54,7 @@ def _matches(query: str, match: Matcher | None) -> bytes:
     pks, terms = match(query)
     if not len(pks):
         raise UserError(_("No recipe matches “%(query)s”.") % {"query": query})
-    return blobs.pack(pks=np.unique(np.fromiter(pks, np.int64)), terms=np.fromiter(terms, np.int32))
+    return pack(pks=np.unique(np.fromiter(pks, np.int64)), terms=np.fromiter(terms, np.int32))
 
 
 def run_retry(*, run: Run, match: Matcher, started_by: str) -> Run:

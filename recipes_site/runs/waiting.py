@@ -7,12 +7,12 @@ from contextlib import suppress
 from django.db import OperationalError, connection
 from tqdm import tqdm
 
-from recipes_site.celery import ensure_worker
 from recipes_site.errors import UserError
+from recipes_site.jobs.workers import ensure_long_worker
+from recipes_site.runs.lifecycle import runs_supervise
 from recipes_site.runs.models import Run, Stage, State
 from recipes_site.runs.progress import run_progress
 from recipes_site.runs.services import run_cancel
-from recipes_site.runs.supervision import runs_supervise
 
 # The longer a run has taken, the less often it is looked at.
 _SHORTEST_POLL, _LONGEST_POLL, _POLL_SHARE = 0.1, 1.0, 0.05
@@ -22,7 +22,7 @@ _OUTAGE_SECONDS = 120
 def run_wait(run: Run) -> Run:
     """Show progress until the run has ended well, or raise. Ctrl-C cancels it."""
     try:
-        ensure_worker()
+        ensure_long_worker()
         _follow_through_outages(run)
     except KeyboardInterrupt:
         if run_cancel(run=run):

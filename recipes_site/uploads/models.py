@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import pgettext_lazy
 
+from recipes_site.jobs.runner import jobs_running
 from recipes_site.recipes.readers import ReadOptions
 
 
@@ -40,9 +41,7 @@ class Upload(models.Model):
     encoding = models.TextField(blank=True)
     replace = models.BooleanField(default=False)
 
-    # A claim moves this into the future, so a dead worker's upload falls due again.
-    due_at = models.DateTimeField(default=timezone.now)
-    attempts = models.PositiveSmallIntegerField(default=0)
+    changed_at = models.DateTimeField(default=timezone.now)
     progress = models.FloatField(default=0)  # from 0 to 1
     report = models.JSONField(default=dict)  # a `reports.Report`
     error = models.TextField(blank=True)
@@ -56,6 +55,10 @@ class Upload(models.Model):
     @property
     def is_working(self) -> bool:
         return self.state in WORKING
+
+    @property
+    def is_taken(self) -> bool:
+        return jobs_running().filter(kind="upload", subject=self.pk).exists()
 
     @property
     def read_options(self) -> ReadOptions:

@@ -3,12 +3,12 @@
 import msgspec
 
 from recipes_site.recipes.importing import Replacement
+from recipes_site.recipes.notes import Note, note_of
 from recipes_site.recipes.readers import Batch, Rejection
 from recipes_site.recipes.record import Record
 from recipes_site.recipes.revisions import Outcome, identity, outcome
 from recipes_site.recipes.selectors import recipes_by_identity
 from recipes_site.uploads.models import Upload
-from recipes_site.uploads.notes import Note, note_of
 
 EXAMPLES = 3
 REJECTIONS = 100

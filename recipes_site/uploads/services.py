@@ -1,7 +1,6 @@
 """An upload's changes of state. Each is one UPDATE, conditional on the version that was seen."""
 
 from datetime import timedelta
-from functools import partial
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
@@ -12,10 +11,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from recipes_site.accounts.models import User
-from recipes_site.celery import send_tasks
 from recipes_site.errors import UserError
+from recipes_site.jobs.runner import jobs_wake
 from recipes_site.recipes.readers.limits import MIB
-from recipes_site.uploads.models import OPEN, WORKING, Chunk, State, Upload
+from recipes_site.uploads.models import OPEN, Chunk, State, Upload
 from recipes_site.uploads.reports import report_of
 
 MAX_MIB = 200
@@ -34,7 +33,7 @@ def upload_create(*, file: UploadedFile, user: User) -> Upload:
         upload = Upload.objects.create(name=file.name or "", size=file.size or 0, user=user)
         for data in file.chunks(MIB):
             Chunk.objects.create(upload=upload, data=data)
-        _queue(upload)
+        jobs_wake("upload")
     return upload
 
 
@@ -59,14 +58,10 @@ def upload_confirm(*, upload: Upload, version: int, replace: bool) -> None:
 
 def _start(upload: Upload, version: int, **fields: Any) -> None:
     seen = Upload.objects.filter(pk=upload.pk, state=State.PREVIEWED, version=version)
-    fresh = {"due_at": timezone.now(), "attempts": 0, "progress": 0, "error": ""}
+    fresh = {"changed_at": timezone.now(), "progress": 0, "error": ""}
     if not seen.update(version=version + 1, **fresh, **fields):
         raise UserError(_("This upload changed after you opened it, so nothing was done."))
-    _queue(upload)
-
-
-def _queue(upload: Upload) -> None:
-    transaction.on_commit(partial(send_tasks, "uploads.work", [[upload.pk]]))
+    jobs_wake("upload")
 
 
 def upload_discard(*, upload: Upload) -> None:
@@ -75,10 +70,13 @@ def upload_discard(*, upload: Upload) -> None:
     _discard(row, "")
 
 
+def uploads_require_idle() -> None:
+    if any(upload.is_taken for upload in Upload.objects.filter(state=State.IMPORTING)):
+        raise UserError(_("An upload is being imported. Try again when it is done."))
+
+
 def uploads_purge() -> None:
     """Forget the text of every upload. A file may be packed, so it cannot be edited instead."""
-    if Upload.objects.filter(state=State.IMPORTING, due_at__gt=timezone.now()).exists():
-        raise UserError(_("An upload is being imported. Try again when it is done."))
     _discard(Upload.objects.all(), ERASED)
     for upload in Upload.objects.filter(state=State.DONE, report__has_key="rejections"):
         upload.report = {"counts": upload.report["counts"]}
@@ -95,9 +93,6 @@ def _discard(uploads: QuerySet[Upload], cause: str) -> None:
         Chunk.objects.filter(upload__state=State.DISCARDED).delete()
 
 
-def uploads_supervise() -> None:
-    """Send the work that a lost message or a dead worker left, and drop forgotten files."""
-    now = timezone.now()
-    _discard(Upload.objects.filter(state=State.PREVIEWED, due_at__lt=now - KEPT), EXPIRED)
-    if due := Upload.objects.filter(state__in=WORKING, due_at__lte=now).values_list("pk"):
-        send_tasks("uploads.work", map(list, due))
+def uploads_expire() -> None:
+    forgotten = Upload.objects.filter(state=State.PREVIEWED, changed_at__lt=timezone.now() - KEPT)
+    _discard(forgotten, EXPIRED)

@@ -1,64 +1,50 @@
 """A worker's part: reading the file for a preview, or importing it. Either can be repeated."""
 
-import logging
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import msgspec
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext_lazy
 
+from recipes_site.jobs.kinds import JobKind, Lane
+from recipes_site.jobs.models import Job
 from recipes_site.recipes.importing import ImportPlan, import_plan
+from recipes_site.recipes.notes import note_of
 from recipes_site.recipes.readers import Batch, Rejection, read
 from recipes_site.recipes.revisions import Outcome
 from recipes_site.uploads.columns import file_columns
 from recipes_site.uploads.models import WORKING, State, Upload
-from recipes_site.uploads.notes import note_of
-from recipes_site.uploads.reports import EXAMPLES, Report, report_of
+from recipes_site.uploads.reports import EXAMPLES, Report
+from recipes_site.uploads.services import uploads_expire
 
-logger = logging.getLogger(__name__)
-
-# Renewed after every batch.
-LEASE = timedelta(minutes=2)
-MAX_ATTEMPTS = 3
 # Of an import's time, roughly.
 READING_SHARE = 0.2
 
-GAVE_UP = gettext_noop(
-    "The worker failed at this three times. Its log may say why, or it may be short of memory."
-)
 
-
-class ClaimLostError(Exception):
+class OutdatedUploadError(Exception):
     """The upload was discarded, or another worker took it over."""
 
 
-def upload_work(*, upload_id: int) -> None:
-    """Does nothing unless the upload is waiting for a worker."""
-    due = Upload.objects.filter(pk=upload_id, state__in=WORKING, due_at__lte=timezone.now())
-    if not (upload := due.first()):
-        return
-    with suppress(ClaimLostError):
-        _update(upload, version=upload.version + 1, attempts=upload.attempts + 1)
-        if upload.attempts > MAX_ATTEMPTS:
-            _finish(upload, State.PREVIEWED, report_of(upload), GAVE_UP)
-            return
-        try:
-            _work(upload)
-        except ClaimLostError:
-            raise
-        except Exception:
-            logger.exception("Upload %d failed (attempt %d)", upload.pk, upload.attempts)
-            _update(upload, due_at=timezone.now())
+def _work(job: Job) -> None:
+    upload = Upload.objects.get(pk=job.subject, state__in=WORKING)
+    with suppress(OutdatedUploadError):
+        _update(upload, version=upload.version + 1)
+        _read(upload)
 
 
-def _work(upload: Upload) -> None:
+def _give_up(pk: int, cause: str) -> None:
+    working = Upload.objects.filter(pk=pk, state__in=WORKING)
+    working.update(state=State.PREVIEWED, version=F("version") + 1, error=cause)
+
+
+def _read(upload: Upload) -> None:
     with import_plan(source=upload.source or None) as plan:
         report = _plan(upload, plan)
         if plan.unreadable:
@@ -129,8 +115,20 @@ def _finish(upload: Upload, state: State, report: Report, error: str = "") -> No
 
 
 def _update(upload: Upload, **fields: Any) -> None:
-    """Store the fields and renew the lease, if the upload is still this worker's."""
-    fields = {"due_at": timezone.now() + LEASE} | fields
+    """Store the fields, if the upload is still this worker's."""
+    fields = {"changed_at": timezone.now()} | fields
     if not Upload.objects.filter(pk=upload.pk, version=upload.version).update(**fields):
-        raise ClaimLostError
+        raise OutdatedUploadError
     vars(upload).update(fields)
+
+
+UPLOAD = JobKind(
+    label=gettext_lazy("Reading and importing files"),
+    lane=Lane.LONG,
+    waiting=lambda: (
+        Upload.objects.filter(state__in=WORKING).order_by("pk").values_list("pk", flat=True)
+    ),
+    work=_work,
+    give_up=_give_up,
+    tick=uploads_expire,
+)

@@ -77,3 +77,16 @@ def call(db, capsys):
         return captured
 
     return call
+
+
+@pytest.fixture
+def niban_here(niban, transactional_db, request, settings):
+    """The real command, on the test's own database."""
+    niban.env["NIBAN_SECRET_KEY"] = settings.SECRET_KEY
+    if connection.vendor == "sqlite":
+        niban.home.mkdir()
+        (niban.home / "niban.sqlite3").symlink_to(connection.settings_dict["NAME"])
+    else:
+        postgres = request.getfixturevalue("postgres")
+        niban.env["DATABASE_URL"] = postgres.url(connection.settings_dict["NAME"])
+    return niban

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import pytest
 
+from tests.support.jobs import work_once
+
 
 def execute_waiting_shards(*, until=None):
     """Work in the test's own thread until no run is left, or one reaches the stage `until`."""
-    from recipes_site.runs.execution import shard_execute
     from recipes_site.runs.models import Shard
 
-    waiting = Shard.objects.filter(state=Shard.State.WAITING).exclude(run__stage=until)
-    while shard := waiting.last():
-        shard_execute(shard_id=shard.pk)
+    while Shard.objects.exclude(run__stage=until).exists() and work_once("shard"):
+        pass
 
 
 @pytest.fixture

@@ -6,13 +6,13 @@ from django.utils.translation import gettext_noop as _
 from ninja import Query
 from pydantic import AliasChoices, Field
 
-from recipes_site.api.events import event_fields, events
 from recipes_site.api.models import Scope
 from recipes_site.api.v1.operations import Output, Topic
 from recipes_site.api.v1.paging import Page, Paging, page_by_key
 from recipes_site.db import any_of
 from recipes_site.moderation import models
 from recipes_site.moderation.choices import Action
+from recipes_site.moderation.events import event_fields, events
 from recipes_site.moderation.history.exporting import decision_lines
 
 router = Topic(_("Feeds"))

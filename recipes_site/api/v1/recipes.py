@@ -9,12 +9,13 @@ from django.utils.translation import gettext_noop as _
 from ninja import Query
 from pydantic import AliasChoices, Field, SkipValidation, ValidationError
 
-from recipes_site.api.erasing import erasure_start
-from recipes_site.api.models import Erasure, Scope
+from recipes_site.api.models import Scope
 from recipes_site.api.saving import FieldError, record_of, records_save
 from recipes_site.api.v1.errors import Problem, problem, validation_problems
 from recipes_site.api.v1.operations import Input, Name, Number, Output, Source, Topic
 from recipes_site.api.v1.paging import Page, Paging, page_by_key
+from recipes_site.erasure.erasing import erasure_start
+from recipes_site.erasure.models import Erasure
 from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe
 from recipes_site.recipes.record import Precision, Record, Status
 from recipes_site.recipes.revisions import Outcome

@@ -1,6 +1,5 @@
-"""Tokens and webhooks. A new secret is in the answer to its POST alone, never in a session."""
+"""Tokens. A new secret is in the answer to its POST alone, never in a session."""
 
-from django.core.exceptions import BadRequest
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -8,10 +7,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from recipes_site.accounts.decorators import admin_required
-from recipes_site.api.forms import TokenForm, WebhookForm
-from recipes_site.api.models import Token, Webhook
+from recipes_site.api.forms import TokenForm
+from recipes_site.api.models import Token
 from recipes_site.api.tokens import token_create, token_revoke
-from recipes_site.api.webhooks import events_waiting, webhook_create, webhook_pause, webhook_resume
 from recipes_site.errors import UserError
 
 
@@ -35,33 +33,3 @@ def tokens(request: HttpRequest) -> HttpResponse:
 def revoke(request: HttpRequest, pk: int) -> HttpResponse:
     token_revoke(token=get_object_or_404(Token, pk=pk))
     return redirect("api:tokens")
-
-
-@admin_required
-@never_cache
-def webhooks(request: HttpRequest) -> HttpResponse:
-    form, secret = WebhookForm(request.POST or None), None
-    if form.is_valid():
-        try:
-            secret = webhook_create(**form.cleaned_data).secret
-            form = WebhookForm()
-        except UserError as error:
-            form.add_error("url", str(error))
-    rows = [(each, events_waiting(each).count()) for each in Webhook.objects.order_by("-pk")]
-    return render(request, "api/webhooks.html", {"form": form, "secret": secret, "webhooks": rows})
-
-
-@admin_required
-@require_POST
-def change_webhook(request: HttpRequest, pk: int) -> HttpResponse:
-    webhook = get_object_or_404(Webhook, pk=pk)
-    match request.POST.get("action"):
-        case "pause":
-            webhook_pause(webhook=webhook)
-        case "resume":
-            webhook_resume(webhook=webhook)
-        case "delete":
-            webhook.delete()
-        case _:
-            raise BadRequest
-    return redirect("api:webhooks")

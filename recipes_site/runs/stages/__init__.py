@@ -8,20 +8,20 @@ from functools import partial
 
 from recipes_site.runs.models import Run, Stage
 from recipes_site.runs.stages import clusters, pairs, reading
-from recipes_site.runs.stages.outcome import Outcome
+from recipes_site.runs.stages.product import Product
 
-Job = Callable[[Run], Outcome]
+Step = Callable[[Run], Product]
 
 
 def shard_count(run: Run) -> int:
-    return len(_jobs(run))
+    return len(_steps(run))
 
 
-def work(run: Run, number: int) -> Outcome:
-    return _jobs(run)[number](run)
+def work(run: Run, number: int) -> Product:
+    return _steps(run)[number](run)
 
 
-def _jobs(run: Run) -> list[Job]:
+def _steps(run: Run) -> list[Step]:
     """The longest come first, so that the workers end together."""
     match run.stage:
         case Stage.SELECTION:
@@ -32,7 +32,7 @@ def _jobs(run: Run) -> list[Job]:
             return [clusters.form_groups, reading.list_recipes]
         case Stage.CLUSTERS:
             joins, batches = (
-                _each(job, run.n_parts) for job in (pairs.join, clusters.divide_batch)
+                _each(step, run.n_parts) for step in (pairs.join, clusters.divide_batch)
             )
             return [pairs.count_statistics, *joins, *batches]
         case Stage.CANDIDATES:
@@ -43,5 +43,5 @@ def _jobs(run: Run) -> list[Job]:
             return [pairs.gather_links]
 
 
-def _each(job: Callable[..., Outcome], count: int) -> list[Job]:
-    return [partial(job, number=number) for number in range(count)]
+def _each(step: Callable[..., Product], count: int) -> list[Step]:
+    return [partial(step, number=number) for number in range(count)]

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from clustering.ragged import offsets_of
 from food_db.analysis import Analysis
+from recipes_site.arrays import pack
 from recipes_site.detection.candidates.neighbours import (
     CLUSTER_KEY,
     cluster_neighbours,
@@ -16,18 +17,18 @@ from recipes_site.detection.candidates.neighbours import (
 )
 from recipes_site.detection.clusters import Grouping, cut_large_groups, divide_groups, group_recipes
 from recipes_site.runs import blobs, results
-from recipes_site.runs.blobs import WORK, pack
+from recipes_site.runs.blobs import WORK
 from recipes_site.runs.models import Run
 from recipes_site.runs.stages.labels import cluster_terms, group_terms
-from recipes_site.runs.stages.outcome import Outcome
 from recipes_site.runs.stages.pairs import neighbour_blobs
+from recipes_site.runs.stages.product import Product
 from recipes_site.runs.stages.reading import QUERY
 from recipes_site.runs.stages.snapshot import load_field, load_keys, load_sketches
 
 GROUPS, BATCHES, CLUSTERS = (WORK + name for name in ("groups", "batches", "clusters"))
 
 
-def form_groups(run: Run) -> Outcome:
+def form_groups(run: Run) -> Product:
     dictionary = results.run_dictionary(run)
     exclude = [] if run.is_whole else blobs.read_arrays(run, QUERY)["terms"].tolist()
     read = {name: load_field(run, name) for name in ("titles", "foods")}
@@ -35,7 +36,7 @@ def form_groups(run: Run) -> Outcome:
     terms = group_terms(grouping, dictionary)
     made = {f"{BATCHES}/{n}": batch for n, batch in enumerate(_batches(grouping, run.n_parts))}
     made[GROUPS] = pack(dishes=grouping.dishes, group_terms=terms)
-    return Outcome(made, {"groups": len(terms)})
+    return Product(made, {"groups": len(terms)})
 
 
 def _batches(grouping: Grouping, count: int) -> Iterator[bytes]:
@@ -57,7 +58,7 @@ def _batches(grouping: Grouping, count: int) -> Iterator[bytes]:
         )
 
 
-def divide_batch(run: Run, number: int) -> Outcome:
+def divide_batch(run: Run, number: int) -> Product:
     """Its close clusters, and the neighbours within those."""
     batch = blobs.read_arrays(run, f"{BATCHES}/{number}")
     rows: NDArray[np.int64] = batch["rows"]
@@ -71,12 +72,12 @@ def divide_batch(run: Run, number: int) -> Outcome:
     sketches, keys = load_sketches(run, rows), load_keys(run, CLUSTER_KEY, rows)
     found = codes_of(rows[pairs_of(cluster_neighbours(sketches, keys, close.clusters))])
     placed = pack(rows=rows, clusters=close.clusters, groups=groups, terms=terms)
-    return Outcome(
+    return Product(
         {f"{CLUSTERS}/{number}": placed, **neighbour_blobs(run, run.n_parts + number, found)}
     )
 
 
-def lay_out(run: Run) -> Outcome:
+def lay_out(run: Run) -> Product:
     batches = list(blobs.read_all(run, CLUSTERS, run.n_parts))
     clusters, n_clusters = np.empty(run.counts["recipes"], np.int32), 0
     for batch in batches:
@@ -90,4 +91,4 @@ def lay_out(run: Run) -> Outcome:
         cluster_sizes=np.bincount(clusters),
         cluster_terms=np.concatenate([batch["terms"] for batch in batches]),
     )
-    return Outcome({results.LAYOUT: pack(**layout._asdict())}, {"clusters": n_clusters})
+    return Product({results.LAYOUT: pack(**layout._asdict())}, {"clusters": n_clusters})

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from clustering.ragged import Ragged, offsets_of
 from food_db.analysis import Analysis
+from recipes_site.arrays import pack
 from recipes_site.db import BATCH_SIZE, binary_cursor
 from recipes_site.detection.candidates.outlines import outlines_of
 from recipes_site.detection.findings import Flag, Kind
@@ -28,10 +29,10 @@ from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe, Status
 from recipes_site.recipes.services import recipes_reanalyze
 from recipes_site.runs import blobs, results
-from recipes_site.runs.blobs import WORK, pack
+from recipes_site.runs.blobs import WORK
 from recipes_site.runs.models import Run
 from recipes_site.runs.selectors import published_recipes, published_run
-from recipes_site.runs.stages.outcome import Outcome
+from recipes_site.runs.stages.product import Product
 from recipes_site.runs.stages.snapshot import block_blobs
 
 DICTIONARY_CHANGED = gettext_noop("The dictionary changed while the recipes were being analysed.")
@@ -43,7 +44,7 @@ QUERY, SELECTED, LISTED, POSTS, FLAGS = (
 _FIELDS = ("pk", "content_hash", *Post._fields, "analysis__packed")
 
 
-def select_recipes(run: Run) -> Outcome:
+def select_recipes(run: Run) -> Product:
     if run.is_whole:
         published = Recipe.objects.filter(status=Status.PUBLISHED).order_by("pk")
         pks = np.fromiter(published.values_list("pk", flat=True).iterator(BATCH_SIZE), np.int64)
@@ -53,10 +54,10 @@ def select_recipes(run: Run) -> Outcome:
     parts = np.array_split(pks, run.n_blocks)
     made = {f"{SELECTED}/{number}": pack(pks=part) for number, part in enumerate(parts)}
     made[results.CONCEPTS] = results.pack_concepts(dictionary)
-    return Outcome(made, run.counts, dictionary.version)
+    return Product(made, run.counts, dictionary.version)
 
 
-def read_block(run: Run, number: int) -> Outcome:
+def read_block(run: Run, number: int) -> Product:
     rows = _stored_rows(run, blobs.read_arrays(run, f"{SELECTED}/{number}")["pks"])
     analysis, dictionary = Analysis.unpack([row[-1] for row in rows]), results.run_dictionary(run)
     # Nothing that is kept of these profiles depends on their weights.
@@ -81,7 +82,7 @@ def read_block(run: Run, number: int) -> Outcome:
         equipment=equipment.values,
     )
     snapshot = block_blobs(number, analysis, outlines_of(analysis, dictionary))
-    return Outcome({f"{LISTED}/{number}": listed, **snapshot})
+    return Product({f"{LISTED}/{number}": listed, **snapshot})
 
 
 def _stored_rows(run: Run, pks: NDArray[np.int64]) -> list[tuple[Any, ...]]:
@@ -111,7 +112,7 @@ def _author_digest(source: str, author: str) -> int:
     return int.from_bytes(blake2b(f"{source}\0{author}".encode(), digest_size=8).digest())
 
 
-def list_recipes(run: Run) -> Outcome:
+def list_recipes(run: Run) -> Product:
     blocks = list(blobs.read_all(run, LISTED, run.n_blocks))
     pks, hashes, digests, times, spans, zones = (
         np.concatenate([block[name] for block in blocks])
@@ -137,7 +138,7 @@ def list_recipes(run: Run) -> Outcome:
         FLAGS: pack(flags=results.pack_flags(flags)),
     }
     thin = sum(flag.kind == Kind.THIN for flag in flags)
-    return Outcome(made, {"recipes": len(pks), "thin": thin})
+    return Product(made, {"recipes": len(pks), "thin": thin})
 
 
 def _excused(run: Run, pks: NDArray[np.int64], flags: list[Flag]) -> list[int]:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from clustering.ragged import Ragged
 from food_db.analysis import Analysis
+from recipes_site.arrays import Arrays, pack
 from recipes_site.detection.candidates.outlines import Outlines
 from recipes_site.runs import blobs
 from recipes_site.runs.models import Run
@@ -21,12 +22,12 @@ _PREFIX = blobs.WORK + "snapshot/"
 
 
 def block_blobs(number: int, analysis: Analysis, outlines: Outlines) -> dict[str, bytes]:
-    fields = {"sketches": blobs.pack(values=outlines.sketches)}
+    fields = {"sketches": pack(values=outlines.sketches)}
     for column, values in enumerate(outlines.keys.T):
-        fields[f"keys/{column}"] = blobs.pack(values=values)
+        fields[f"keys/{column}"] = pack(values=values)
     for name, (offsets, values) in analysis._asdict().items():
         # As bytes, since a record would lose its alignment, and every kernel be compiled again.
-        fields[name] = blobs.pack(offsets=offsets, values=values.view(np.uint8))
+        fields[name] = pack(offsets=offsets, values=values.view(np.uint8))
     return {f"{_PREFIX}{name}/{number}": data for name, data in fields.items()}
 
 
@@ -57,7 +58,7 @@ def _load_table(run: Run, name: str, rows: Rows) -> NDArray[np.int64]:
     return np.concatenate([b["values"] if at is None else b["values"][at] for b, at in blocks])
 
 
-def _blocks(run: Run, name: str, rows: Rows) -> Iterator[tuple[blobs.Arrays, Rows]]:
+def _blocks(run: Run, name: str, rows: Rows) -> Iterator[tuple[Arrays, Rows]]:
     """Each block of a field, with the places in it of those of `rows` that it holds."""
     start = 0
     for block in blobs.read_all(run, _PREFIX + name, run.n_blocks):

@@ -16,10 +16,10 @@ from recipes_site.detection.verifying.verifier import shipped_verifier
 from recipes_site.errors import UserError
 from recipes_site.runs import publishing, services
 from recipes_site.runs.forms import SECOND_STAGES, SENSITIVITIES, StartForm, equipment_names
+from recipes_site.runs.lifecycle import runs_supervise
 from recipes_site.runs.models import Run, State
 from recipes_site.runs.progress import run_progress
 from recipes_site.runs.selectors import published_run, site_options, site_settings
-from recipes_site.runs.supervision import runs_supervise
 
 
 @admin_required

@@ -1,6 +1,6 @@
 """Keeps the index in step with the recipes, inside the transaction that writes them."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from uuid import uuid4
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from food_db.analysis import Analysis
 from food_db.analyzer import Reading
 from food_db.dictionary import Dictionary
+from recipes_site.recipes.indexers import Indexer, Written
 from recipes_site.search.index.digests import Digests, digest
 from recipes_site.search.index.entries import find_facts, pack
 from recipes_site.search.index.fulltext import documents_delete, documents_insert
@@ -25,9 +26,7 @@ class Indexed(NamedTuple):
     numbering: Numbering
 
 
-def index_prepare(
-    *, reading: Reading, analysis: Analysis, dictionary: Dictionary, **_: Any
-) -> Indexed:
+def index_prepare(analysis: Analysis, reading: Reading, dictionary: Dictionary) -> Indexed:
     vocabulary = vocabulary_of(dictionary)
     digests = digest(reading, analysis, vocabulary)
     facts = find_facts(reading, analysis, digests, vocabulary)
@@ -36,15 +35,18 @@ def index_prepare(
     )
 
 
-def index_update(*, pks: list[int], added: set[int], prepared: dict[Any, Any], **_: Any) -> None:
-    facts, digests, texts, numbering = prepared[index_prepare]
-    facts["pk"] = pks
-    index_remove(pks=[pk for pk in pks if pk not in added])
+def index_update(written: Written, indexed: Indexed) -> None:
+    facts, digests, texts, numbering = indexed
+    facts["pk"] = pks = written.pks
+    index_remove([pk for pk in pks if pk not in written.added])
     Numbering.objects.bulk_create([numbering], ignore_conflicts=True)
     documents_insert(list(zip(pks, pack(facts, digests, numbering.pk), texts, strict=True)))
 
 
-def index_remove(*, pks: list[int], **_: Any) -> None:
+def index_remove(pks: list[int]) -> None:
     if pks:
         documents_delete(pks)
     IndexStamp(pk=1, value=uuid4()).save()
+
+
+SEARCH_INDEX = Indexer(prepare=index_prepare, store=index_update, remove=index_remove)

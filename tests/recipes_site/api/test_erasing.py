@@ -6,9 +6,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
 from food_db.analyzer import analyze
-from recipes_site.api.erasing import erasures_finish
-from recipes_site.api.webhooks import webhook_create, webhook_deliver
 from recipes_site.checks.signatures import signatures_of
+from recipes_site.jobs.runner import job_claim
 from recipes_site.moderation.decisions import author_exempt, case_add_note, decision_undo
 from recipes_site.moderation.models import Case
 from recipes_site.recipes.dictionary import site_dictionary
@@ -19,7 +18,8 @@ from recipes_site.runs.selectors import published_run
 from recipes_site.runs.services import run_cancel, run_start
 from recipes_site.uploads.models import Upload
 from recipes_site.uploads.services import upload_confirm, upload_create
-from recipes_site.uploads.work import upload_work
+from recipes_site.webhooks.delivery import webhook_create
+from tests.support.jobs import let_jobs_fall_due, work_once
 from tests.support.runs import execute_waiting_shards
 
 # Every text of the author's holds this word, and nobody else's does.
@@ -66,15 +66,20 @@ def derived_from_author():
 def upload(rows, user):
     content = "".join(json.dumps(row) + "\n" for row in rows).encode()
     made = upload_create(file=SimpleUploadedFile("recipes.jsonl", content), user=user)
-    upload_work(upload_id=made.pk)
+    work_once("upload")
     made.refresh_from_db()
     return made
 
 
+def work_on_erasures():
+    let_jobs_fall_due()
+    work_once("erasure")
+
+
 def finish():
-    erasures_finish()
+    work_on_erasures()
     execute_waiting_shards()
-    erasures_finish()
+    work_on_erasures()
 
 
 def erase(api, author=AUTHOR, **body):
@@ -94,11 +99,11 @@ def test_no_table_keeps_anything_of_an_erased_author(
     rows = [copy | {"id": f"{MARK}-1"}, copy | {"id": f"{MARK}-2"}, unique | {"id": f"{MARK}-3"}]
     imported = upload([*rows, unique | {"id": "x", "posted_at": MARK}], moderator)
     upload_confirm(upload=imported, version=imported.version, replace=False)
-    upload_work(upload_id=imported.pk)
+    work_once("upload")
     upload(rows, moderator)
     recluster(), recluster(), recluster(trial=True)
 
-    webhook = webhook_create(url=receiver.url)
+    webhook_create(url=receiver.url)
     hide("c2", f"{MARK}-1", f"{MARK}-2", note=f"{AUTHOR} again")
     case_add_note(case=Case.objects.get(pk=case["id"]), user=moderator, note=MARK)
     exemption = author_exempt(source="default", author=AUTHOR, user=moderator, note=MARK)
@@ -114,7 +119,7 @@ def test_no_table_keeps_anything_of_an_erased_author(
             "checks_page",
             "uploads_upload",
             "uploads_chunk",
-            "api_tombstone",
+            "erasure_tombstone",
         ),
         *("moderation_decision", "moderation_ruling", "moderation_visibilitychange"),
     }
@@ -131,7 +136,7 @@ def test_no_table_keeps_anything_of_an_erased_author(
     # The statistics are those of a site that never had the author, and the rest is as it was.
     kept, fresh = run_statistics(published_run()), run_statistics(recluster(trial=True))
     assert all(map(np.array_equal, kept, fresh))
-    webhook_deliver(webhook_id=webhook.pk)
+    work_once("webhook")
     assert [json.loads(each.body)["data"]["id"] for each in receiver.requests] == ["c2"]
     members = api(f"GET /cases/{case['id']}/members")["items"]
     assert {m["recipe"]["id"]: m["state"] for m in members} == {"c2": "hidden", "c3": "pending"}
@@ -154,7 +159,7 @@ def test_an_author_whom_no_run_read_needs_no_run(api, case):
     api("PUT /recipes/new", {"title": "Soup", "author": "Tom &amp; Jo"})
     api("PUT /recipes/new", {"title": "Soup", "author": "Tom &amp; Jo"}, source="other")
     erasure = erase(api, "Tom &amp; Jo")
-    erasures_finish()
+    work_on_erasures()
     assert api(f"GET /erasures/{erasure['id']}")["finished_at"]
     assert (erasure["recipes"], Run.objects.count()) == (1, 1)
     api("GET /recipes/new", source="other")
@@ -162,7 +167,7 @@ def test_an_author_whom_no_run_read_needs_no_run(api, case):
 
 def test_a_cancelled_run_leaves_the_erasure_unfinished(api, case):
     erasure = erase(api, "u2")
-    erasures_finish()
+    work_on_erasures()
     run_cancel(run=Run.objects.latest("pk"))
     finish()
     assert api(f"GET /erasures/{erasure['id']}")["finished_at"] is None
@@ -189,4 +194,5 @@ def test_a_blank_name_erases_nobody(api, author):
 def test_an_erasure_waits_for_an_upload_that_is_being_imported(api, moderator):
     upload([{"title": "Soup", "author": AUTHOR}], moderator)
     Upload.objects.update(state="importing")
+    job_claim("upload")
     assert "being imported" in api("POST /erasures", {"author": AUTHOR}, status=409)["message"]

@@ -1,7 +1,7 @@
 import pytest
 
-from recipes_site.api.models import Webhook
 from recipes_site.api.tokens import token_for
+from recipes_site.webhooks.models import Webhook
 from tests.support.browser import PHONE, assert_accessible
 
 

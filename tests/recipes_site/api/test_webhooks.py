@@ -11,12 +11,12 @@ import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
-from recipes_site.api import webhooks
-from recipes_site.api.models import Webhook
-from recipes_site.api.webhooks import webhook_create, webhook_deliver, webhook_resume
 from recipes_site.errors import UserError
 from recipes_site.moderation.decisions import case_hide
 from recipes_site.moderation.models import Case
+from recipes_site.webhooks import delivery as webhooks
+from recipes_site.webhooks.delivery import next_attempt, webhook_create, webhook_resume
+from tests.support.jobs import let_jobs_fall_due, work_once
 
 
 @pytest.fixture
@@ -26,8 +26,8 @@ def webhook(db, receiver):
 
 def deliver(webhook, *, later=False):
     if later:
-        Webhook.objects.update(due_at=timezone.now())
-    webhook_deliver(webhook_id=webhook.pk)
+        let_jobs_fall_due()
+    work_once("webhook")
     webhook.refresh_from_db()
 
 
@@ -62,7 +62,7 @@ def test_a_failure_is_retried_later_under_the_same_id(webhook, receiver, hide, a
     deliver(webhook)
     assert (len(receiver.requests), webhook.failures) == (1, 1)
     deliver(webhook, later=True)
-    assert webhook.due_at > timezone.now() + timedelta(seconds=25)
+    assert next_attempt(webhook) > timezone.now() + timedelta(seconds=25)
     deliver(webhook, later=True)
 
     assert [site_id for _, site_id in received(receiver)] == ["c2", "c2", "c2", "c3"]
@@ -75,7 +75,7 @@ def test_retry_after_is_heeded_and_gone_pauses(webhook, receiver, hide):
     receiver.answers = [(429, {"Retry-After": "900"}), (410, {})]
     hide("c2")
     deliver(webhook)
-    assert webhook.due_at > timezone.now() + timedelta(seconds=890)
+    assert next_attempt(webhook) > timezone.now() + timedelta(seconds=890)
     deliver(webhook, later=True)
     deliver(webhook, later=True)
     assert (webhook.paused, webhook.error, len(receiver.requests)) == (True, "HTTP 410", 2)

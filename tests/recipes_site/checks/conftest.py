@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 import pytest
 from msgspec.structs import replace
 
-from recipes_site.checks.backlog import backlog_work
 from recipes_site.recipes.record import Record
+from tests.support.jobs import work_off
 
 
 @pytest.fixture
@@ -72,4 +72,4 @@ def mapo():
 @pytest.fixture
 def work(db):
     """Does what the workers would, and gives the number of batches."""
-    return lambda: sum(iter(backlog_work, False))
+    return lambda: work_off("check")

@@ -5,13 +5,15 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from recipes_site.checks import backlog as module
-from recipes_site.checks.backlog import MAX_ATTEMPTS, backlog, backlog_work
+from recipes_site.checks.backlog import backlog
 from recipes_site.checks.examining import AT_ONCE
 from recipes_site.checks.models import Pending
+from recipes_site.jobs.runner import MAX_ATTEMPTS
 from recipes_site.moderation.models import Case, Member
 from recipes_site.recipes.services import recipes_delete
 from recipes_site.runs.publishing import run_publish
 from recipes_site.runs.services import options_update, run_start
+from tests.support.jobs import let_jobs_fall_due, work_once
 
 pytestmark = pytest.mark.django_db
 
@@ -23,6 +25,7 @@ def open_cases():
 
 def let_time_pass():
     Pending.objects.update(due_at=timezone.now() - timedelta(seconds=1))
+    let_jobs_fall_due()
 
 
 @pytest.fixture
@@ -76,29 +79,24 @@ def test_a_write_during_the_check_wins(make_recipes, monkeypatch, stew, mapo, re
         return found
 
     monkeypatch.setattr(module, "examine", examine_and_write)
-    backlog_work()
+    work_once("check")
     assert open_cases() == []
     assert backlog().soon == (not deleted)
 
 
 def test_a_failed_batch_is_retried_and_one_bad_recipe_holds_up_no_other(
-    make_recipes, monkeypatch, work, stew, mapo, repost
+    make_recipes, monkeypatch, caplog, work, stew, mapo, repost
 ):
     bad, *_ = make_recipes([mapo, stew, repost(id="again")])
-    examine, failures = module.examine, 0
+    examine = module.examine
     monkeypatch.setattr(
         module,
         "examine",
         lambda subjects, *rest: 1 / 0 if bad in subjects else examine(subjects, *rest),
     )
-    for _ in range(3 * MAX_ATTEMPTS):
-        try:
-            work()
-        except ZeroDivisionError:
-            failures += 1
-        else:
-            let_time_pass()
-    assert failures == MAX_ATTEMPTS
+    while work():
+        let_time_pass()
+    assert len(caplog.records) == 1 + MAX_ATTEMPTS
     assert open_cases() == [["stew", "again"]]
     assert backlog() == (0, 1)
 

@@ -36,5 +36,5 @@ def test_a_save_wakes_a_worker_and_outlives_a_broker_that_is_down(
     monkeypatch.setenv("CELERY_BROKER_URL", redis_url)
     make_recipes([mapo])
     assert backlog().soon == 2
-    [message] = redis.Redis.from_url(redis_url).lrange("celery", 0, -1)
-    assert b"checks.pending" in message
+    [message] = redis.Redis.from_url(redis_url).lrange("quick", 0, -1)
+    assert b"jobs.work" in message

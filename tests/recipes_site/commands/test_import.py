@@ -139,15 +139,16 @@ def test_sync_deletes_nothing_on_the_word_of_a_bad_file(load, rows):
 HALTING = """
 import sys, time
 from recipes_site import bootstrap, cli
-from recipes_site.recipes.signals import recipes_saved
+from recipes_site.recipes import indexers
 
-def halt(pks, **arguments):
-    if 1 not in pks:
+def halt(written, _):
+    if 1 not in written.pks:
         print("halted", flush=True)
         time.sleep(240)
 
 bootstrap.load_django()
-recipes_saved.connect(halt)
+HALT = indexers.Indexer(remove=print, store=halt)
+indexers.INDEXERS += ("__main__.HALT",)
 cli.main(sys.argv[1:])
 """
 

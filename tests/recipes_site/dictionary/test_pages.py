@@ -119,9 +119,7 @@ def test_unknown_words_are_ranked_and_a_large_site_is_sampled(
     assert survey == ([("quux", 3, "Quux soup")], 3)
 
 
-def test_adding_unknown_words_in_a_browser(open_page, admin_user, make_recipe, monkeypatch):
-    # No worker runs here, and a later test's must not find the message.
-    monkeypatch.setattr("recipes_site.dictionary.tasks.send_tasks", lambda *_: None)
+def test_adding_unknown_words_in_a_browser(open_page, admin_user, make_recipe):
     make_recipe("おひたし", ingredients=["ゾルブ 1束", "ブリプ 100g"])
     page = open_page(admin_user, viewport=PHONE, locale="ja")
     page.goto(address("unknown"))

@@ -20,7 +20,6 @@ from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe, StoredAnalysis
 from recipes_site.recipes.selectors import stale_analyses
 from recipes_site.recipes.services import recipes_reanalyze
-from recipes_site.recipes.signals import recipes_saved
 from recipes_site.search.hits.matching import hits_for, query_matches
 from recipes_site.search.index.entries import pack
 
@@ -29,16 +28,11 @@ OINKER = Edit(FOOD, "pork", added=("oinker",))
 
 
 @pytest.fixture
-def redone():
-    """The pks announced as saved or analysed again."""
+def redone(add_indexer):
+    """The pks that were saved or analysed again."""
     found = []
-
-    def note(pks, **_):
-        found.extend(pks)
-
-    recipes_saved.connect(note)
-    yield found
-    recipes_saved.disconnect(note)
+    add_indexer(store=lambda written, _: found.extend(written.pks))
+    return found
 
 
 def derived():

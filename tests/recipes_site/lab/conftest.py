@@ -1,7 +1,7 @@
 import pytest
 
 from recipes_site.lab.models import Experiment, Task
-from recipes_site.lab.work import task_work
+from tests.support.jobs import work_once
 
 DISHES = {
     "Chicken curry": ["chicken", "curry powder", "onion"],
@@ -28,13 +28,13 @@ def by_dish(dishes):
 
 @pytest.fixture
 def work():
-    """Carries out the lab's tasks in the test's thread, the last first, and gives their steps."""
+    """Carries out the lab's tasks in the test's thread, and gives their steps."""
 
     def work():
         steps = []
-        while task := Task.objects.filter(is_done=False).order_by("pk").last():
+        while task := Task.objects.filter(is_done=False).order_by("pk").first():
             steps.append(task.step)
-            task_work(task_id=task.pk)
+            work_once("lab")
             assert len(steps) < 100
         return steps
 

@@ -1,14 +1,13 @@
 import json
-from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from recipes_site.api.erasing import erasure_start
+from recipes_site.erasure.erasing import erasure_start
+from recipes_site.jobs.runner import jobs_tick
 from recipes_site.lab import reading, services, steps
 from recipes_site.lab.models import Experiment, Task, Trial
-from recipes_site.lab.work import GAVE_UP, task_work
 
 MATRIX = "".join(f"r{n}\ta{n % 5}\t1\tb{n % 7}\t1\tc{n % 11}\t1\n" for n in range(100)).encode()
 
@@ -40,24 +39,6 @@ def test_cccs_blocks_are_tasks_and_give_the_commands_result(
     assert not Task.objects.exists()
 
 
-def test_a_dead_workers_task_is_done_once_after_its_lease(upload, work, monkeypatch):
-    experiment, sent = upload(), []
-    monkeypatch.setattr(services, "send_tasks", lambda name, calls: sent.extend(calls))
-    task = Task.objects.get()
-    Task.objects.update(due_at=timezone.now() + timedelta(minutes=1), attempts=1)
-    task_work(task_id=task.pk)
-    services.experiments_supervise()
-    assert (sent, Task.objects.get().step) == ([], "read")
-
-    Task.objects.update(due_at=timezone.now())
-    services.experiments_supervise()
-    assert sent == [[task.pk]]
-    task_work(task_id=task.pk)
-    task_work(task_id=task.pk)
-    assert work() == ["cluster"]
-    assert experiment.trials.get().summary
-
-
 def test_a_mode_that_fails_leaves_the_others_alone(upload, work, monkeypatch):
     def run_mode(mode, *arguments, run=steps.run_mode):
         if mode == "streaming":
@@ -69,7 +50,7 @@ def test_a_mode_that_fails_leaves_the_others_alone(upload, work, monkeypatch):
     work()
     assert [(trial.error, bool(trial.summary)) for trial in experiment.trials.all()] == [
         ("", True),
-        (GAVE_UP, False),
+        ("MemoryError: ", False),
         ("snippet mode needs text, and this is a matrix", False),
     ]
 
@@ -98,10 +79,13 @@ def test_an_experiment_deleted_under_a_worker_stays_deleted(upload, work, monkey
     assert not Experiment.objects.exists()
 
 
-def test_experiments_end_with_age_and_with_an_erasure(upload):
+def test_experiments_end_with_age_and_with_an_erasure(upload, make_recipe):
     old, new = upload(), upload()
     Experiment.objects.filter(pk=old.pk).update(created_at=timezone.now() - services.KEPT)
-    services.experiments_supervise()
+    jobs_tick()
     assert list(Experiment.objects.all()) == [new]
+    erasure_start(author="someone", source="default")
+    assert list(Experiment.objects.all()) == [new]
+    make_recipe(author="someone")
     erasure_start(author="someone", source="default")
     assert [model.objects.count() for model in (Experiment, Trial, Task)] == [0, 0, 0]

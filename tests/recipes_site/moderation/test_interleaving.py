@@ -6,7 +6,6 @@ from itertools import count
 
 import pytest
 
-from recipes_site.checks.backlog import backlog_work
 from recipes_site.moderation import decisions as d
 from recipes_site.moderation.bulk import bulk_decide, bulk_preview
 from recipes_site.moderation.cases.queue import CaseFilter
@@ -17,6 +16,7 @@ from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import recipes_delete
 from recipes_site.runs.models import Run
 from recipes_site.runs.publishing import run_publish, run_restore
+from tests.support.jobs import work_once
 from tests.support.moderation import NASU, STEW, STEW_TWEAK, THIN, assert_up_to_date, decide
 
 PRESENT = ("keeper", "pending", "hidden")
@@ -44,7 +44,7 @@ class Site:
 
     def write_and_check(self):
         self.write()
-        backlog_work()
+        work_once("check")
 
     def edit(self):
         self.write(self.random.choice(Recipe.objects.order_by("pk")).site_id)

@@ -11,11 +11,9 @@ from django.db import connection
 from food_db.concepts import Category
 from food_db.edits.edit import Edit
 from recipes_site.accounts.models import User
-from recipes_site.api.models import Token
 from recipes_site.api.tokens import token_create
 from recipes_site.dictionary.services import edits_save
 from recipes_site.moderation.decisions import case_hide
-from recipes_site.moderation.models import Decision
 from recipes_site.operations import tables
 from recipes_site.operations.archive import archive_read, archive_write
 from recipes_site.recipes.models import Recipe
@@ -127,21 +125,12 @@ def test_nothing_is_overwritten(backup, call, make_recipe):
     assert Recipe.objects.get() == recipe
 
 
-def test_an_earlier_versions_backup_is_migrated_and_a_later_ones_refused(backup, call):
+def test_a_later_versions_backup_is_refused(backup, call):
     header, batches = archive_read(io.BytesIO(backup.read_bytes()))
-    earlier = [rows for rows in batches if not rows.table.startswith("api_")]
-    header.sequences = {k: v for k, v in header.sequences.items() if not k.startswith("api_")}
-
-    def restore(status):
-        with backup.open("wb") as file:
-            archive_write(file, header, earlier)
-        return call("restore", backup, status=status).err
-
     header.migrations["api"] = "9999_later"
-    assert "later version" in restore(1)
-    del header.migrations["api"]
-    restore(0)
-    assert (Decision.objects.count(), Token.objects.count()) == (1, 0)
+    with backup.open("wb") as file:
+        archive_write(file, header, batches)
+    assert "later version" in call("restore", backup, status=1).err
 
 
 def test_a_mistyped_home_is_neither_backed_up_nor_made(niban, tmp_path):

@@ -16,7 +16,7 @@ from recipes_site.api.tokens import token_create
 from recipes_site.dictionary.services import edits_save
 from recipes_site.moderation.decisions import author_exempt, case_add_note
 from recipes_site.uploads.services import upload_create
-from recipes_site.uploads.work import upload_work
+from tests.support.jobs import work_once
 from tests.support.moderation import NASU, STEW, STEW_TWEAK, THIN, case_of
 
 # It leaves an attribute, a title, a text area and a script, and opens an element of its own.
@@ -88,8 +88,8 @@ def test_hostile_text_stays_text(admin_client, admin_user, post, recluster, call
     edits_save(edits={1: Edit(Category.INGREDIENT, MARKUP, "ムーンフルーツ")})
     token_create(name=MARKUP, scopes=["read"])
     rows = json.dumps(hostile(STEW) | {MARKUP: 1}) + "\n" + json.dumps({"posted_at": MARKUP})
-    upload = upload_create(file=SimpleUploadedFile("<pwned>.jsonl", rows.encode()), user=admin_user)
-    upload_work(upload_id=upload.pk)
+    upload_create(file=SimpleUploadedFile("<pwned>.jsonl", rows.encode()), user=admin_user)
+    work_once("upload")
 
     starts = [
         *("/", "/api/tokens/", "/dictionary/edits.csv", f"/moderation/trials/{trial.pk}/"),

@@ -10,12 +10,14 @@ import pytest
 from django.db import connection
 from django.db.models import F
 
+from recipes_site.jobs.runner import jobs_running
 from recipes_site.recipes.models import Recipe
-from recipes_site.runs.models import Run, Shard, Stage, State
+from recipes_site.runs.models import Run, Stage, State
 from recipes_site.runs.results import run_findings
 from recipes_site.runs.selectors import published_run
 from recipes_site.runs.services import run_start
 from tests.support.command import PROGRAM
+from tests.support.jobs import let_jobs_fall_due
 from tests.support.moderation import DEMO
 from tests.support.programs import free_port, is_listening, wait_until
 from tests.support.runs import execute_waiting_shards
@@ -31,13 +33,13 @@ def test_a_run_resumes_after_serve_is_killed(niban_here, demo_recipes, recluster
 
     def look_a_minute_later():
         Run.objects.update(sent_at=F("sent_at") - timedelta(minutes=1))
-        Shard.objects.update(alive_at=F("alive_at") - timedelta(minutes=1))
+        let_jobs_fall_due()
         url = f"http://127.0.0.1:{port}{run.get_absolute_url()}"
         httpx.get(url, cookies=cookies, timeout=60, trust_env=False).raise_for_status()
 
     with serve() as process:
         look_a_minute_later()
-        wait_until(run.shards.filter(state=Shard.State.CLAIMED).exists)
+        wait_until(jobs_running().filter(kind="shard").exists)
         process.kill()
     assert Run.objects.get(pk=run.pk).state == State.RUNNING
     assert published_run() == earlier

@@ -61,7 +61,7 @@ class Site:
         return wait_until(lambda: self.sql(HELD_WORKER, stage).fetchone(), seconds=120)[0]
 
     def pass_a_minute(self):
-        self.sql("UPDATE runs_shard SET alive_at = alive_at - interval '1 min'")
+        self.sql("UPDATE jobs_job SET due_at = due_at - interval '1 min'")
         self.sql("UPDATE runs_run SET sent_at = sent_at - interval '1 min'")
 
     def outcome(self):
@@ -120,7 +120,7 @@ def test_a_run_outlives_a_worker_killed_in_every_stage(site):
             worker.kill()
             site.release(stage)
             assert site.outcome() == before
-            site.sql("UPDATE runs_shard SET alive_at = alive_at - interval '1 min'")
+            site.pass_a_minute()
 
 
 def test_a_run_and_the_site_outlive_redis_and_postgresql(site):

@@ -17,7 +17,6 @@ from recipes_site.recipes.services import (
     recipes_reanalyze,
     recipes_save,
 )
-from recipes_site.recipes.signals import recipes_deleting, recipes_saved
 
 pytestmark = pytest.mark.django_db
 
@@ -25,25 +24,13 @@ MAY = datetime(2024, 5, 1, tzinfo=UTC)
 SOUP = {"id": "a", "ingredients": ["tofu 100 g", "miso 1 tbsp"], "posted_at": MAY}
 
 
-@pytest.fixture
-def saves():
-    calls = []
-
-    def receiver(**arguments):
-        calls.append(arguments)
-
-    recipes_saved.connect(receiver)
-    yield calls
-    recipes_saved.disconnect(receiver)
-
-
 def test_a_new_recipe_dates_from_its_posting(make_recipe, saves):
     recipe = make_recipe("味噌汁", **SOUP)
     assert (recipe.title, recipe.ingredients) == ("味噌汁", SOUP["ingredients"])
     assert (recipe.content_at, recipe.edited_at, recipe.hidden) == (MAY, None, False)
     [call] = saves
-    assert (call["pks"], call["added"], call["changed"]) == ([recipe.pk], {recipe.pk}, set())
-    assert call["analysis"].pack() == [bytes(recipe.analysis.packed)]
+    assert (call.pks, call.added, call.changed) == ([recipe.pk], {recipe.pk}, set())
+    assert analyze([recipe], site_dictionary()).pack() == [bytes(recipe.analysis.packed)]
 
 
 def test_an_edit_makes_the_content_new(make_recipe, saves):
@@ -52,7 +39,7 @@ def test_an_edit_makes_the_content_new(make_recipe, saves):
     assert (new.pk, new.posted_at) == (old.pk, MAY)
     assert new.content_at == new.edited_at >= start
     assert new.content_hash != old.content_hash
-    assert saves[-1]["changed"] == {old.pk}
+    assert saves[-1].changed == {old.pk}
     assert [bytes(new.analysis.packed)] == analyze([new], site_dictionary()).pack()
     assert make_recipe("Beef curry", **SOUP, author="u1").content_at == new.content_at
 
@@ -61,7 +48,7 @@ def test_an_edit_makes_the_content_new(make_recipe, saves):
 def test_a_cosmetic_edit_leaves_the_content_old(make_recipe, saves, edit):
     old, new = make_recipe(**SOUP), make_recipe(**SOUP | edit)
     assert (new.content_at, new.content_hash) == (MAY, old.content_hash)
-    assert (saves[-1]["pks"], saves[-1]["changed"]) == ([old.pk], set())
+    assert (saves[-1].pks, saves[-1].changed) == ([old.pk], set())
 
 
 def test_saving_the_same_again_writes_nothing(make_recipe, saves):
@@ -94,14 +81,10 @@ def test_one_id_twice_is_refused():
         recipes_save(records=[Record(id="a", title="x"), Record(id="a", title="y")])
 
 
-def test_a_failing_receiver_undoes_the_batch(make_recipe):
-    def fail(**arguments):
-        raise RuntimeError
-
-    recipes_saved.connect(fail)
-    with pytest.raises(RuntimeError):
+def test_a_failing_indexer_undoes_the_batch(make_recipe, add_indexer):
+    add_indexer(store=lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
         make_recipe()
-    recipes_saved.disconnect(fail)
     assert not Recipe.objects.exists()
 
 
@@ -131,20 +114,15 @@ def test_stale_analyses_are_made_again(make_recipes, saves):
         0,
     ]
     assert bytes(StoredAnalysis.objects.get(pk=soup.pk).packed) == expected[0]
-    assert (saves[-1]["pks"], saves[-1]["changed"]) == ([soup.pk], set())
+    assert (saves[-1].pks, saves[-1].changed) == ([soup.pk], set())
 
 
-def test_erasing_an_author_is_announced_while_the_recipes_exist(make_recipe):
+def test_erasing_an_author_is_announced_while_the_recipes_exist(make_recipe, add_indexer):
     theirs = make_recipe(author="u1")
     kept = {make_recipe(author="u2").pk, make_recipe(author="u1", source="other").pk}
     seen = []
-
-    def receiver(pks, **arguments):
-        seen.extend(Recipe.objects.filter(pk__in=pks))
-
-    recipes_deleting.connect(receiver)
+    add_indexer(remove=lambda pks: seen.extend(Recipe.objects.filter(pk__in=pks)))
     assert author_erase(author="u1") == 1
-    recipes_deleting.disconnect(receiver)
     assert seen == [theirs]
     assert set(StoredAnalysis.objects.values_list("pk", flat=True)) == kept
 

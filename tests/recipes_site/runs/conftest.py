@@ -2,14 +2,15 @@ from datetime import timedelta
 from importlib import resources
 
 import pytest
-from django.db import connection
 from django.db.models import F
 
+from recipes_site.jobs.runner import PATIENCE
 from recipes_site.recipes.readers import read
 from recipes_site.runs import services, stages
-from recipes_site.runs.models import Run, Shard
+from recipes_site.runs.lifecycle import runs_supervise
+from recipes_site.runs.models import Run
 from recipes_site.runs.signals import run_published
-from recipes_site.runs.supervision import PATIENCE, runs_supervise
+from tests.support.jobs import let_jobs_fall_due
 
 BANANA_BREAD = {
     "title": "Banana bread",
@@ -39,18 +40,6 @@ def recipes(make_recipes):
 def demo_records():
     files = [resources.files("recipes_site") / "demo" / f"recipes-{x}.jsonl" for x in ("en", "ja")]
     return [record for file in files for batch in read(file) for record in batch.records]
-
-
-@pytest.fixture
-def niban(niban, transactional_db, request):
-    """On the test's own database, which spares each command the migrations."""
-    name = connection.settings_dict["NAME"]
-    if connection.vendor == "sqlite":
-        niban.home.mkdir()
-        (niban.home / "niban.sqlite3").symlink_to(name)
-    else:
-        niban.env["DATABASE_URL"] = request.getfixturevalue("postgres").url(name)
-    return niban
 
 
 @pytest.fixture
@@ -96,7 +85,7 @@ def lose_patience():
     def lose_patience():
         long = PATIENCE + timedelta(seconds=1)
         Run.objects.update(sent_at=F("sent_at") - long)
-        Shard.objects.update(alive_at=F("alive_at") - long)
+        let_jobs_fall_due()
         runs_supervise()
 
     return lose_patience

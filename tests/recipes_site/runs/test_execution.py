@@ -1,23 +1,16 @@
-import time
-from datetime import timedelta
-
 import pytest
 
 from recipes_site.detection.options import Options
-from recipes_site.runs import execution, supervision
-from recipes_site.runs.execution import MAX_ATTEMPTS, heartbeat, shard_execute
+from recipes_site.jobs.runner import MAX_ATTEMPTS, WORKER_DIED
+from recipes_site.runs import lifecycle
 from recipes_site.runs.models import Blob, Run, Shard, Stage, State
 from recipes_site.runs.selectors import published_run
 from recipes_site.runs.services import run_cancel, run_start
 from recipes_site.runs.stages.reading import DICTIONARY_CHANGED
-from tests.support.programs import wait_until
+from tests.support.jobs import Killed
 from tests.support.runs import execute_waiting_shards
 
 pytestmark = pytest.mark.usefixtures("recipes")
-
-
-class Killed(BaseException):
-    """Leaves a shard claimed, as a dead worker does."""
 
 
 def raising(error, times):
@@ -42,23 +35,13 @@ def test_a_finished_run_keeps_only_its_results(recluster):
     assert {blob.name.split("/")[0] for blob in run.blobs.all()} == {"result"}
 
 
-def test_a_shard_delivered_again_is_not_worked_on(before_work):
-    run, calls = run_start(), []
-    shard_id = run.shards.get().pk
-    before_work(Stage.SELECTION, lambda: calls.append(shard_execute(shard_id=shard_id)))
-    shard_execute(shard_id=shard_id)
-    shard_execute(shard_id=shard_id)
-    assert len(calls) == 1
-    assert finish(run).state == State.PUBLISHED
-
-
 @pytest.mark.parametrize("stage", Stage)
 def test_a_run_resumes_after_its_worker_dies(stage, before_work, lose_patience):
     before_work(stage, raising(Killed, 1))
     run = run_start()
     with pytest.raises(Killed):
         finish(run)
-    supervision.runs_supervise()
+    lifecycle.runs_supervise()
     assert finish(run).state == State.RUNNING
     lose_patience()
     assert (finish(run).state, run.counts["copies"]) == (State.PUBLISHED, 1)
@@ -71,7 +54,7 @@ def test_a_task_that_kills_every_worker_fails_the_run(before_work, lose_patience
         with pytest.raises(Killed):
             finish(run)
         lose_patience()
-    assert (finish(run).state, run.error) == (State.FAILED, supervision.WORKER_DIED)
+    assert (finish(run).state, run.error) == (State.FAILED, WORKER_DIED)
 
 
 def test_a_worker_taken_for_dead_may_finish_second(before_work, lose_patience, on_publish):
@@ -87,11 +70,6 @@ def test_a_worker_taken_for_dead_may_finish_second(before_work, lose_patience, o
     before_work(Stage.RESULTS, overtake)
     run = finish(run_start())
     assert (published, run.state) == ([run], State.PUBLISHED)
-
-
-def test_a_passing_error_is_retried(before_work):
-    before_work(Stage.VERIFICATION, raising(OSError("hiccup"), MAX_ATTEMPTS - 1))
-    assert finish(run_start()).state == State.PUBLISHED
 
 
 def test_a_lasting_error_fails_the_run_and_leaves_the_previous_one(recluster, before_work):
@@ -118,11 +96,11 @@ def test_a_change_of_dictionary_during_analysis_fails_the_run():
 
 def test_a_run_that_no_worker_takes_fails_in_the_end(lose_patience):
     run = run_start()
-    for _ in range(supervision.MAX_UNANSWERED):
+    for _ in range(lifecycle.MAX_UNANSWERED):
         lose_patience()
     assert Run.objects.get().state == State.RUNNING
     lose_patience()
-    assert finish(run).error == supervision.NO_WORKER
+    assert finish(run).error == lifecycle.NO_WORKER
 
 
 @pytest.mark.parametrize("stage", [Stage.SELECTION, Stage.CLUSTERS, Stage.RESULTS])
@@ -143,15 +121,3 @@ def test_runs_take_turns():
     assert states == [State.REPLACED, State.CANCELLED, State.PUBLISHED]
     assert first.finished_at <= third.started_at
     assert not run_cancel(run=third)
-
-
-@pytest.mark.django_db(transaction=True)
-def test_a_busy_worker_shows_signs_of_life(monkeypatch):
-    monkeypatch.setattr(execution, "HEARTBEAT", timedelta(milliseconds=10))
-    run = Run.objects.create(parameters={}, shard_size=1)
-    shard = Shard.objects.create(run=run, number=0)
-    with heartbeat(shard_id=shard.pk):
-        wait_until(lambda: Shard.objects.get().alive_at)
-    last = Shard.objects.get().alive_at
-    time.sleep(0.1)
-    assert Shard.objects.get().alive_at == last

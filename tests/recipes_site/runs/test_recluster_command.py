@@ -11,11 +11,11 @@ from tests.support.runs import execute_waiting_shards
 
 @pytest.fixture
 def recluster_command(call, recipes, monkeypatch):
-    monkeypatch.setattr(waiting, "ensure_worker", execute_waiting_shards)
+    monkeypatch.setattr(waiting, "ensure_long_worker", execute_waiting_shards)
     return lambda *arguments, **options: call("recluster", *arguments, **options)
 
 
-def test_with_no_broker_it_publishes_the_cases_that_scan_finds(niban, call):
+def test_with_no_broker_it_publishes_the_cases_that_scan_finds(niban_here, call):
     def outline(case):
         return (
             case["keeper"],
@@ -25,11 +25,11 @@ def test_with_no_broker_it_publishes_the_cases_that_scan_finds(niban, call):
 
     files = [resources.files("recipes_site") / "demo" / f"recipes-{x}.jsonl" for x in ("en", "ja")]
     call("import", *files)
-    done = niban("recluster")
+    done = niban_here("recluster")
     assert done.stdout.startswith(f"Run {Run.objects.get().pk}: published\nrecipes: 540;")
     assert done.stderr == ""
-    call("scan", *files, "--output", niban.folder / "cases.jsonl")
-    scanned = map(json.loads, (niban.folder / "cases.jsonl").read_bytes().splitlines())
+    call("scan", *files, "--output", niban_here.folder / "cases.jsonl")
+    scanned = map(json.loads, (niban_here.folder / "cases.jsonl").read_bytes().splitlines())
     exported = list(map(json.loads, call("export", "--cases").out.splitlines()))
     assert len(exported) > 30
     assert sorted(map(outline, exported)) == sorted(map(outline, scanned))
@@ -61,6 +61,6 @@ def test_ctrl_c_cancels_the_run(recluster_command, monkeypatch):
     def interrupt():
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(waiting, "ensure_worker", interrupt)
+    monkeypatch.setattr(waiting, "ensure_long_worker", interrupt)
     recluster_command(status=130)
     assert Run.objects.get().state == State.CANCELLED

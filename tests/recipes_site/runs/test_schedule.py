@@ -6,11 +6,11 @@ from django.utils import timezone
 
 from recipes_site.detection.options import Options
 from recipes_site.detection.verifying.verifier import shipped_verifier
+from recipes_site.jobs.runner import jobs_tick
 from recipes_site.runs.models import Run, SiteSettings
 from recipes_site.runs.schedule import next_time, schedule_set
 from recipes_site.runs.selectors import site_options, site_settings
 from recipes_site.runs.services import options_update, verifier_adopt
-from recipes_site.runs.tasks import tick
 
 
 @pytest.mark.parametrize(
@@ -37,11 +37,11 @@ def test_missed_times_make_one_run_with_the_sites_options(db):
     options_update(alpha=2.0)
     later = timezone.localtime() + timedelta(minutes=30)
     schedule_set(frequency="hourly", weekday=0, time_of_day=later.time())
-    tick()
+    jobs_tick()
     assert not Run.objects.exists()
     for _ in range(2):
         SiteSettings.objects.update(next_run_at=timezone.now() - timedelta(days=3))
-        tick()
+        jobs_tick()
     run = Run.objects.get()
     assert (run.scheduled, run.trial, run.options.alpha) == (True, False, 2.0)
     assert run.parameters.keys() == {field.name for field in fields(Options)}

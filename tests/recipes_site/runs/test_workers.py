@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 import redis
 
+from recipes_site.jobs.runner import MAX_ATTEMPTS, jobs_running
 from recipes_site.runs import blobs, lifecycle
-from recipes_site.runs.execution import MAX_ATTEMPTS
-from recipes_site.runs.models import Run, Shard, Stage, State
+from recipes_site.runs.models import Run, Stage, State
 from recipes_site.runs.results import run_findings, run_layout
 from recipes_site.runs.selectors import published_run
 from recipes_site.runs.services import run_start
@@ -23,15 +23,15 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 
 @pytest.fixture
-def start_worker(niban, redis_url, monkeypatch):
+def start_worker(niban_here, redis_url, monkeypatch):
     """start_worker(processes) gives a function that kills them all with SIGKILL."""
     monkeypatch.setenv("CELERY_BROKER_URL", redis_url)
-    env = niban.env | {"CELERY_BROKER_URL": redis_url}
+    env = niban_here.env | {"CELERY_BROKER_URL": redis_url}
 
     def start_worker(processes):
         command = [*PROGRAM, "worker", f"--concurrency={processes}"]
         process = stack.enter_context(
-            running(command, log=niban.log("worker"), env=env, start_new_session=True)
+            running(command, log=niban_here.log("worker"), env=env, start_new_session=True)
         )
 
         def kill():
@@ -62,7 +62,7 @@ def test_a_killed_worker_a_flushed_broker_and_repeated_tasks_change_nothing(
     run = run_start()
     execute_waiting_shards(until=Stage.GROUPS)
     kill = start_worker(1)
-    wait_until(run.shards.filter(state=Shard.State.CLAIMED).exists)
+    wait_until(jobs_running().filter(kind="shard").exists)
     kill()
     assert Run.objects.get(pk=run.pk).state == State.RUNNING
     assert published_run() == alone
@@ -70,14 +70,14 @@ def test_a_killed_worker_a_flushed_broker_and_repeated_tasks_change_nothing(
 
     lose_patience()
     lose_patience()
-    assert redis.Redis.from_url(redis_url).llen("runs") >= 2
+    assert redis.Redis.from_url(redis_url).llen("long") == 2
     start_worker(2)
     assert ended(run) == published_run()
     np.testing.assert_equal(run_findings(run), run_findings(alone))
     np.testing.assert_equal(run_layout(run), run_layout(alone))
 
 
-def test_a_task_that_always_crashes_fails_its_run(start_worker, recipes, niban):
+def test_a_task_that_always_crashes_fails_its_run(start_worker, recipes, niban_here):
     run = run_start()
     execute_waiting_shards(until=Stage.GROUPS)
     with lifecycle.runs_lock():
@@ -87,7 +87,7 @@ def test_a_task_that_always_crashes_fails_its_run(start_worker, recipes, niban):
     run = ended(run)
     assert (run.state, run.stage) == (State.FAILED, Stage.GROUPS)
     assert run.error.startswith("DecodeError: ")
-    assert niban.log("worker").read_text().count("failed (attempt") == MAX_ATTEMPTS
+    assert niban_here.log("worker").read_text().count("failed (attempt") == MAX_ATTEMPTS
 
 
 def test_a_run_started_while_the_broker_is_down_is_sent_later(
@@ -98,4 +98,4 @@ def test_a_run_started_while_the_broker_is_down_is_sent_later(
     assert "The broker cannot be reached" in caplog.text
     monkeypatch.setenv("CELERY_BROKER_URL", redis_url)
     lose_patience()
-    assert redis.Redis.from_url(redis_url).llen("runs") == 1
+    assert redis.Redis.from_url(redis_url).llen("long") == 1

@@ -2,11 +2,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from recipes_site.uploads.models import Upload
-from recipes_site.uploads.work import upload_work
+from tests.support.jobs import work_once
 
 
 def worked(upload):
-    upload_work(upload_id=upload.pk)
+    work_once("upload")
     upload.refresh_from_db()
     return upload
 

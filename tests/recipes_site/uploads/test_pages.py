@@ -1,15 +1,14 @@
 from playwright.sync_api import expect
 
 from recipes_site.recipes.models import Recipe
-from recipes_site.uploads.models import Upload
-from recipes_site.uploads.work import upload_work
 from tests.support.browser import PHONE, assert_accessible
+from tests.support.jobs import work_once
 
 
 def test_an_admin_maps_columns_and_imports_on_a_phone(open_page, admin_user, tmp_path):
     def work():
         expect(page.get_by_role("progressbar")).to_be_visible()
-        upload_work(upload_id=Upload.objects.get().pk)
+        work_once("upload")
         expect(page.get_by_role("progressbar")).to_be_hidden()
 
     file = tmp_path / "献立.csv"

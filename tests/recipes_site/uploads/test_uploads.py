@@ -10,14 +10,16 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
+from recipes_site.erasure.erasing import erasure_start
+from recipes_site.jobs.runner import MAX_ATTEMPTS, jobs_tick
 from recipes_site.recipes import importing
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.readers import read
 from recipes_site.uploads import services, work
 from recipes_site.uploads.models import Chunk, Upload
 from recipes_site.uploads.reports import report_of
-from recipes_site.uploads.services import upload_confirm, upload_discard, uploads_supervise
-from recipes_site.uploads.work import upload_work
+from recipes_site.uploads.services import upload_confirm, upload_discard
+from tests.support.jobs import let_jobs_fall_due, work_once
 
 CASES = Path(__file__).parents[1] / "recipes/readers/cases"
 SOUPS = "id,title,ingredients\n" + "".join(f"s{n},Soup {n},{n} leeks\n" for n in range(5))
@@ -146,7 +148,7 @@ def after_first_batch(send, monkeypatch):
         upload_confirm(upload=upload, version=upload.version, replace=False)
         with monkeypatch.context() as patch:
             patch.setattr(importing.ImportPlan, "apply", interrupted)
-            upload_work(upload_id=upload.pk)
+            work_once("upload")
 
     return start
 
@@ -157,11 +159,10 @@ def test_another_worker_finishes_what_a_dead_one_began(after_first_batch):
 
     with pytest.raises(SystemExit):
         after_first_batch(die)
-    upload = Upload.objects.get()
-    upload_work(upload_id=upload.pk)
+    work_once("upload")
     assert len(titles()) == 2
-    Upload.objects.update(due_at=timezone.now())
-    upload_work(upload_id=upload.pk)
+    let_jobs_fall_due()
+    work_once("upload")
     assert (len(titles()), Upload.objects.get().state) == (5, "done")
 
 
@@ -174,17 +175,26 @@ def test_an_import_can_be_stopped(after_first_batch):
 def test_a_file_that_keeps_failing_is_given_up(send, monkeypatch):
     monkeypatch.setattr(work, "read", None)
     upload = send("a.csv", SOUPS)
-    for _ in range(work.MAX_ATTEMPTS):
-        upload_work(upload_id=upload.pk)
+    for _ in range(MAX_ATTEMPTS):
+        work_once("upload")
     upload.refresh_from_db()
-    assert (upload.state, upload.error) == ("previewed", work.GAVE_UP)
+    assert (upload.state, upload.error) == (
+        "previewed",
+        "TypeError: 'NoneType' object is not callable",
+    )
 
 
 def test_a_forgotten_file_is_dropped_after_a_day(send):
     old, new = send("a.csv", SOUPS), send("b.csv", SOUPS)
-    Upload.objects.filter(pk=old.pk).update(due_at=timezone.now() - timedelta(hours=25))
-    uploads_supervise()
+    Upload.objects.filter(pk=old.pk).update(changed_at=timezone.now() - timedelta(hours=25))
+    jobs_tick()
     assert list(Chunk.objects.values_list("upload", flat=True)) == [new.pk]
+
+
+def test_erasing_an_unknown_author_discards_nothing(send):
+    upload = send("a.csv", SOUPS)
+    erasure_start(author="nobody", source="default")
+    assert Upload.objects.get().state == upload.state == "previewed"
 
 
 @pytest.mark.parametrize("path", ["", "1/", "1/confirm/", "1/discard/"])

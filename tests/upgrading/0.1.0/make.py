@@ -36,20 +36,20 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test import Client
 from food_db.edits.services import edits_save
+from recipes_site.api.erasing import erasure_start
+from recipes_site.api.webhooks import webhook_create, webhook_pause
+from recipes_site.lab.work import task_work
 from recipes_site.moderation.queue import CaseFilter
 from recipes_site.moderation.refitting import refit_adopt, refit_create
 
 from food_db.concepts import Category
 from food_db.edits.edit import Edit
 from recipes_site.accounts.services import user_create
-from recipes_site.api.erasing import erasure_start
 from recipes_site.api.models import Scope, Webhook
 from recipes_site.api.tokens import token_create, token_revoke
-from recipes_site.api.webhooks import webhook_create, webhook_pause
 from recipes_site.lab.engine.parameters import MODES
 from recipes_site.lab.models import Task
 from recipes_site.lab.services import experiment_start
-from recipes_site.lab.work import task_work
 from recipes_site.moderation import bulk, decisions
 from recipes_site.moderation.models import Case, Fold, VisibilityChange
 from recipes_site.recipes.models import Recipe

@@ -7,20 +7,22 @@ replaced by a new run.
 
 import hashlib
 from datetime import timedelta
-from functools import partial
-from typing import Any
 
 import msgspec
 import numpy as np
-from django.db import connection, transaction
-from django.db.models import Q
+from django.db import connection
+from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext_lazy, gettext_noop
 
-from recipes_site.api.models import Erasure, Tombstone
-from recipes_site.celery import send_tasks
 from recipes_site.db import any_of, insert_rows
+from recipes_site.erasure.models import Erasure, Tombstone
+from recipes_site.jobs.kinds import JobKind, Lane, NotYetError
+from recipes_site.jobs.models import Job
+from recipes_site.jobs.runner import jobs_wake
 from recipes_site.lab.services import experiments_purge
 from recipes_site.moderation.models import Case, Change, Decision, Member, Ruling, VisibilityChange
+from recipes_site.recipes.indexers import Indexer
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import author_erase
 from recipes_site.runs import blobs
@@ -28,21 +30,25 @@ from recipes_site.runs.models import ACTIVE, Run, State
 from recipes_site.runs.publishing import publishing_lock
 from recipes_site.runs.results import run_findings
 from recipes_site.runs.services import run_start
-from recipes_site.uploads.services import uploads_purge
+from recipes_site.uploads.services import uploads_purge, uploads_require_idle
 
 # Not a possible name of a login.
 STARTED_BY = "(erasure)"
 # Erasures in quick succession share a run, and a run that fails is not repeated at once.
 RUN_INTERVAL = timedelta(minutes=10)
+_AWAITS_RUN = gettext_noop("It waits for a run without the erased recipes.")
 
 
-def remember_deleted(pks: list[int], **kwargs: Any) -> None:
+def _remember_deleted(pks: list[int]) -> None:
     recipes = Recipe.objects.filter(pk__in=any_of(pks)).exclude(author="")
     rows = [
         (pk, _digest(source, author), site_id)
         for pk, source, author, site_id in recipes.values_list("pk", "source", "author", "site_id")
     ]
     insert_rows(Tombstone, ("recipe", "author_digest", "site_id"), rows)
+
+
+TOMBSTONES = Indexer(remove=_remember_deleted)
 
 
 def _digest(source: str, author: str) -> str:
@@ -52,8 +58,7 @@ def _digest(source: str, author: str) -> str:
 def erasure_start(*, author: str, source: str) -> Erasure:
     """Also covers the author's recipes that were deleted before."""
     with publishing_lock():
-        uploads_purge()
-        experiments_purge()
+        uploads_require_idle()
         seats = Member.objects.filter(recipe__source=source, recipe__author=author)
         cases = list(seats.values_list("case", flat=True))
         count = author_erase(author=author, source=source)
@@ -63,9 +68,13 @@ def erasure_start(*, author: str, source: str) -> Erasure:
         ids = deleted.exclude(site_id__in=reused.values("site_id")).values("site_id")
         _erase_history(Q(source=source, site_id__in=ids), cases)
         _erase_exemptions(author, source)
-        pks = list(deleted.values_list("pk", flat=True))
+        if pks := list(deleted.values_list("pk", flat=True)):
+            uploads_purge()
+            experiments_purge()
+            # An error may quote a recipe.
+            Job.objects.update(error="")
         deleted.delete()
-        transaction.on_commit(partial(send_tasks, "api.tick", [[]]))
+        jobs_wake("erasure")
         return Erasure.objects.create(recipes=count, pks=pks)
 
 
@@ -91,16 +100,18 @@ def _erase_exemptions(author: str, source: str) -> None:
         decisions.delete()
 
 
-def erasures_finish() -> None:
-    """Take the unfinished erasures as far as they can go now. Anyone may call it at any time."""
-    unfinished = Erasure.objects.filter(finished_at=None)
-    if not unfinished.exists():
-        return
+def _unfinished() -> QuerySet[Erasure]:
+    return Erasure.objects.filter(finished_at=None)
+
+
+def _finish(job: Job) -> None:
+    """Every erasure goes as far as it can, so that many share one compacting of the index."""
     with publishing_lock():
-        finished = [erasure.pk for erasure in unfinished if _clear_runs(erasure)]
-        if finished:
+        if finished := [erasure.pk for erasure in _unfinished() if _clear_runs(erasure)]:
             _compact_search_index()
-            unfinished.filter(pk__in=any_of(finished)).update(finished_at=timezone.now(), pks=[])
+            _unfinished().filter(pk__in=any_of(finished)).update(finished_at=timezone.now(), pks=[])
+    if _unfinished().exists():
+        raise NotYetError(_AWAITS_RUN, seconds=5)
 
 
 def _clear_runs(erasure: Erasure) -> bool:
@@ -138,3 +149,12 @@ def _compact_search_index() -> None:
     if connection.vendor == "sqlite":
         with connection.cursor() as cursor:
             cursor.execute("INSERT INTO search_document (search_document) VALUES ('optimize')")
+
+
+ERASURE = JobKind(
+    label=gettext_lazy("Erasing authors"),
+    lane=Lane.LONG,
+    waiting=lambda: _unfinished().order_by("pk").values_list("pk", flat=True)[:1],
+    work=_finish,
+    retry_seconds=60,
+)

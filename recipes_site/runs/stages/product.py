@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Product:
     blobs: dict[str, bytes]
     counts: dict[str, int] = field(default_factory=dict)
     dictionary_version: str = ""

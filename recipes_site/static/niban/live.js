@@ -1,4 +1,4 @@
-// While a run is under way, keeps the parts of the page marked data-live up to date.
+// While a job is under way, keeps the parts of the page marked data-live up to date.
 // Everything else stays in place, so a button never moves from under the pointer.
 
 const PAUSE_MS = 1000;

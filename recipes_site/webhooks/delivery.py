@@ -6,31 +6,31 @@ import random
 import secrets
 import ssl
 import time
-from datetime import timedelta
-from functools import partial
+from datetime import datetime
 from http import HTTPStatus
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import httpx
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from standardwebhooks import Webhook as Signer
 
-from recipes_site.api.events import event_fields, events
-from recipes_site.api.models import Webhook
-from recipes_site.celery import send_tasks
 from recipes_site.errors import UserError
+from recipes_site.jobs.kinds import JobKind, Lane, NotYetError
+from recipes_site.jobs.models import Job
+from recipes_site.jobs.runner import job_hurry, jobs_wake
+from recipes_site.moderation.events import event_fields, events
 from recipes_site.moderation.models import VisibilityChange
+from recipes_site.webhooks.models import Webhook
 
 TIMEOUT_SECONDS = 15
-LEASE = timedelta(minutes=2)
 # After each failure in a row. The last is repeated until the receiver answers.
 RETRY_SECONDS = (5, 30, 120, 600, 1800, 3600)
-# A task stops after this long, so that other jobs get their turn.
+# A job stops after this long, so that other jobs get their turn.
 TURN_SECONDS = 5
 
 
@@ -64,37 +64,32 @@ def webhook_pause(*, webhook: Webhook) -> None:
 
 def webhook_resume(*, webhook: Webhook) -> None:
     """Go on from where it stopped, without waiting for the next retry."""
-    row = Webhook.objects.filter(pk=webhook.pk)
-    row.exclude(failures=0).update(due_at=timezone.now(), failures=0)
-    row.update(paused=False)
-    transaction.on_commit(webhooks_wake)
+    Webhook.objects.filter(pk=webhook.pk).update(paused=False, failures=0)
+    job_hurry("webhook", webhook.pk)
 
 
 def events_waiting(webhook: Webhook) -> QuerySet[VisibilityChange]:
     return events().filter(pk__gt=webhook.delivered)
 
 
+def next_attempt(webhook: Webhook) -> datetime | None:
+    delayed = Job.objects.filter(kind="webhook", subject=webhook.pk, started_at=None)
+    return delayed.values_list("due_at", flat=True).first()
+
+
 def announce_decision(**kwargs: Any) -> None:
-    transaction.on_commit(webhooks_wake)
+    jobs_wake("webhook")
 
 
-def webhooks_wake() -> None:
-    """Queue a task for each receiver that is due. Beat calls this too, for retries."""
-    if due := list(_due().values_list("pk", flat=True)):
-        send_tasks("api.webhook", [[pk] for pk in due])
+def _waiting() -> QuerySet[Webhook, int]:
+    later = VisibilityChange.objects.filter(pk__gt=OuterRef("delivered"))
+    behind = Webhook.objects.filter(Exists(later), paused=False)
+    return behind.order_by(F("delivered_at").asc(nulls_first=True)).values_list("pk", flat=True)
 
 
-def _due() -> QuerySet[Webhook]:
-    waiting = VisibilityChange.objects.filter(pk__gt=OuterRef("delivered"))
-    return Webhook.objects.filter(Exists(waiting), paused=False, due_at__lte=timezone.now())
-
-
-def webhook_deliver(*, webhook_id: int) -> None:
-    """Send waiting events until one fails. Does nothing while another worker is at it."""
-    lease = timezone.now() + LEASE
-    if not _due().filter(pk=webhook_id).update(due_at=lease):
-        return
-    claimed = partial(Webhook.objects.filter, pk=webhook_id, due_at=lease)
+def _deliver(job: Job) -> None:
+    """Send waiting events until one fails."""
+    row = Webhook.objects.filter(pk=job.subject)
     deadline = time.monotonic() + TURN_SECONDS
     with httpx.Client(
         follow_redirects=False,
@@ -104,15 +99,15 @@ def webhook_deliver(*, webhook_id: int) -> None:
     ) as client:
         while (
             time.monotonic() < deadline
-            and (webhook := claimed(paused=False).first())
+            and (webhook := row.filter(paused=False).first())
             and (event := events_waiting(webhook).first())
         ):
             if failure := _post(client, webhook, event):
-                claimed().update(**_after_failure(webhook, failure))
-                return
-            claimed().update(delivered=event.pk, delivered_at=timezone.now(), failures=0, error="")
-    claimed().update(due_at=timezone.now())
-    webhooks_wake()
+                row.update(failures=webhook.failures + 1, error=failure.cause)
+                if failure.is_gone:
+                    webhook_pause(webhook=webhook)
+                raise NotYetError(failure.cause, seconds=_delay(webhook, failure))
+            row.update(delivered=event.pk, delivered_at=timezone.now(), failures=0, error="")
 
 
 def _post(client: httpx.Client, webhook: Webhook, event: VisibilityChange) -> Failure | None:
@@ -141,12 +136,16 @@ def _post(client: httpx.Client, webhook: Webhook, event: VisibilityChange) -> Fa
     )
 
 
-def _after_failure(webhook: Webhook, failure: Failure) -> dict[str, Any]:
+def _delay(webhook: Webhook, failure: Failure) -> float:
     planned = RETRY_SECONDS[min(webhook.failures, len(RETRY_SECONDS) - 1)]
-    seconds = max(planned, min(failure.retry_after, RETRY_SECONDS[-1])) * random.uniform(1, 1.2)
-    return {
-        "due_at": timezone.now() + timedelta(seconds=seconds),
-        "failures": webhook.failures + 1,
-        "error": failure.cause,
-        **({"paused": True} if failure.is_gone else {}),
-    }
+    return max(planned, min(failure.retry_after, RETRY_SECONDS[-1])) * random.uniform(1, 1.2)
+
+
+WEBHOOK = JobKind(
+    label=gettext_lazy("Sending webhooks"),
+    lane=Lane.QUICK,
+    waiting=_waiting,
+    work=_deliver,
+    retry_seconds=60,
+    at_once=2,
+)

@@ -5,9 +5,9 @@ import re
 import msgspec
 from django.utils.translation import gettext, gettext_noop
 
+from recipes_site.errors import printable
 from recipes_site.recipes.readers.errors import Message
 
-_LONGEST = 1000
 # How the readers' places end.
 _PLACES = {
     r", line (?P<number>\d+)$": gettext_noop(", line %(number)s"),
@@ -48,8 +48,3 @@ def _translated_place(place: str) -> str:
         if found := re.search(pattern, place):
             return place[: found.start()] + gettext(template) % found.groupdict()
     return place
-
-
-def printable(text: str) -> str:
-    """A message may quote bytes of the file that a database cannot hold."""
-    return "".join(each if each.isprintable() else " " for each in text[:_LONGEST])

@@ -1,0 +1,1 @@
+"""Erasing an author, with everything derived from their recipes."""
