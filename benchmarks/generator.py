@@ -19,7 +19,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from benchmarks.data.inventing import Kitchen, Plan
+from benchmarks.data.inventing import Inventor, Plan
 from recipes_site.recipes.record import Record
 
 COPY_KINDS = ("repost", "retitle", "scale", "respell", "reword")
@@ -40,28 +40,28 @@ class Generated(NamedTuple):
 def generate(seed: int = 0, japanese_share: float = 0.5) -> Iterator[Generated]:
     """Recipes without end, in order of posting. Take as many as needed with `islice`."""
     rng = random.Random(seed)
-    english, japanese = Kitchen("en", rng), Kitchen("ja", rng)
-    originals: list[tuple[Kitchen, Plan, Record]] = []
+    english, japanese = Inventor("en", rng), Inventor("ja", rng)
+    originals: list[tuple[Inventor, Plan, Record]] = []
     for number in count():
         # The site gains cooks as it grows, and its early ones post the most.
         author = f"cook{int((50 + number / 8) * rng.random() ** 3)}"
         post = {"id": f"g{number}", "author": author, "posted_at": _START + number * _INTERVAL}
         if originals and rng.random() < _PLANTED_SHARE:
             # A few originals are copied many times.
-            kitchen, plan, original = originals[int(len(originals) * rng.random() ** 2)]
+            inventor, plan, original = originals[int(len(originals) * rng.random() ** 2)]
             kind = rng.choice(COPY_KINDS + TWEAK_KINDS)
             if rng.random() < _SAME_AUTHOR_SHARE:
                 post["author"] = original.author
-            record = kitchen.write(kitchen.disguise(plan, kind))
+            record = inventor.write(inventor.disguise(plan, kind))
             yield Generated(replace(record, **post), str(original.id), kind)
             continue
-        kitchen = japanese if rng.random() < japanese_share else english
-        plan = kitchen.invent()
-        record = replace(kitchen.write(plan), **post)
+        inventor = japanese if rng.random() < japanese_share else english
+        plan = inventor.invent()
+        record = replace(inventor.write(plan), **post)
         if len(originals) < _REMEMBERED:
-            originals.append((kitchen, plan, record))
+            originals.append((inventor, plan, record))
         elif rng.random() < 0.1:
-            originals[rng.randrange(_REMEMBERED)] = kitchen, plan, record
+            originals[rng.randrange(_REMEMBERED)] = inventor, plan, record
         yield Generated(record, "", "honest")
 
 

@@ -34,7 +34,9 @@ HEADER = (
 
 def rows(collection: labelled.Collection, origin: str) -> Iterator[list[object]]:
     dictionary, posts = load_dictionary(), collection.posts
-    grouping = group_recipes(collection.analysis, dictionary, Options())
+    grouping = group_recipes(
+        collection.analysis.titles, collection.analysis.foods, dictionary, Options()
+    )
     profiles = build_profiles(collection.analysis, dictionary)
     outlines = outlines_of(collection.analysis, dictionary)
     chosen = collection.origins == origin

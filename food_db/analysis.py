@@ -51,12 +51,7 @@ class Analysis(NamedTuple):
         return self.readable >= 0.5
 
     def dishes(self, dictionary: Dictionary) -> NDArray[np.int32]:
-        """The main dish of each title, or NO_TERM."""
-        named = self.titles.lengths() > 0
-        first = self.titles.values[self.titles.offsets[:-1][named]]
-        dishes = np.full(self.n_recipes, NO_TERM, np.int32)
-        dishes[named] = np.where(dictionary.categories(first) == Category.DISH, first, NO_TERM)
-        return dishes
+        return main_dishes(self.titles, dictionary)
 
     def take(self, rows: ArrayLike) -> "Analysis":
         return Analysis(*(field.take(rows) for field in self))
@@ -90,3 +85,12 @@ class Analysis(NamedTuple):
             fields.append(Ragged(offsets // dtype.itemsize, values.view(dtype)))
             starts = starts + sizes
         return Analysis(*fields)
+
+
+def main_dishes(titles: Ragged, dictionary: Dictionary) -> NDArray[np.int32]:
+    """The main dish of each title, or NO_TERM."""
+    named = titles.lengths() > 0
+    first = titles.values[titles.offsets[:-1][named]]
+    dishes = np.full(titles.n_rows, NO_TERM, np.int32)
+    dishes[named] = np.where(dictionary.categories(first) == Category.DISH, first, NO_TERM)
+    return dishes

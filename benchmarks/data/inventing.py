@@ -93,7 +93,7 @@ class Zipf(Generic[T]):
         return self._rng.choices(self._items, cum_weights=self._weights, k=count)
 
 
-class Kitchen:
+class Inventor:
     """The words and habits of one language."""
 
     def __init__(self, language: str, rng: Random) -> None:

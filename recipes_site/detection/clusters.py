@@ -17,7 +17,7 @@ from clustering.rows import Ints, Rows, as_rows, unit_rows
 from clustering.srfiif import srfiif
 from clustering.streaming import stream_clusters
 from clustering.two_stage import CloseClusters, find_close_clusters, find_groups
-from food_db.analysis import Analysis
+from food_db.analysis import Analysis, main_dishes
 from food_db.concepts import Category
 from food_db.dictionary import Dictionary
 from food_db.text.lexicon import NO_TERM
@@ -50,24 +50,42 @@ class Grouping(NamedTuple):
 def cluster_recipes(
     analysis: Analysis, dictionary: Dictionary, options: Options, exclude: Collection[int] = ()
 ) -> Clustering:
-    dishes, _, groups, weights = group_recipes(analysis, dictionary, options, exclude)
+    dishes, _, groups, weights = group_recipes(
+        analysis.titles, analysis.foods, dictionary, options, exclude
+    )
     close = divide_groups(weights, cut_large_groups(weights, groups), options)
     return Clustering(dishes, replace(close, groups=groups))
 
 
 def group_recipes(
-    analysis: Analysis, dictionary: Dictionary, options: Options, exclude: Collection[int] = ()
+    titles: Ragged,
+    foods: Ragged,
+    dictionary: Dictionary,
+    options: Options,
+    exclude: Collection[int] = (),
 ) -> Grouping:
-    """`exclude` holds a query's terms, which say nothing about how its hits differ."""
-    dishes, titles = analysis.dishes(dictionary), analysis.titles
+    """From these two fields of an analysis."""
+    dishes, terms = main_dishes(titles, dictionary), Ragged(foods.offsets, foods.values["term"])
+    return group_by_dish(dishes, titles, terms, dictionary, options, exclude)
+
+
+def group_by_dish(
+    dishes: NDArray[np.int32],
+    titles: Ragged,
+    foods: Ragged,
+    dictionary: Dictionary,
+    options: Options,
+    exclude: Collection[int],
+) -> Grouping:
+    """From terms. `exclude` holds a query's, which say nothing about how its hits differ."""
     categories = dictionary.categories(titles.values)
     named = Ragged(np.arange(len(dishes) + 1), dishes).where(dishes != NO_TERM)
     methods = titles.where(categories == Category.METHOD)
-    foods = titles.where(np.isin(categories, (Category.INGREDIENT, Category.SEASONING)))
+    title_foods = titles.where(np.isin(categories, (Category.INGREDIENT, Category.SEASONING)))
     features = term_matrix(named, dictionary) + _METHOD_WEIGHT * term_matrix(methods, dictionary)
     weights = srfiif(
+        term_matrix(title_foods, dictionary),
         term_matrix(foods, dictionary),
-        term_matrix(Ragged(analysis.foods.offsets, analysis.foods.values["term"]), dictionary),
         dishes,
         alpha=options.alpha,
         beta=options.beta,

@@ -66,7 +66,7 @@ def _search(
         totals=totals,
         is_readable=is_readable,
         has_steps=has_steps,
-        untelling=[*asked, *vocabulary.staples],
+        common_terms=[*asked, *vocabulary.staples],
         dictionary=dictionary,
     )
     return Results(

@@ -19,10 +19,10 @@ from recipes_site.api.v1.operations import (
     Name,
     Number,
     Output,
+    Section,
     Source,
     Text,
     TokenRequest,
-    Topic,
 )
 from recipes_site.api.v1.paging import Page, Paging, page_by_key
 from recipes_site.api.v1.recipes import MAX_BATCH, RecipeBrief
@@ -36,7 +36,7 @@ from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import DEFAULT_SOURCE
 from recipes_site.recipes.selectors import recipes_by_identity
 
-router = Topic(_("Cases"))
+router = Section(_("Cases"))
 
 
 class CaseQuery(Paging):

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_noop as _
 from pydantic import Field
 
 from recipes_site.api.models import Scope
-from recipes_site.api.v1.operations import Output, Source, Topic
+from recipes_site.api.v1.operations import Output, Section, Source
 from recipes_site.api.v1.recipes import RecipeBrief, RecipeFields
 from recipes_site.checks.drafts import Verdict, drafts_check
 from recipes_site.checks.output import check_fields
@@ -13,7 +13,7 @@ from recipes_site.detection.cases.alignment import Change
 from recipes_site.detection.findings import Relation
 from recipes_site.recipes.models import DEFAULT_SOURCE
 
-router = Topic(_("Checks"))
+router = Section(_("Checks"))
 
 
 class Evidence(Output):

@@ -7,7 +7,7 @@ from ninja import Query
 from pydantic import AliasChoices, Field
 
 from recipes_site.api.models import Scope
-from recipes_site.api.v1.operations import Output, Topic
+from recipes_site.api.v1.operations import Output, Section
 from recipes_site.api.v1.paging import Page, Paging, page_by_key
 from recipes_site.db import any_of
 from recipes_site.moderation import models
@@ -15,7 +15,7 @@ from recipes_site.moderation.choices import Action
 from recipes_site.moderation.events import event_fields, events
 from recipes_site.moderation.history.exporting import decision_lines
 
-router = Topic(_("Feeds"))
+router = Section(_("Feeds"))
 
 
 class DecidedRecipe(Output):

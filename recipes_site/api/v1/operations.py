@@ -67,7 +67,7 @@ class Bearer(HttpBearer):
         return found
 
 
-class Topic(Router):
+class Section(Router):
     def __init__(self, title: str) -> None:
         super().__init__(tags=[title])
 

@@ -12,7 +12,7 @@ from pydantic import AliasChoices, Field, SkipValidation, ValidationError
 from recipes_site.api.models import Scope
 from recipes_site.api.saving import FieldError, record_of, records_save
 from recipes_site.api.v1.errors import Problem, problem, validation_problems
-from recipes_site.api.v1.operations import Input, Name, Number, Output, Source, Topic
+from recipes_site.api.v1.operations import Input, Name, Number, Output, Section, Source
 from recipes_site.api.v1.paging import Page, Paging, page_by_key
 from recipes_site.erasure.erasing import erasure_start
 from recipes_site.erasure.models import Erasure
@@ -23,7 +23,7 @@ from recipes_site.recipes.services import recipes_delete, recipes_save
 
 MAX_BATCH = 500
 
-router = Topic(_("Recipes"))
+router = Section(_("Recipes"))
 
 # Reporting every bad item of a long list would take seconds.
 Lines = Annotated[list[str], Field(fail_fast=True)]

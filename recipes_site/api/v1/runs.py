@@ -11,7 +11,7 @@ from pydantic import Field, StringConstraints
 
 from recipes_site.api.models import Scope
 from recipes_site.api.saving import FieldError
-from recipes_site.api.v1.operations import Input, Number, Output, Text, TokenRequest, Topic
+from recipes_site.api.v1.operations import Input, Number, Output, Section, Text, TokenRequest
 from recipes_site.api.v1.paging import Page, Paging, page_by_key
 from recipes_site.detection.options import Sensitivity
 from recipes_site.errors import UserError
@@ -22,7 +22,7 @@ from recipes_site.search.hits.matching import query_matches
 
 MOST_WAITING = 10
 
-router = Topic(_("Runs"))
+router = Section(_("Runs"))
 
 
 class NewRun(Input):

@@ -9,7 +9,7 @@ from pydantic import Field
 from food_db.text.characters import language_of
 from recipes_site.api.models import Scope
 from recipes_site.api.saving import FieldError
-from recipes_site.api.v1.operations import Name, Output, Text, Topic
+from recipes_site.api.v1.operations import Name, Output, Section, Text
 from recipes_site.api.v1.paging import Page, Paging, page_by_rank
 from recipes_site.api.v1.recipes import RecipeBrief
 from recipes_site.db import any_of
@@ -23,7 +23,7 @@ from recipes_site.search.vocabulary import site_vocabulary
 FIRST_HITS = 3
 MOST_COPIES = 10
 
-router = Topic(_("Search"))
+router = Section(_("Search"))
 
 # A hit's primary key, and the label of its version.
 Ranked = tuple[int, str | None]

@@ -40,7 +40,7 @@ class Part(msgspec.Struct):
         return msgspec.msgpack.encode(Part(packed, *(array.tobytes() for array in rows[:3])))
 
 
-class Spool:
+class PartsOnDisk:
     """A list of parts that lives in a file."""
 
     def __init__(self, file: IO[bytes]) -> None:
@@ -62,7 +62,7 @@ class Corpus:
     idf: list[float] | None  # None keeps a matrix's own weights
     query: str
     query_columns: list[int]
-    parts: Any  # packed Parts, in a list or a Spool
+    parts: Any  # packed Parts, in a list or a PartsOnDisk
 
     def chunks(self) -> Iterator[Rows]:
         """The rows, a part at a time: sublinear TF-IDF at unit length, or a matrix as it is."""
@@ -124,12 +124,12 @@ class CorpusBuilder:
         query: str = "",
         *,
         language: str = "",
-        spool: Spool | None = None,
+        spool: PartsOnDisk | None = None,
         limit: int | None = None,
     ) -> None:
         self._dictionary, self._query, self._limit = dictionary, query, limit
         self._language = language
-        self._parts: Spool | list[bytes] = spool or []
+        self._parts: PartsOnDisk | list[bytes] = spool or []
         self._kind, self._names, self._query_columns = "texts", list[str](), list[int]()
         self._ids, self._taken, self._holders = list[str](), _Ids(), np.zeros(0, np.int64)
 

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from clustering.ragged import offsets_of
-from food_db.analysis import Analysis
 from recipes_site.arrays import pack
 from recipes_site.detection.candidates.neighbours import (
     CLUSTER_KEY,
@@ -31,8 +30,8 @@ GROUPS, BATCHES, CLUSTERS = (WORK + name for name in ("groups", "batches", "clus
 def form_groups(run: Run) -> Product:
     dictionary = results.run_dictionary(run)
     exclude = [] if run.is_whole else blobs.read_arrays(run, QUERY)["terms"].tolist()
-    read = {name: load_field(run, name) for name in ("titles", "foods")}
-    grouping = group_recipes(Analysis.unpack([])._replace(**read), dictionary, run.options, exclude)
+    titles, foods = load_field(run, "titles"), load_field(run, "foods")
+    grouping = group_recipes(titles, foods, dictionary, run.options, exclude)
     terms = group_terms(grouping, dictionary)
     made = {f"{BATCHES}/{n}": batch for n, batch in enumerate(_batches(grouping, run.n_parts))}
     made[GROUPS] = pack(dishes=grouping.dishes, group_terms=terms)

@@ -23,18 +23,18 @@ logger = logging.getLogger(__name__)
 MAX_TITLES = 4000
 
 
-class Topic(NamedTuple):
+class TopicHits(NamedTuple):
     label: str | None  # None for the last, of what is left
     pks: list[int]  # the best first, without folded copies
     total: int  # with them
-    children: list["Topic"]
+    children: list["TopicHits"]
 
     @property
     def key(self) -> str:
         return self.label or "-"  # no label is a dash
 
 
-def topics_search(text: str, *, language: str, filters: Filters) -> list[Topic]:
+def topics_search(text: str, *, language: str, filters: Filters) -> list[TopicHits]:
     """A hit may be in several topics, and each is in one. The reader's language comes first."""
     return _topics(text, language, filters, site_vocabulary(), built_knowledge())
 
@@ -42,7 +42,7 @@ def topics_search(text: str, *, language: str, filters: Filters) -> list[Topic]:
 @remembered
 def _topics(
     text: str, language: str, filters: Filters, vocabulary: Vocabulary, knowledge: object
-) -> list[Topic]:
+) -> list[TopicHits]:
     """`knowledge` only tells the cache when a knowledge base was built again."""
     from clustering.snippet import Snippet
 
@@ -53,10 +53,10 @@ def _topics(
     snippets = [Snippet(str(pk), titles.get(pk, "")) for pk in best]
     readable = {pk for pk, title in titles.items() if language_of(title) == language}
 
-    def topic(label: str | None, pks: list[int], children: list[Topic]) -> Topic:
-        return Topic(label, pks, len(results.unfolded(pks)), children)
+    def topic(label: str | None, pks: list[int], children: list[TopicHits]) -> TopicHits:
+        return TopicHits(label, pks, len(results.unfolded(pks)), children)
 
-    def named(found: "Sequence[snippet.Topic]") -> list[Topic]:
+    def named(found: "Sequence[snippet.Topic]") -> list[TopicHits]:
         made = (topic(t.label, list(map(int, t.ids)), named(t.children)) for t in found if t.label)
         return sorted(made, key=lambda each: (-len(readable.intersection(each.pks)), -each.total))
 

@@ -11,14 +11,12 @@ from numpy.typing import NDArray
 
 from clustering.ragged import Ragged, offsets_of
 from clustering.two_stage import CloseClusters, find_close_clusters
-from food_db.analysis import Analysis
-from food_db.concepts import Category, Concept
+from food_db.concepts import Concept
 from food_db.dictionary import Dictionary
-from food_db.fields.ingredients import FOOD
 from food_db.text.lexicon import NO_TERM
-from recipes_site.detection.clusters import group_recipes
+from recipes_site.detection.clusters import group_by_dish
 from recipes_site.detection.options import Options
-from recipes_site.search.rows import count_per_row, joined
+from recipes_site.search.rows import count_per_row
 
 OTHER = "other"
 
@@ -38,7 +36,7 @@ class Listed(NamedTuple):
     totals: NDArray[np.int64]  # each with its copies
     is_readable: NDArray[np.bool_]
     has_steps: NDArray[np.bool_]
-    untelling: Collection[int]  # the terms that set no version apart
+    common_terms: Collection[int]  # the terms that set no version apart
     dictionary: Dictionary
 
 
@@ -121,24 +119,14 @@ def find_versions(listed: Listed, wanted: list[int]) -> Versions:
 def _close_clusters(listed: Listed, rows: NDArray[np.int64]) -> CloseClusters:
     """Both clustering stages. A dish is divided in the same way whichever others come with it."""
     dictionary = listed.dictionary
-    grouping = group_recipes(_analysis(listed, rows), dictionary, Options(), listed.untelling)
-    dishes, groups = grouping.dishes, grouping.groups
+    dishes, titles, foods = listed.dishes[rows], listed.titles.take(rows), listed.foods.take(rows)
+    grouping = group_by_dish(dishes, titles, foods, dictionary, Options(), listed.common_terms)
+    groups = grouping.groups
     # A group's number seeds its splits, so it is counted from the first group of its own dish.
     firsts = np.full(len(dictionary) + 1, len(groups), np.int32)
     np.minimum.at(firsts, dishes, groups)
     numbers = (groups - firsts[dishes]) * len(firsts) + dishes + 1
     return find_close_clusters(grouping.weights, numbers, threads=1)
-
-
-def _analysis(listed: Listed, rows: NDArray[np.int64]) -> Analysis:
-    """As much of an analysis as clustering reads, with the listed dishes for the titles' own."""
-    dishes, titles, lists = listed.dishes[rows], listed.titles.take(rows), listed.foods.take(rows)
-    main = Ragged(np.arange(len(dishes) + 1), dishes).where(dishes != NO_TERM)
-    others = titles.where(listed.dictionary.categories(titles.values) != Category.DISH)
-    foods = np.zeros(len(lists.values), FOOD)
-    foods["term"] = lists.values
-    nothing = Ragged(np.zeros_like(main.offsets), np.empty(0))
-    return Analysis(joined(main, others), Ragged(lists.offsets, foods), *[nothing] * 4)
 
 
 def _count_in_rows(close: CloseClusters, terms: NDArray[np.int32]) -> NDArray[np.int64]:

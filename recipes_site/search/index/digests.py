@@ -11,7 +11,7 @@ from food_db.analyzer import Reading
 from food_db.concepts import Category
 from food_db.text.lexicon import NO_TERM, Cue, Field, Measure
 from food_db.text.mentions import match
-from recipes_site.search.index.sources import source_foods
+from recipes_site.search.index.derived_foods import source_foods
 from recipes_site.search.rows import is_within, joined, union
 from recipes_site.search.vocabulary import FOODS, Vocabulary, find_denied
 

@@ -26,11 +26,6 @@ _SETTINGS = {
         set_config('work_mem', '32MB', true), set_config('random_page_cost', '1.1', true)
     """,
 }
-_PACKED = {
-    # FTS5 gives the same column in twice the time of the table that it keeps it in.
-    "sqlite": "(SELECT c0 FROM search_document_content WHERE id = document.rowid)",
-    "postgresql": "packed",
-}
 _SAMPLE = 500
 # So many documents are merged into the index at once.
 _BULK = 100
@@ -57,7 +52,7 @@ def select_visible(expression: Expression, limit: int | None) -> list[tuple]:
     """Each visible match's packed entry and its fold, if any, the last imported first."""
     condition, parameters = _condition(expression)
     sql = f"""
-        SELECT {_PACKED[connection.vendor]}, fold."group" FROM search_document AS document
+        SELECT packed, fold."group" FROM search_document AS document
         LEFT JOIN moderation_fold AS fold ON fold.recipe_id = document.rowid
         WHERE {condition} AND {_is_visible()}
         ORDER BY document.rowid DESC {"" if limit is None else f"LIMIT {limit:d}"}

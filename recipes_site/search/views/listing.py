@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from recipes_site.search.browsing.cards import Card, load_cards
 from recipes_site.search.grouping.groups import GROUPS_AT_ONCE, Group, Results
-from recipes_site.search.grouping.topics import Topic, topics_search
+from recipes_site.search.grouping.topics import TopicHits, topics_search
 from recipes_site.search.grouping.versions import Version
 from recipes_site.search.views.address import Address
 
@@ -125,7 +125,7 @@ class _Lister:
             listing.trail.append(self._version_link(group, chosen))
         return listing
 
-    def topics(self, topics: list[Topic]) -> Listing:
+    def topics(self, topics: list[TopicHits]) -> Listing:
         """`group` names the open topic, and `version` one of its subtopics."""
         chosen = next((each for each in topics if each.key == self.address.group), None)
         if chosen:
@@ -166,13 +166,13 @@ class _Lister:
         url = self.address.opening(group=group.key).url
         return Link(group.label or _("Other dishes"), url, group.total)
 
-    def _topic_link(self, topic: Topic, part: Topic | None = None) -> Link:
+    def _topic_link(self, topic: TopicHits, part: TopicHits | None = None) -> Link:
         address = self.address.opening(
             view="topics", group=topic.key, version=part.key if part else ""
         )
         return Link((part or topic).label or _("Other topics"), address.url, (part or topic).total)
 
-    def _subtopic_links(self, topic: Topic, current: Topic | None = None) -> list[Link]:
+    def _subtopic_links(self, topic: TopicHits, current: TopicHits | None = None) -> list[Link]:
         return [
             self._topic_link(topic, c)._replace(is_current=c is current) for c in topic.children
         ]
