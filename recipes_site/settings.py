@@ -177,6 +177,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "recipes_site.accounts.expiry.unsent_note",
             ],
             "libraries": {"paging": "recipes_site.paging"},
         },

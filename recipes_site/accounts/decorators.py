@@ -1,15 +1,14 @@
 """Who may open a view. Without a login, go to the login page; with too low a role, 403."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from functools import wraps
+from typing import Any, TypeVar, cast
 
-from django.contrib.auth.base_user import AbstractBaseUser
-from django.contrib.auth.decorators import user_passes_test
-from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
+from recipes_site.accounts.expiry import to_login
 from recipes_site.accounts.models import User
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
@@ -30,11 +29,12 @@ def admin_required(view: View) -> View:
 
 
 def _restrict(view: View, allows: Callable[[User], bool]) -> View:
-    def passes(user: AbstractBaseUser | AnonymousUser) -> bool:
-        if not isinstance(user, User):
-            return False
-        if not allows(user):
+    @wraps(view)
+    def restricted(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if not isinstance(request.user, User):
+            return to_login(request)
+        if not allows(request.user):
             raise PermissionDenied
-        return True
+        return view(request, *args, **kwargs)
 
-    return user_passes_test(passes)(view)
+    return cast(View, restricted)

@@ -137,7 +137,9 @@ def _merge(trial: Trial, corpus: Corpus) -> Store:
 
 
 def _finished(trial: Trial, corpus: Corpus, result: Result, seconds: float) -> Store:
-    summary, encoded = msgspec.to_builtins(summarize(result, corpus)), msgspec.json.encode(result)
+    is_tree = trial.parameters.get("tree", False)
+    summary = msgspec.to_builtins(summarize(result, corpus, is_tree=is_tree))
+    encoded = msgspec.json.encode(result)
 
     def store() -> None:
         _update(trial, seconds, summary=summary, result=encoded)

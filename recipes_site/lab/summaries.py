@@ -20,7 +20,7 @@ class Entry(msgspec.Struct):
 
 
 class Summary(msgspec.Struct):
-    n_clusters: int  # at the top level
+    n_clusters: int
     n_left_over: int
     cohesion: float | None
     comparisons: int | None
@@ -32,8 +32,13 @@ class Summary(msgspec.Struct):
     def largest(self) -> int:
         return self.curve[0][1] if self.curve else 0
 
+    @property
+    def largest_entry(self) -> int:
+        return max((entry.size for entry in self.entries if entry.label is not None), default=0)
 
-def summarize(result: Result, corpus: Corpus) -> Summary:
+
+def summarize(result: Result, corpus: Corpus, *, is_tree: bool) -> Summary:
+    """A tree's clusters are its leaves. A topic's children are only aspects of it."""
     named = [cluster for cluster in result.clusters if cluster.label is not None]
     leftover = result.clusters[len(named) :]
     shown = named[:_CLUSTERS] + leftover
@@ -52,13 +57,15 @@ def summarize(result: Result, corpus: Corpus) -> Summary:
             list(map(example, cluster.ids[:_EXAMPLES])),
         )
 
-    ranks = sorted({round(len(named) ** (step / _POINTS)) for step in range(_POINTS + 1)})
+    counted = result.leaves() if is_tree else named
+    sizes = sorted((len(each.ids) for each in counted if each.label is not None), reverse=True)
+    ranks = sorted({round(len(sizes) ** (step / _POINTS)) for step in range(_POINTS + 1)})
     return Summary(
-        n_clusters=len(named),
+        n_clusters=len(sizes),
         n_left_over=sum(len(cluster.ids) for cluster in leftover),
         cohesion=result.cohesion,
         comparisons=result.comparisons,
         route=printable(result.route.label or "") if result.route else None,
         entries=list(map(entry, shown)),
-        curve=[(rank, len(named[rank - 1].ids)) for rank in ranks] if named else [],
+        curve=[(rank, sizes[rank - 1]) for rank in ranks] if sizes else [],
     )

@@ -107,3 +107,15 @@ class HistoryForm(forms.Form):
     )
     action = forms.ChoiceField(label=_("Action"), choices=_ANY + Action.choices, required=False)
     site_id = forms.CharField(label=_("Recipe id"), max_length=255, required=False)
+    since = _day(_("From"))
+    until = _day(_("Until"))
+
+
+class PeriodForm(forms.Form):
+    since = _day(_("From"))
+    until = _day(_("Until"))
+
+    def clean(self) -> None:
+        since, until = map(self.cleaned_data.get, ("since", "until"))
+        if since and until and since > until:
+            self.add_error("until", _("It must not be before the first day."))

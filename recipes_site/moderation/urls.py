@@ -1,12 +1,22 @@
 from django.urls import path
 
-from recipes_site.moderation.views import authors, bulk, cases, folds, history, queue, tuning
+from recipes_site.moderation.views import (
+    authors,
+    bulk,
+    cases,
+    folds,
+    history,
+    overview,
+    queue,
+    tuning,
+)
 
 app_name = "moderation"
 urlpatterns = [
     path("", queue.queue, name="queue"),
     path("next/", queue.take_next, name="next"),
-    path("overview/", queue.overview, name="overview"),
+    path("overview/", overview.overview, name="overview"),
+    path("overview.csv", overview.download, name="overview_csv"),
     path("cases/<int:pk>/", cases.case, name="case"),
     path("cases/<int:pk>/claim/", cases.claim, name="claim"),
     path("bulk/hide/", bulk.bulk, {"action": "hide"}, name="bulk_hide"),

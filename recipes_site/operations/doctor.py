@@ -110,6 +110,7 @@ def _database() -> Remarks:
         return
     if error := storage_error():
         yield Level.PROBLEM, f"It can store nothing more: {error}."
+        return
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             if (state := cursor.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":

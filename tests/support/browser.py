@@ -68,3 +68,10 @@ def assert_accessible(page):
     results = Axe().run(page)
     assert results.violations_count == 0, results.generate_report()
     assert page.evaluate("document.documentElement.scrollWidth <= window.innerWidth")
+
+
+def press(page, key):
+    """A key of the moderation pages that loads a page."""
+    page.wait_for_selector("html[data-ready]")
+    with page.expect_navigation():
+        page.keyboard.press(key)

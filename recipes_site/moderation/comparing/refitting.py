@@ -12,7 +12,7 @@ from recipes_site.detection.findings import Relation
 from recipes_site.detection.verifying.comparison import compare
 from recipes_site.detection.verifying.evaluation import score
 from recipes_site.detection.verifying.fitting import Examples, fit_folds, fit_verifier
-from recipes_site.detection.verifying.verifier import Verifier
+from recipes_site.detection.verifying.verifier import Verifier, shipped_verifier
 from recipes_site.moderation.choices import SINGLE_KINDS, VERDICTS, Role
 from recipes_site.moderation.comparing.evidence import prepare
 from recipes_site.moderation.decisions import RefusedError
@@ -31,8 +31,8 @@ _PULL = 1.0
 def refit_create() -> Refit:
     """Fit and cross-validate a verifier. It replaces any that waits, and is not used yet."""
     examples, cases = _examples()
-    options = site_options()
-    start, threshold = options.verifier, options.sensitivity.threshold
+    # Not an adopted verifier, which has seen these pairs and would flatter both measures.
+    start, threshold = shipped_verifier(), site_options().sensitivity.threshold
     held_out = np.empty(len(cases))
     for rows, verifier in fit_folds(examples, cases, start, _PULL):
         held_out[rows] = verifier.judge(examples.comparisons[rows])[0]
@@ -42,7 +42,8 @@ def refit_create() -> Refit:
             verifier=fit_verifier(examples, start, _PULL).to_json(),
             confirmed=int(examples.related.sum()),
             dismissed=int((~examples.related).sum()),
-            before=_measures(start.judge(examples.comparisons)[0] >= threshold, examples),
+            before=_measures(start.judge(examples.comparisons)[0] >= threshold, examples)
+            | {"shipped": True},
             after=_measures(held_out >= threshold, examples),
         )
 

@@ -1,18 +1,22 @@
-"""The figures of the overview."""
+"""The figures of the overview. They count recipes, as the history does for each decision."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
-from datetime import date, datetime, time, timedelta
+from collections.abc import Iterable, Mapping
+from datetime import date, timedelta
+from math import ceil
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max, QuerySet, Sum
 from django.db.models.functions import TruncDate
-from django.utils import timezone
 
-from recipes_site.moderation.choices import VERDICTS, Action, CaseKind, CaseStatus, Role, State
-from recipes_site.moderation.models import Case, Member, Ruling
+from recipes_site.moderation.choices import VERDICTS, Action, CaseKind, CaseStatus, State
+from recipes_site.moderation.models import Case, Decision, Member, Ruling
 
-_SCORE_BANDS = (0.99, 0.95, 0.9, 0.8, 0.65, 0.0)
+_SCORE_BANDS = ((0.99, 1.0), (0.95, 0.99), (0.9, 0.95), (0.8, 0.9), (0.65, 0.8), (0.0, 0.65))
+_MOST_COLUMNS = 31
+
+# Recipes, by a label and the action taken on them.
+Counts = Mapping[tuple[Any, str], int]
 
 
 class Tally(NamedTuple):
@@ -30,7 +34,10 @@ class Tally(NamedTuple):
 
 
 class Precision(NamedTuple):
-    """Of the decisions made one by one: those made in bulk say nothing of a case's merit."""
+    """Of the decisions made one by one: those made in bulk say nothing of a case's merit.
+
+    Each list adds up to `overall`. The label None is for recipes without a kind, or a score.
+    """
 
     overall: Tally
     by_kind: list[Tally]
@@ -42,47 +49,60 @@ def open_by_kind() -> list[tuple[CaseKind, int]]:
     return [(CaseKind(kind), count) for kind, count in counts.order_by("-n", "kind")]
 
 
-def decided_by_day(days: int) -> list[Tally]:
-    """Cases hidden and dismissed on each of the last days, today last."""
-    first = timezone.localdate() - timedelta(days=days - 1)
-    verdicts = Ruling.objects.filter(
-        role__in=VERDICTS,
-        decision__at__gte=timezone.make_aware(datetime.combine(first, time.min)),
-        decision__undone=False,
-    )
-    rows = verdicts.values_list(TruncDate("decision__at"), "decision__action")
-    counts: dict[tuple[date, str], int] = {
-        (day, action): count for day, action, count in rows.annotate(Count("case", distinct=True))
-    }
+def decided(decisions: QuerySet[Decision]) -> Tally:
+    """The recipes that these decisions hid and marked as not spam, unless they were undone."""
+    sums = dict(_verdicts(decisions).values_list("action").annotate(Sum("recipes")))
+    return Tally(None, sums.get(Action.HIDE, 0), sums.get(Action.DISMISS, 0))
+
+
+def decided_by_day(decisions: QuerySet[Decision]) -> list[Tally]:
+    """Of the days that have any, in order."""
+    sums = _verdicts(decisions).values_list(TruncDate("at"), "action").annotate(Sum("recipes"))
+    counts = {(day, action): recipes for day, action, recipes in sums}
+    return _tallies(sorted({day for day, _ in counts}), counts)
+
+
+def chart_columns(days: list[Tally], since: date, until: date) -> tuple[list[Tally], int]:
+    """Columns that are labelled with their first day, and how many days each covers."""
+    length = (until - since).days + 1
+    step = ceil(length / _MOST_COLUMNS)
+    columns = [Tally(since + timedelta(days=start), 0, 0) for start in range(0, length, step)]
+    for day, confirmed, dismissed in days:
+        at = (day - since).days // step
+        first, *before = columns[at]
+        columns[at] = Tally(first, before[0] + confirmed, before[1] + dismissed)
+    return columns, step
+
+
+def measured_precision(decisions: QuerySet[Decision]) -> Precision:
+    one_by_one = _verdicts(decisions).filter(bulk=False)
+    overall = decided(one_by_one)
+    # A recipe has a ruling for each case that it was in, and none once it is erased.
+    rulings = Ruling.objects.filter(decision__in=one_by_one, role__in=VERDICTS)
+    recipes = rulings.values_list("decision__action", "decision", "source", "site_id")
+    kinds, bands = Counter[tuple[Any, str]](), Counter[tuple[Any, str]]()
+    for action, *_, kind, score in recipes.annotate(Max("kind"), Max("score")):
+        kinds[kind, action] += 1
+        bands[score and next(band for band in _SCORE_BANDS if score >= band[0]), action] += 1
+    by_kind, by_score = _tallies(CaseKind, kinds), _tallies(_SCORE_BANDS, bands)
+    return Precision(overall, _with_rest(by_kind, overall), _with_rest(by_score, overall))
+
+
+def _verdicts(decisions: QuerySet[Decision]) -> QuerySet[Decision]:
+    return decisions.filter(action__in=(Action.HIDE, Action.DISMISS), undone=False).order_by()
+
+
+def _tallies(labels: Iterable[Any], counts: Counts) -> list[Tally]:
     return [
-        Tally(day, counts.get((day, Action.HIDE), 0), counts.get((day, Action.DISMISS), 0))
-        for day in (first + timedelta(days=offset) for offset in range(days))
+        Tally(label, counts.get((label, Action.HIDE), 0), counts.get((label, Action.DISMISS), 0))
+        for label in labels
     ]
 
 
-def measured_precision() -> Precision:
-    """A decision counts once however many recipes it is about; in the charts, once a kind."""
-    verdicts = Ruling.objects.filter(
-        role__in=VERDICTS, decision__undone=False, decision__bulk=False
-    )
-    groups = verdicts.exclude(kind=CaseKind.EDITED).values_list("decision", "role", "kind")
-    rows = list(groups.annotate(Max("score")))
-    roles = Counter({decision: role for decision, role, *_ in rows}.values())
-
-    def tallies(labels: Iterable[Any], label_of: Callable[[str, float | None], Any]) -> list[Tally]:
-        counts = {label: [0, 0] for label in labels}
-        for _decision, role, kind, score in rows:
-            if (label := label_of(kind, score)) in counts:
-                counts[label][role == Role.CLEARED] += 1
-        return [Tally(label, *found) for label, found in counts.items()]
-
-    bands = list(zip(_SCORE_BANDS, (1.0, *_SCORE_BANDS), strict=False))
-    by_score = tallies(bands, lambda _, score: score and next(b for b in bands if score >= b[0]))
-    return Precision(
-        Tally("", roles[Role.HIDDEN], roles[Role.CLEARED]),
-        [tally for tally in tallies(CaseKind, lambda kind, _: kind) if tally.total],
-        [tally for tally in by_score if tally.total],
-    )
+def _with_rest(parts: list[Tally], whole: Tally) -> list[Tally]:
+    confirmed = whole.confirmed - sum(part.confirmed for part in parts)
+    dismissed = whole.dismissed - sum(part.dismissed for part in parts)
+    return [part for part in (*parts, Tally(None, confirmed, dismissed)) if part.total]
 
 
 def top_reposters(count: int) -> QuerySet[Member, Any]:

@@ -1,6 +1,6 @@
 """Reading who did what, when and why."""
 
-from datetime import timedelta
+from datetime import date, datetime, time, timedelta
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -14,14 +14,23 @@ _RECENT = timedelta(minutes=30)
 
 
 def decisions_matching(
-    *, user: User | None = None, action: str = "", site_id: str = ""
+    *,
+    user: User | None = None,
+    action: str = "",
+    site_id: str = "",
+    since: date | None = None,
+    until: date | None = None,
 ) -> QuerySet[Decision]:
-    """The newest first."""
+    """The newest first. Both days are included."""
     decisions = Decision.objects.select_related("user", "undoes").order_by("-pk")
     if user:
         decisions = decisions.filter(user=user)
     if action:
         decisions = decisions.filter(action=action)
+    if since:
+        decisions = decisions.filter(at__gte=timezone.make_aware(datetime.combine(since, time.min)))
+    if until:
+        decisions = decisions.filter(at__lte=timezone.make_aware(datetime.combine(until, time.max)))
     if site_id:
         naming = Ruling.objects.filter(site_id=site_id).values("decision")
         decisions = decisions.filter(pk__in=naming) | decisions.filter(undoes__in=naming)

@@ -9,6 +9,7 @@ from django.utils.translation import get_language
 from food_db.concepts import Concept
 from food_db.dictionary import Dictionary
 from food_db.text.characters import language_of
+from recipes_site.moderation.history.selectors import decision_to_undo
 from recipes_site.recipes.dictionary import site_dictionary
 
 register = template.Library()
@@ -26,6 +27,7 @@ _TONES = {
 
 register.filter("language_of", language_of)
 register.simple_tag(site_dictionary, name="get_dictionary")
+register.simple_tag(decision_to_undo)
 
 
 @register.filter

@@ -24,7 +24,6 @@ from recipes_site.moderation.comparing.diffs import (
 )
 from recipes_site.moderation.comparing.evidence import case_reason, evidence_for
 from recipes_site.moderation.forms import DecisionForm, FilterForm
-from recipes_site.moderation.history.selectors import decision_to_undo
 from recipes_site.moderation.models import Case, Member
 from recipes_site.moderation.planning.plan import is_newer_only_by_edit
 from recipes_site.moderation.views import cleaned, page_of
@@ -149,7 +148,6 @@ def _show(request: UserRequest, case: Case, **extra: Any) -> HttpResponse:
         "related": Case.objects.filter(pk__in=elsewhere.values("case")).order_by("pk"),
         "changes": changes[:_CHANGES_SHOWN],
         "claim": claims_in_force().filter(case=case).select_related("user").first(),
-        "last": decision_to_undo(request.user),
         "form": FilterForm(request.GET),
     }
     return render(request, "moderation/case.html", context | extra)

@@ -9,7 +9,6 @@ from recipes_site.moderation.choices import SINGLE_KINDS, State
 from recipes_site.moderation.decisions import RefusedError, recipes_unfold
 from recipes_site.moderation.folding import folds_in_search
 from recipes_site.moderation.forms import UnfoldForm
-from recipes_site.moderation.history.selectors import decision_to_undo
 from recipes_site.moderation.models import Member
 from recipes_site.moderation.views import cleaned, page_of, refusal_shown
 from recipes_site.recipes.models import Recipe
@@ -24,7 +23,6 @@ def folds(request: UserRequest) -> HttpResponse:
     context = {
         "page": page,
         "rows": [(fold, recipes.get(fold["first"])) for fold in page],
-        "last": decision_to_undo(request.user),
     }
     return render(request, "moderation/folds.html", context)
 

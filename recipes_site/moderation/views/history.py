@@ -2,7 +2,9 @@ from django.contrib import messages
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -11,8 +13,9 @@ from recipes_site.moderation.choices import Role
 from recipes_site.moderation.decisions import decision_undo
 from recipes_site.moderation.forms import HistoryForm, NoteForm
 from recipes_site.moderation.history.exporting import decision_lines, decisions_csv
+from recipes_site.moderation.history.overview import decided
 from recipes_site.moderation.history.selectors import decisions_matching
-from recipes_site.moderation.models import Case
+from recipes_site.moderation.models import Case, Decision
 from recipes_site.moderation.views import cleaned, page_of, refusal_shown
 
 
@@ -21,10 +24,17 @@ from recipes_site.moderation.views import cleaned, page_of, refusal_shown
 @never_cache
 def history(request: UserRequest) -> HttpResponse:
     form = HistoryForm(request.GET)
-    decisions = decisions_matching(**form.cleaned_data) if form.is_valid() else []
+    decisions = (
+        decisions_matching(**form.cleaned_data) if form.is_valid() else Decision.objects.none()
+    )
     page = page_of(request, decisions, 50)
     cases = Case.objects.filter(pk__in=[decision.case_id for decision in page])
-    context = {"form": form, "page": page, "titles": dict(cases.values_list("pk", "keeper__title"))}
+    context = {
+        "form": form,
+        "page": page,
+        "titles": dict(cases.values_list("pk", "keeper__title")),
+        "decided": decided(decisions),
+    }
     return render(request, "moderation/history.html", context)
 
 
@@ -55,8 +65,21 @@ def undo(request: UserRequest, pk: int) -> HttpResponse:
     decision = get_object_or_404(decisions_matching(), pk=pk)
     with refusal_shown(request):
         decision_undo(decision=decision, user=request.user, **cleaned(NoteForm(request.POST)))
-        messages.success(request, _("Undone."))
+        messages.success(request, _("Undone: %(what)s") % {"what": _summary(decision)})
     target = request.POST.get("next", "")
     if target.startswith("/") and url_has_allowed_host_and_scheme(target, None):
         return redirect(target)
     return redirect("moderation:history")
+
+
+def _summary(decision: Decision) -> str:
+    """What it did, to how many recipes, and to which or whose."""
+    parts = [decision.get_action_display()]
+    if count := decision.recipes:
+        parts.append(
+            ngettext("%(number)s recipe", "%(number)s recipes", count) % {"number": f"{count:,}"}
+        )
+    named = decision.rulings.exclude(role=Role.WITNESS).values_list("recipe__title", flat=True)
+    case = decision.case_id and _("Case %(number)s") % {"number": decision.case_id}
+    title = Truncator(named.first() or "").chars(60) if not decision.bulk else ""
+    return " · ".join(filter(None, [*parts, decision.author or title, case]))

@@ -9,14 +9,11 @@ from django.views.decorators.http import require_POST, require_safe
 from recipes_site.accounts.decorators import UserRequest, moderator_required
 from recipes_site.moderation.cases.queue import case_take_next, cases_matching, claims_of_others
 from recipes_site.moderation.forms import FilterForm
-from recipes_site.moderation.history import overview as figures
-from recipes_site.moderation.history.selectors import decision_to_undo
 from recipes_site.moderation.models import Case
 from recipes_site.moderation.views import page_of
 from recipes_site.runs.selectors import published_run
 
 _CASES_A_PAGE = 50
-_DAYS_CHARTED = 28
 
 
 @moderator_required
@@ -34,7 +31,6 @@ def queue(request: UserRequest) -> HttpResponse:
         "form": form,
         "page": page,
         "rows": [(cases[pk], holders.get(pk)) for pk in pks],
-        "last": decision_to_undo(request.user),
         "run": published_run(),
     }
     return render(request, "moderation/queue.html", context)
@@ -49,18 +45,3 @@ def take_next(request: UserRequest) -> HttpResponse:
     if cases_matching(form.wanted).filter(pending__gt=0).exists():
         messages.info(request, _("The cases left are those you skipped or that others have open."))
     return redirect(reverse("moderation:queue") + form.query)
-
-
-@moderator_required
-@require_safe
-def overview(request: UserRequest) -> HttpResponse:
-    kinds, days = figures.open_by_kind(), figures.decided_by_day(_DAYS_CHARTED)
-    context = {
-        "kinds": kinds,
-        "open": sum(count for _kind, count in kinds),
-        "days": days,
-        "busiest": max(day.total for day in days),
-        "precision": figures.measured_precision(),
-        "reposters": list(figures.top_reposters(8)),
-    }
-    return render(request, "moderation/overview.html", context)

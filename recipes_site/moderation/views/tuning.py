@@ -16,7 +16,7 @@ from recipes_site.moderation.choices import CaseKind, State
 from recipes_site.moderation.comparing.refitting import FEWEST_CASES, refit_adopt, refit_create
 from recipes_site.moderation.decisions import RefusedError
 from recipes_site.moderation.history.overview import measured_precision
-from recipes_site.moderation.models import Refit
+from recipes_site.moderation.models import Decision, Refit
 from recipes_site.moderation.planning.plan import Planned
 from recipes_site.moderation.planning.updates import CaseUpdate
 from recipes_site.moderation.views import page_of, refusal_shown
@@ -61,7 +61,7 @@ def verifier(request: UserRequest) -> HttpResponse:
     context = {
         "refit": refit,
         "shipped": site_options().verifier == shipped_verifier(),
-        "precision": measured_precision(),
+        "precision": measured_precision(Decision.objects.all()),
         "fewest": FEWEST_CASES,
     }
     return render(request, "moderation/verifier.html", context)

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 from recipes_site.accounts.decorators import UserRequest, admin_required
 from recipes_site.detection.verifying.verifier import shipped_verifier
 from recipes_site.errors import UserError
+from recipes_site.recipes.models import Recipe
 from recipes_site.runs import publishing, services
 from recipes_site.runs.forms import SECOND_STAGES, SENSITIVITIES, StartForm, equipment_names
 from recipes_site.runs.lifecycle import runs_supervise
@@ -30,6 +31,7 @@ def history(request: HttpRequest) -> HttpResponse:
         "page": page,
         "published": published_run(),
         "settings": site_settings(),
+        "has_recipes": Recipe.objects.exists,
         "live": " ".join(f"{run.pk}:{run.state}" for run in page if run.is_active),
     }
     return render(request, "runs/history.html", context)

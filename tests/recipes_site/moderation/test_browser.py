@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from recipes_site.moderation.models import Decision
-from tests.support.browser import PHONE, assert_accessible
+from tests.support.browser import PHONE, assert_accessible, press
 from tests.support.moderation import NASU, STEW, hidden_ids
 
 
@@ -11,13 +11,6 @@ def queue(transactional_db, stews, post, recluster):
     post("n1", NASU, author="cho")
     post("n2", NASU, day=2, author="dai", title="簡単♪なすの味噌炒め")
     recluster()
-
-
-def press(page, key):
-    """A key that loads a page."""
-    page.wait_for_selector("html[data-ready]")
-    with page.expect_navigation():
-        page.keyboard.press(key)
 
 
 def review(open_page, user, **options):

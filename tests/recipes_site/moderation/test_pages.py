@@ -5,7 +5,6 @@ from django.urls import reverse
 
 from recipes_site.detection.verifying.verifier import Verifier, shipped_verifier
 from recipes_site.moderation import decisions as d
-from recipes_site.moderation.history.overview import decided_by_day, measured_precision
 from recipes_site.moderation.models import Case, Decision, Fold, Refit
 from recipes_site.runs.selectors import site_options
 from tests.support.moderation import DEMO, NASU, STEW, STEW_TWEAK, THIN, case_of, decide, hidden_ids
@@ -131,25 +130,6 @@ def test_the_history_downloads_safely(case, moderator, moderator_client):
     assert [row.split(",")[2:6] for row in rows] == [["momo", "hide", "False", "'@SUM(A1)"]] * 2
 
 
-def test_precision_counts_standing_decisions(mixed, moderator):
-    first, second, third = Case.objects.order_by("pk")
-    decide(d.case_hide, first, moderator)
-    decide(d.case_dismiss, second, moderator)
-    d.decision_undo(decision=decide(d.case_hide, third, moderator), user=moderator)
-    precision = measured_precision()
-    assert precision.overall.share == 0.5
-    assert precision.by_kind == [("repost", 1, 0), ("copy", 0, 1)]
-    assert decided_by_day(2)[-1][1:] == (1, 1)
-
-
-def test_a_decision_on_several_kinds_counts_once(case, post, recluster, moderator):
-    post("d", day=4, author="bob")
-    recluster()
-    decide(d.case_hide, case, moderator)
-    precision = measured_precision()
-    assert (precision.overall.total, len(precision.by_kind)) == (1, 2)
-
-
 def test_a_refit_learns_from_decisions_and_is_adopted(call, recluster, admin_user, admin_client):
     url = reverse("moderation:verifier")
     assert "There are 0 and 0" in admin_client.post(url, {"action": "refit"}, follow=True).text
@@ -165,7 +145,11 @@ def test_a_refit_learns_from_decisions_and_is_adopted(call, recluster, admin_use
     assert site_options().verifier == shipped_verifier()
     admin_client.post(url, {"action": f"adopt:{refit.pk}"})
     assert site_options().verifier == Verifier.from_json(refit.verifier) != shipped_verifier()
-    admin_client.post(url, {"action": "revert"})
+
+    # The adopted one has seen these pairs, so it is no yardstick and no start for the next.
+    assert "In use" not in admin_client.post(url, {"action": "refit"}, follow=True).text
+    assert (Refit.objects.get().before, Refit.objects.get().after) == (refit.before, refit.after)
+    assert "In use" in admin_client.post(url, {"action": "revert"}, follow=True).text
     assert site_options().verifier == shipped_verifier()
 
 

@@ -16,12 +16,37 @@ function select(item) {
   item.classList.add("selected");
 }
 
-function move(step) {
-  const item = items[items.indexOf(selected) + step];
-  if (!item) return;
+function show(item) {
   select(item);
   item.focus({ preventScroll: true });
   item.scrollIntoView({ block: item.matches("article") ? "start" : "nearest" });
+}
+
+function move(step, mayTurnPage) {
+  const item = items[items.indexOf(selected) + step];
+  const link = document.querySelector(`.pagination [rel="${step > 0 ? "next" : "prev"}"]`);
+  if (item) show(item);
+  else if (link && selected && mayTurnPage) {
+    remember(link.href, { index: step > 0 ? 0 : -1 });
+    link.click();
+  }
+}
+
+// Every action loads a page, so the selection is handed on to it.
+const nameOf = (item) => item.id || item.getAttribute("aria-labelledby");
+
+function remember(address, place) {
+  sessionStorage.setItem("niban-place", JSON.stringify({ address: address.split("#")[0], ...place }));
+}
+
+function rememberedItem() {
+  const place = JSON.parse(sessionStorage.getItem("niban-place"));
+  sessionStorage.removeItem("niban-place");
+  if (place?.address !== location.href.split("#")[0]) return null;
+  // A decided member moves to the end of the case, and the next undecided one takes its place.
+  const isNext = (item) => place.passed && !place.passed.includes(nameOf(item)) && item.querySelector('[data-key="d"]');
+  const isSame = (item) => place.name && nameOf(item) === place.name;
+  return items.find(isNext) ?? items.find(isSame) ?? items.at(Math.min(place.index, items.length - 1));
 }
 
 function press(key) {
@@ -48,20 +73,24 @@ document.addEventListener("keydown", (event) => {
 
   const step = { j: 1, k: -1 }[event.key];
   const helping = document.querySelector(":popover-open") && event.key !== "?";
-  if (step) move(step);
-  else if ("ready" in root.dataset && !event.repeat && !helping && press(event.key)) event.preventDefault();
+  const isMeant = "ready" in root.dataset && !event.repeat && !helping;
+  // Another page would not have the note that is being written.
+  if (step) move(step, isMeant && !document.querySelector("textarea")?.value);
+  else if (isMeant && press(event.key)) event.preventDefault();
 });
 
 document.addEventListener("submit", (event) => {
-  if ("sent" in root.dataset) event.preventDefault();
-  root.dataset.sent = "";
+  const decided = event.submitter?.closest("[data-item]");
+  const item = decided ?? selected;
+  const index = items.indexOf(item);
+  const passed = decided && items.slice(0, index + 1).map(nameOf);
+  if (decided || index > 0) remember(location.href, { index, name: nameOf(item), passed });
   delete root.dataset.ready;
   // The request may be stopped, or fail, and leave this page where it is.
   setTimeout(wake, 5000);
 });
 
 function wake() {
-  delete root.dataset.sent;
   root.dataset.ready = "";
 }
 
@@ -71,7 +100,9 @@ switchedOn.checked = localStorage.getItem("niban-keys") !== "off";
 switchedOn.addEventListener("change", () => localStorage.setItem("niban-keys", switchedOn.checked ? "on" : "off"));
 
 for (const item of items) item.addEventListener("focusin", () => select(item));
-if (items[0]?.matches("article")) select(items[0]);
+const remembered = rememberedItem();
+if (remembered) show(remembered);
+else if (items[0]?.matches("article")) select(items[0]);
 
 // On a phone, the tabs scroll sideways.
 const tab = document.querySelector(".tabs [aria-current]");
