@@ -11,6 +11,7 @@ from recipes_site.recipes.services import recipes_lock
 from recipes_site.runs import blobs
 from recipes_site.runs.lifecycle import runs_lock
 from recipes_site.runs.models import Run, State
+from recipes_site.runs.services import options_update
 from recipes_site.runs.signals import run_published
 
 # How many trials, and how many published runs over a query, keep their results.
@@ -58,6 +59,10 @@ def run_restore(*, run: Run) -> Run:
 
 def _publish(run: Run) -> Run:
     if run.is_whole:
+        # Or else the next scheduled run would quietly undo a trial, or the going back from one.
+        if run.trial or Run.objects.filter(state=State.PUBLISHED, query="", trial=True).exists():
+            chosen = vars(run.options).items()
+            options_update(**{name: value for name, value in chosen if name != "verifier"})
         Run.objects.filter(state=State.PUBLISHED).update(state=State.REPLACED)
     run.state, run.published_at = State.PUBLISHED, timezone.now()
     run.save()

@@ -1,14 +1,15 @@
-"""The admin's page. A new secret is in the answer to its POST alone, never in a session."""
+"""The admin's page."""
 
 from django import forms
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from recipes_site.accounts.decorators import admin_required
+from recipes_site.accounts.new_secrets import redirect_with_secret, render_with_secret
 from recipes_site.errors import UserError
 from recipes_site.webhooks.delivery import (
     events_waiting,
@@ -32,18 +33,17 @@ class WebhookForm(forms.Form):
 @admin_required
 @never_cache
 def webhooks(request: HttpRequest) -> HttpResponse:
-    form, secret = WebhookForm(request.POST or None), None
+    form = WebhookForm(request.POST or None)
     if form.is_valid():
         try:
-            secret = webhook_create(**form.cleaned_data).secret
-            form = WebhookForm()
+            return redirect_with_secret(request, webhook_create(**form.cleaned_data).secret)
         except UserError as error:
             form.add_error("url", str(error))
     rows = [
         (each, events_waiting(each).count(), next_attempt(each))
         for each in Webhook.objects.order_by("-pk")
     ]
-    return render(request, "webhooks/list.html", {"form": form, "secret": secret, "webhooks": rows})
+    return render_with_secret(request, "webhooks/list.html", {"form": form, "webhooks": rows})
 
 
 @admin_required

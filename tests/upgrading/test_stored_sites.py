@@ -10,7 +10,6 @@ from pathlib import Path
 
 import psycopg
 import pytest
-from django.apps import apps
 from django.conf import global_settings
 from django.db import connection
 from django.test import Client
@@ -24,6 +23,7 @@ from recipes_site.lab.models import Experiment
 from recipes_site.operations.archive import archive_read
 from recipes_site.runs.selectors import site_options, site_settings
 from recipes_site.uploads.models import Upload
+from recipes_site.webhooks.models import Webhook
 
 RELEASE = Path(__file__).with_name("0.1.0")
 
@@ -93,11 +93,6 @@ def hidden(recipes):
     return {recipe["id"] for recipe in recipes if recipe["hidden"]}
 
 
-def model(name):
-    """Whichever app has it now."""
-    return next(each for each in apps.get_models() if each.__name__ == name)
-
-
 def work_until_idle():
     """What beat and a worker do, in this thread."""
     app.loader.import_default_modules()
@@ -119,7 +114,7 @@ def test_a_site_carries_on_after_the_upgrade(origin, request, delivered, setting
     request.getfixturevalue(origin)
     bootstrap.migrate()
     url, requests = delivered
-    model("Webhook").objects.update(url=url)
+    Webhook.objects.update(url=url)
     Experiment.objects.update(created_at=timezone.now())  # they are kept for a week
 
     assert_whole()

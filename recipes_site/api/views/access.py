@@ -1,12 +1,13 @@
-"""Tokens. A new secret is in the answer to its POST alone, never in a session."""
+"""The admin's page of tokens."""
 
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from recipes_site.accounts.decorators import admin_required
+from recipes_site.accounts.new_secrets import redirect_with_secret, render_with_secret
 from recipes_site.api.forms import TokenForm
 from recipes_site.api.models import Token
 from recipes_site.api.tokens import token_create, token_revoke
@@ -16,16 +17,16 @@ from recipes_site.errors import UserError
 @admin_required
 @never_cache
 def tokens(request: HttpRequest) -> HttpResponse:
-    form, secret = TokenForm(request.POST or None), None
+    form = TokenForm(request.POST or None)
     if form.is_valid():
         try:
             _, secret = token_create(**form.cleaned_data)
-            form = TokenForm()
+            return redirect_with_secret(request, secret)
         except UserError as error:
             form.add_error(None, str(error))
     listed = Token.objects.select_related("user")
     listed = listed.order_by(F("revoked_at").desc(nulls_first=True), "-pk")
-    return render(request, "api/tokens.html", {"form": form, "secret": secret, "tokens": listed})
+    return render_with_secret(request, "api/tokens.html", {"form": form, "tokens": listed})
 
 
 @admin_required

@@ -1,6 +1,6 @@
 """Starting, following, publishing and restoring runs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 
@@ -83,7 +83,7 @@ def start(request: UserRequest, match: services.Matcher) -> HttpResponse:
 @require_POST
 def cancel(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
-    if not services.run_cancel(run=run):
+    if not services.run_cancel(run=run) and run.state != State.CANCELLED:
         messages.warning(request, _("The run had already ended."))
     return redirect(run)
 
@@ -102,8 +102,11 @@ def retry(request: UserRequest, pk: int, match: services.Matcher) -> HttpRespons
 def publish(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
     with _refusal_shown(request):
-        publishing.run_publish(run=run)
-        messages.success(request, _("The run is published."))
+        _unless_published(publishing.run_publish, run)
+        if run.is_whole:
+            messages.success(request, _("The run is published. Its settings are now the site's."))
+        else:
+            messages.success(request, _("The run is published."))
     return redirect(run)
 
 
@@ -112,9 +115,18 @@ def publish(request: HttpRequest, pk: int) -> HttpResponse:
 def restore(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
     with _refusal_shown(request):
-        publishing.run_restore(run=run)
+        _unless_published(publishing.run_restore, run)
         messages.success(request, _("The run is restored. All decisions are kept."))
     return redirect(run)
+
+
+def _unless_published(publish: Callable[..., Run], run: Run) -> None:
+    """A second click finds its wish granted, which is no error."""
+    try:
+        publish(run=run)
+    except UserError:
+        if not Run.objects.filter(pk=run.pk, state=State.PUBLISHED).exists():
+            raise
 
 
 @contextmanager

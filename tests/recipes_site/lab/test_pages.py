@@ -157,3 +157,12 @@ def test_a_moderator_follows_an_upload_on_a_phone(open_page, moderator, work, di
     assert page.locator(".lab-column").count() == 5
     assert "カレー" in page.locator(".lab-column").nth(1).inner_text()
     assert_accessible(page)
+
+
+def test_a_trees_clusters_are_counted_at_its_leaves(experiment, work, post_lab):
+    work()
+    options = {"bisection-n_clusters": 12, "bisection-tree": "on"}
+    post_lab(experiment.get_absolute_url(), mode="bisection", **options)
+    work()
+    summary = experiment.trials.last().summary
+    assert summary["n_clusters"] == summary["curve"][-1][0] == 12 > len(summary["entries"])

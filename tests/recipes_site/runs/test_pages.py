@@ -102,7 +102,7 @@ def test_a_trial_is_followed_published_and_undone(open_page, admin_user, recipes
     assert_accessible(page)
     execute_waiting_shards()
     page.get_by_role("button", name="Publish").click()
-    expect(page.get_by_role("status")).to_have_text("The run is published.")
+    expect(page.get_by_role("status")).to_contain_text("The run is published.")
     assert published_run() != first
     page.goto(url("detail", first.pk))
     page.get_by_role("button", name="Restore this run").click()
@@ -120,3 +120,23 @@ def test_browsing_in_japanese_on_a_phone(open_page, admin_user, recipes, reclust
     expect(page.locator(".treemap")).to_have_count(0)  # one cluster makes no picture
     page.get_by_role("table").get_by_role("link").click()
     expect(page.get_by_role("heading", level=2)).to_have_text("麻婆茄子")
+
+
+def test_publishing_twice_is_no_error(admin_client, recipes, recluster):
+    first, trial = recluster(), recluster(trial=True)
+    for action, run in [
+        ("publish", trial),
+        ("publish", trial),
+        ("restore", first),
+        ("restore", first),
+    ]:
+        assert "notice error" not in admin_client.post(url(action, run.pk), follow=True).text
+        assert published_run() == run
+    assert "notice error" in admin_client.post(url("publish", trial.pk), follow=True).text
+
+
+def test_an_empty_site_links_to_what_comes_next(admin_client, make_recipe):
+    for page in ("/", url("list")):
+        assert 'href="/uploads/"' in admin_client.get(page).text.partition('class="empty"')[2]
+    make_recipe()
+    assert url("start") in admin_client.get(url("list")).text.partition('class="empty"')[2]

@@ -1,11 +1,14 @@
+from dataclasses import replace
+
 import pytest
 
+from recipes_site.detection.verifying.verifier import shipped_verifier
 from recipes_site.errors import UserError
 from recipes_site.runs.models import Run, State
 from recipes_site.runs.publishing import KEPT, run_publish, run_restore
 from recipes_site.runs.results import run_findings
-from recipes_site.runs.selectors import published_run
-from recipes_site.runs.services import run_start
+from recipes_site.runs.selectors import published_run, site_options
+from recipes_site.runs.services import run_start, verifier_adopt
 from tests.support.runs import execute_waiting_shards
 
 pytestmark = pytest.mark.usefixtures("recipes")
@@ -77,3 +80,13 @@ def test_old_trials_expire(recluster):
     oldest, *_ = (recluster(trial=True) for _ in range(KEPT + 1))
     assert states() == [State.EXPIRED] + [State.READY] * KEPT
     assert not oldest.blobs.exists()
+
+
+def test_a_published_trial_keeps_its_settings_until_it_is_taken_back(recluster):
+    first, trial = recluster(), recluster(trial=True, alpha=3.0, sensitivity="broad")
+    verifier_adopt(verifier=(adopted := replace(shipped_verifier(), copy={"bias": 1.0})))
+    assert site_options().alpha == first.options.alpha
+    run_publish(run=trial)
+    assert site_options() == replace(trial.options, verifier=adopted)
+    run_restore(run=first)
+    assert site_options() == replace(first.options, verifier=adopted)
