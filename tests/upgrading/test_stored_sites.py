@@ -17,13 +17,15 @@ from django.utils import timezone
 from standardwebhooks import Webhook as Signer
 
 from recipes_site import bootstrap
-from recipes_site.celery import app
 from recipes_site.cli import main
+from recipes_site.jobs.kinds import KINDS
+from recipes_site.jobs.runner import jobs_tick
 from recipes_site.lab.models import Experiment
 from recipes_site.operations.archive import archive_read
 from recipes_site.runs.selectors import site_options, site_settings
 from recipes_site.uploads.models import Upload
 from recipes_site.webhooks.models import Webhook
+from tests.support.jobs import let_jobs_fall_due, work_off
 
 RELEASE = Path(__file__).with_name("0.1.0")
 
@@ -94,23 +96,16 @@ def hidden(recipes):
 
 
 def work_until_idle():
-    """What beat and a worker do, in this thread."""
-    app.loader.import_default_modules()
-    with app.connection_for_read() as broker:
-        queues = [broker.SimpleQueue(queue) for queue in app.amqp.queues.values()]
-        for _ in range(4):  # the erasure waits for one run, and then for another
-            for entry in app.conf.beat_schedule.values():
-                app.tasks[entry["task"]](*entry.get("args", ()))
-            while waiting := next((queue for queue in queues if queue.qsize()), None):
-                (message := waiting.get_nowait()).ack()
-                arguments, options, _ = message.payload
-                app.tasks[message.headers["task"]](*arguments, **options)
+    for _ in range(3):  # the erasure waits for one run, and then for another
+        let_jobs_fall_due()
+        jobs_tick()
+        for name in KINDS:
+            work_off(name)
 
 
 @pytest.mark.parametrize("origin", ["home", "backup"])
 def test_a_site_carries_on_after_the_upgrade(origin, request, delivered, settings):
     settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS
-    app.control.purge()  # of what other tests sent
     request.getfixturevalue(origin)
     bootstrap.migrate()
     url, requests = delivered

@@ -103,7 +103,7 @@ def publish(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
     with _refusal_shown(request):
         _unless_published(publishing.run_publish, run)
-        if run.is_whole:
+        if run.trial and run.is_whole:
             messages.success(request, _("The run is published. Its settings are now the site's."))
         else:
             messages.success(request, _("The run is published."))

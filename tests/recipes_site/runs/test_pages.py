@@ -32,12 +32,12 @@ def test_every_page_is_for_admins_only(client, moderator):
 
 @pytest.mark.parametrize("action", ["cancel", "retry", "publish", "restore"])
 def test_an_action_needs_a_post_and_a_run_that_allows_it(action, admin_client, recluster):
-    run = recluster()
+    run, *_ = [recluster() for _ in range(3)]
     assert admin_client.get(url(action, run.pk)).status_code == 405
-    assert admin_client.post(url(action, run.pk + 1)).status_code == 404
+    assert admin_client.post(url(action, run.pk + 3)).status_code == 404
     [message] = admin_client.post(url(action, run.pk), follow=True).context["messages"]
     assert message.level_tag in ("warning", "error")
-    assert Run.objects.get().published_at == run.published_at
+    assert Run.objects.get(pk=run.pk).published_at == run.published_at
 
 
 @pytest.mark.parametrize(("button", "trial"), [({}, True), ({"publish": ""}, False)])
