@@ -95,7 +95,9 @@ def _site_texts() -> tuple[list[tuple[str, str]], Dictionary]:
 
 def _categorised_texts(args: Namespace) -> Iterator[tuple[str, str]]:
     # The recipe readers know every format of table: borrow two of a recipe's fields.
-    options = ReadOptions({"title": args.text, "description": args.category})
+    options = ReadOptions(
+        {"title": args.text, "description": args.category, "status": ""}, lenient=True
+    )
     try:
         for batch in read(args.file, options):
             yield from ((row.description, row.title) for row in batch.records if row.description)

@@ -63,7 +63,7 @@ def _read_upload(builder: CorpusBuilder, experiment: Experiment, file: bytes) ->
             read_file(
                 builder,
                 path,
-                ReadOptions(IGNORED_FIELDS),
+                ReadOptions(IGNORED_FIELDS, lenient=True),
                 lambda rejection: _note(experiment, rejection.place, rejection.cause),
                 name=experiment.file_name,
                 form=experiment.file_format,

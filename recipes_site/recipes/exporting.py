@@ -64,6 +64,7 @@ def schema_org(record: Record) -> dict[str, Any]:
         "author": {"@type": "Person", "name": record.author} if record.author else None,
         "datePublished": record.posted_at,
         "creativeWorkStatus": record.status,
+        "niban_links": record.links,
         "niban_posted_precision": record.posted_precision,
         "niban_source": record.source,
         "niban_edited_at": record.edited_at,

@@ -47,6 +47,8 @@ class Recipe(models.Model):
     directions = BulkJSONField(default=list, blank=True)
     description = models.TextField(blank=True)
     comments = BulkJSONField(default=list, blank=True)
+    # The targets of the links that its HTML had, where an advertisement may hide.
+    links = BulkJSONField(default=list, blank=True)
 
     objects = RecipeQuerySet.as_manager()
 

@@ -14,7 +14,7 @@ from recipes_site.recipes.record import FIELDS, PRECISIONS, Record
 
 # Titles this alike (out of 100) are taken for one title, edited.
 SAME_TITLE = 75
-_NO_FIELDS = frozenset[str]()
+_AS_STORED = {"missing": frozenset[str](), "written_date": None, "former": None, "hidden": False}
 
 # A recipe's source, and its id on that site.
 Identity = tuple[str, str]
@@ -45,7 +45,7 @@ def content_hash(record: Record) -> str:
 def revised(record: Record, stored: Stored | None) -> Record:
     """The whole recipe after saving `record`: a field that its file lacked stays as it was."""
     if stored is None:
-        return replace(record, missing=_NO_FIELDS, written_date=None)
+        return replace(record, **_AS_STORED)
     kept = {name: getattr(stored.record, name) for name in record.missing}
     kept |= {"source": record.source, "id": record.id, "edited_at": stored.record.edited_at}
     if record.posted_at == stored.record.posted_at and "posted_precision" in record.missing:
@@ -54,7 +54,7 @@ def revised(record: Record, stored: Stored | None) -> Record:
         kept["posted_precision"] = max(both, key=PRECISIONS.index)
     elif "posted_at" not in record.missing:
         kept.pop("posted_precision", None)
-    return replace(record, **kept, missing=_NO_FIELDS, written_date=None)
+    return replace(record, **kept, **_AS_STORED)
 
 
 def outcome(record: Record, stored: Stored | None) -> Outcome:

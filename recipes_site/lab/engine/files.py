@@ -67,7 +67,7 @@ def _recipes(path: Path, name: str, options: ReadOptions) -> Found:
 def _snippets(path: Path, name: str, options: ReadOptions) -> Found:
     """As recipes, except that an excerpt needs no title, and dates and states mean nothing."""
     mapping = text_mapping(column_names(path, name, options), options)
-    options = replace(options, mapping=mapping)
+    options = replace(options, mapping=mapping, lenient=True)
     converter = Converter(options)
     for number, (place, row) in enumerate(Walk(path, name, options).rows(), 1):
         if isinstance(row, str):

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from clustering.matrix_files import CLUTO_HEADER
-from recipes_site.recipes.readers import ReadOptions, UnreadableFileError
+from recipes_site.recipes.readers import Inventory, ReadOptions, UnreadableFileError
 from recipes_site.recipes.readers.columns import fold, match_columns
 from recipes_site.recipes.readers.containers import Walk, files_under
 from recipes_site.recipes.readers.formats import BY_SUFFIX, delimited, table
@@ -52,12 +52,14 @@ def guess_format(path: Path, name: str, options: ReadOptions) -> str:
 
 def column_names(path: Path, name: str, options: ReadOptions) -> list[str]:
     """The header of a table, or the keys of the first records. Reading reports what is wrong."""
-    names: list[str] = []
-    rows = Walk(path, name, replace(options, on_header=names.extend)).rows()
+    inventory = Inventory()
     with suppress(UnreadableFileError):
+        rows = Walk(path, name, replace(options, inventory=inventory)).rows()
         for _, row in islice(rows, table.HEADER_ROWS):
-            names += row if isinstance(row, dict) else ["title"] * isinstance(row, str)
-    return list(dict.fromkeys(names))
+            inventory.meet(
+                row if isinstance(row, dict) else {"title": row} if type(row) is str else {}
+            )
+    return list(inventory.samples)
 
 
 def text_mapping(names: list[str], options: ReadOptions) -> dict[str, str]:

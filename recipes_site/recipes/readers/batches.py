@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from pathlib import Path
 
 from recipes_site.recipes.readers.containers import Walk, files_under
 from recipes_site.recipes.readers.converter import Converter
-from recipes_site.recipes.readers.errors import BadRecordError, Message, UnreadableFileError
+from recipes_site.recipes.readers.errors import BadRecordError, UnreadableFileError
+from recipes_site.recipes.readers.files import Row
+from recipes_site.recipes.readers.inventory import Inventory
 from recipes_site.recipes.readers.options import ReadOptions
 from recipes_site.recipes.record import Record
 
@@ -48,36 +51,46 @@ def read(
     *,
     name: str | None = None,
     rows: int = BATCH_ROWS,
+    inventory: Inventory | None = None,
 ) -> Iterator[Batch]:
     """Stream the recipes of a file, a folder, or standard input ("-").
 
     `name` stands for the path in places and messages, and its suffix tells the format.
+    `inventory` is filled with what became of the columns.
     UnreadableFileError can come after some batches, as when a file is cut short.
     """
-    options = options or ReadOptions()
+    options = replace(options or ReadOptions(), inventory=inventory or Inventory())
     name = name or ("standard input" if str(path) == "-" else str(path))
-    walk, converter = Walk(path, name, options), Converter(options)
-    batch, position, full_at = Batch(), 0, BATCH_CHARACTERS
-    for number, (place, row) in enumerate(walk.rows(), 1):
+    walk, position = Walk(path, name, options), 0
+    for batch in read_rows(walk.rows(), options, name=name, size=rows):
+        batch.bytes_read = max(walk.position - position, 0)
+        position += batch.bytes_read
+        yield batch
+
+
+def read_rows(
+    rows: Iterable[Row], options: ReadOptions, *, name: str, size: int = BATCH_ROWS
+) -> Iterator[Batch]:
+    """As `read`, for places with their dicts."""
+    converter, inventory = Converter(options), options.inventory
+
+    def checked(batch: Batch, at_end: bool) -> Batch:
+        for table in inventory.skipped if at_end else ():
+            converter.doubts.note_table(table)
+        if causes := list(converter.refusals(at_end)):
+            raise UnreadableFileError(name, causes[0])
+        inventory.statuses.update(map(attrgetter("status"), batch.records))
+        inventory.generated_ids += list(map(attrgetter("id"), batch.records)).count(None)
+        return batch
+
+    batch, full_at = Batch(), BATCH_CHARACTERS
+    for number, (place, row) in enumerate(rows, 1):
         try:
             batch.records.append(converter.record(row))
             batch.places.append(place)
         except BadRecordError as error:
             batch.rejections.append(Rejection(place, error.cause))
-        if number % rows == 0 or converter.characters > full_at:
-            batch.bytes_read = max(walk.position - position, 0)
-            position += batch.bytes_read
-            yield batch
+        if number % size == 0 or converter.characters > full_at:
+            yield checked(batch, at_end=False)
             batch, full_at = Batch(), converter.characters + BATCH_CHARACTERS
-    if absent := converter.absent_columns():
-        cause = Message("it lacks the column %(name)r", "--map names it", name=absent[0])
-        raise UnreadableFileError(name, cause)
-    if lists := converter.overlooked_lists():
-        cause = Message(
-            "no key of ingredients or directions among %(names)s",
-            "name them with --map ingredients=KEY --map directions=KEY",
-            names=", ".join(map(repr, lists[:20])),
-        )
-        raise UnreadableFileError(name, cause)
-    batch.bytes_read = max(walk.position - position, 0)
-    yield batch
+    yield checked(batch, at_end=True)

@@ -3,7 +3,7 @@
 import os
 import re
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path, PurePath
@@ -21,13 +21,15 @@ from recipes_site.recipes.readers.files import (
     Opener,
     Row,
 )
-from recipes_site.recipes.readers.formats import nii
+from recipes_site.recipes.readers.formats import nii, unread
+from recipes_site.recipes.readers.joining import gathered
 from recipes_site.recipes.readers.opening import gunzipped, naming_errors, seekable, unpacked
 from recipes_site.recipes.readers.options import ReadOptions
 
 _SUFFIXES = {*formats.BY_SUFFIX, ".txt", ".zip", ".gz", ".paprikarecipes", ".paprikarecipe"}
 # Hidden files, what macOS and Excel leave behind, and the assets of a saved page.
-_CLUTTER = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$)|_files/.*\.html?$")
+_CLUTTER = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$)|_files/.*\.(html?|js|css)$|/$")
+_UNLISTED = re.compile(rf"(?i){_CLUTTER.pattern}|\.(jpe?g|png|gif|webp|heic|avif|svg|ico)$")
 _HELD_BYTES = 2 * limits.MIB
 
 
@@ -47,7 +49,8 @@ class Walk:
         path = self._path
         with naming_errors(self._name):
             if path.is_dir():
-                yield from _members(self._name, files_under(path), partial(self._open_in, path))
+                opener = partial(self._open_in, path)
+                yield from _members(self._name, _all_under(path), opener, self._options)
                 return
             if nii.is_table(path.name) and path.is_file():
                 beside = sorted(other.name for other in path.parent.iterdir())
@@ -75,23 +78,26 @@ class Walk:
 
 def files_under(folder: Path) -> list[str]:
     """The files of a folder that may hold recipes, relative to it."""
+    return list(filter(_is_wanted, _all_under(folder)))
 
+
+def _all_under(folder: Path) -> list[str]:
     def fail(error: OSError) -> None:
         raise error
 
     paths = (Path(root, name) for root, _, names in os.walk(folder, onerror=fail) for name in names)
-    return _wanted(sorted(path.relative_to(folder).as_posix() for path in paths if path.is_file()))
+    return sorted(path.relative_to(folder).as_posix() for path in paths if path.is_file())
 
 
-def _wanted(names: Iterable[str]) -> list[str]:
-    return [n for n in names if PurePath(n).suffix.lower() in _SUFFIXES and not _CLUTTER.search(n)]
+def _is_wanted(name: str) -> bool:
+    return PurePath(name).suffix.lower() in _SUFFIXES and not _CLUTTER.search(name)
 
 
 def _rows(file: File) -> Iterator[Row]:
     if file.head.startswith(b"PK\x03\x04"):
         return _zip_rows(file)
     nii.refuse_stray_table(file)
-    return formats.rows(file)
+    return gathered(file, formats.rows(file))
 
 
 def _zip_rows(file: File) -> Iterator[Row]:
@@ -120,12 +126,20 @@ def _zip_rows(file: File) -> Iterator[Row]:
 
             file.allowance.spend(sum(entry.file_size for entry in entries.values()))
             yield from excel.rows(file, stream)
+        elif cause := unread.by_name(file.name):
+            raise UnknownFormatError(file.name, cause)
         else:
-            yield from _members(file.name, _wanted(entries), open_member)
+            yield from _members(file.name, list(entries), open_member, file.options)
 
 
-def _members(name: str, members: Sequence[str], opener: Opener) -> Iterator[Row]:
+def _members(
+    name: str, names: Sequence[str], opener: Opener, options: ReadOptions
+) -> Iterator[Row]:
     """Read the files of a folder or an archive. One that cannot be read is a rejection."""
+    members = list(filter(_is_wanted, names))
+    others = [each for each in names if not (_is_wanted(each) or _UNLISTED.search(each))]
+    for other in others:
+        options.inventory.skip(other)
     sets = nii.find_sets(members)
     joined = {member for tables in sets for member in tables.files}
     readers = [tables.rows(opener) for tables in sets]
@@ -141,11 +155,15 @@ def _members(name: str, members: Sequence[str], opener: Opener) -> Iterator[Row]
             if gave_records or isinstance(error, UnpackLimitError):
                 raise
             if isinstance(error, UnknownFormatError) and error.name.lower().endswith(".txt"):
-                continue  # a licence or a read-me
+                options.inventory.skip(error.name)  # a licence or a read-me
+                continue
             yield error.name, BadRecordError(error.cause)
         found = True
     if not found:
-        raise UnreadableFileError(name, Message("it holds no file of a format with recipes"))
+        cause = next(filter(None, map(unread.by_name, others)), None)
+        raise UnreadableFileError(
+            name, cause or Message("it holds no file of a format with recipes")
+        )
 
 
 def _member_rows(member: str, opener: Opener) -> Iterator[Row]:

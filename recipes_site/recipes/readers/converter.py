@@ -1,38 +1,36 @@
 """A row of any format becomes a Record."""
 
-from collections.abc import Callable, Set
-from dataclasses import dataclass
+from collections.abc import Iterator
+from itertools import repeat
 from typing import Any
 
+from msgspec.structs import replace
+
 from recipes_site.recipes.readers import limits
-from recipes_site.recipes.readers.columns import fold, match_columns
+from recipes_site.recipes.readers.columns import fold, mapped_names, number_in
 from recipes_site.recipes.readers.dates import parse_date
+from recipes_site.recipes.readers.doubts import Doubts
 from recipes_site.recipes.readers.errors import BadRecordError, Message
-from recipes_site.recipes.readers.formats import mealie, schema_org, tandoor
+from recipes_site.recipes.readers.inventory import listed
+from recipes_site.recipes.readers.markers import Marker, is_flag, status_of
+from recipes_site.recipes.readers.objects import ListReader
 from recipes_site.recipes.readers.options import ReadOptions, site_zone
-from recipes_site.recipes.readers.text import is_plain, plain_lines, storable
-from recipes_site.recipes.readers.values import ingredient_line, items, scalar
-from recipes_site.recipes.record import FIELDS, LIST_FIELDS, PRECISIONS, Record
+from recipes_site.recipes.readers.paths import is_nested, spread
+from recipes_site.recipes.readers.shapes import Shape, shape_of
+from recipes_site.recipes.readers.text import is_plain, outward, plain_lines, storable
+from recipes_site.recipes.readers.values import ingredient_line, scalar, unwrapped
+from recipes_site.recipes.record import LIST_FIELDS, PRECISIONS, Record
 
-_STATUS_WORDS = {
-    "published": "published publish public active live approved true yes 1 公開 公開中 公開済み",
-    "draft": "draft autodraft pending future scheduled 下書き 下書 未公開",
-    "private": "private hidden unpublished inactive archived deleted trash false no 0 非公開 削除",
+_KEPT_SHAPES = 1024
+_SAMPLED_ROWS = 50
+_TEXTS = ("title", "description", "author")
+_UNREAD: dict[str, Any] = {
+    "id": None,
+    "author": "",
+    "url": "",
+    "description": "",
+    "posted_at": None,
 }
-_STATUSES = {word: status for status, words in _STATUS_WORDS.items() for word in words.split()}
-_AS_DECODED = {"id", "title", "author", "description", "url", *LIST_FIELDS}
-_KEPT_LAYOUTS = 1024
-
-
-@dataclass(frozen=True, slots=True)
-class _Layout:
-    """What rows with the same keys have in common."""
-
-    columns: dict[str, list[str]]
-    missing: frozenset[str]
-    # The keys that a Record can take as they are; None if any field goes by another name.
-    ready: Set[str] | None
-    reshape: Callable[[dict[str, Any]], dict[str, Any]] | None
 
 
 class Converter:
@@ -40,25 +38,70 @@ class Converter:
 
     def __init__(self, options: ReadOptions) -> None:
         self.characters = 0  # in the records so far
-        self._options = options
+        self.doubts = Doubts(options)
+        self._options, self._inventory = options, options.inventory
         self._dating = options.date_order, options.timezone, site_zone()
-        self._layouts: dict[tuple[str, ...], _Layout] = {}
-        self._seen_columns: set[str] = set()
-        self._seen_fields: set[str] = set()
-        self._unknown_lists: dict[str, None] = {}
+        self._mapped = [name for each in options.mapping.values() for name in mapped_names(each)]
+        self._lists = {field: ListReader(field) for field in (*LIST_FIELDS, "amounts", "units")}
+        self._shapes: dict[tuple[str, ...], Shape] = {}
+        self._noted: set[int] = set()  # the shapes that have had a row
+        self._rows = 0
 
     def record(self, row: Any) -> Record:
         if isinstance(row, BadRecordError):
             raise row
         if not isinstance(row, dict):
             raise BadRecordError(Message("it is not an object with a title"))
-        layout = self._layouts.get(tuple(row)) or self._layout(row)
-        if layout.reshape:
-            row = layout.reshape(row)
-            layout = self._layouts.get(tuple(row)) or self._layout(row)
-        record, size = self._as_decoded(row, layout) or self._converted(row, layout)
+        shape = self._shape(row)
+        if shape.reshape:
+            row = shape.reshape(row)
+            shape = self._shape(row)
+        if shape.may_nest and (nested := {name for name in row if is_nested(row[name])}):
+            row = spread(row, nested, self._mapped)
+            shape = self._shape(row)
+        self._rows += 1
+        if self._rows <= _SAMPLED_ROWS or id(shape) not in self._noted:
+            self._note(row, shape)
+        record, size = self._as_decoded(row, shape) or self._converted(row, shape)
         if not record.title:
-            raise BadRecordError(_no_title(row, layout))
+            raise BadRecordError(_no_title(row, shape))
+        self._check_sizes(record, size)
+        if shape.markers:
+            marks = ((name, marker, row[name]) for name, marker in shape.markers.items())
+            if status := status_of(marks):
+                record.status, record.missing = status, record.missing - {"status"}
+        self.doubts.note(record, {name: row[name] for name in shape.unused})
+        self.characters += size
+        return record
+
+    def refusals(self, at_end: bool) -> Iterator[Message]:
+        """Why the file cannot be used, as far as it has been read."""
+        for field, column in self._options.mapping.items() if at_end and self._rows else ():
+            used = self._inventory.fields.get("status" if field == "private" else field, ())
+            stems = [name.rstrip("0123456789") for name in mapped_names(column)]
+            if stems and not any(fold(name).startswith(tuple(stems)) for name in used):
+                yield Message("it lacks the column %(name)r", "--map names it", name=column)
+        if not self._options.lenient:
+            yield from self.doubts.causes(at_end)
+
+    def _shape(self, row: dict[str, Any]) -> Shape:
+        if shape := self._shapes.get(keys := tuple(row)):
+            return shape
+        if len(self._shapes) == _KEPT_SHAPES:
+            self._shapes.clear()
+            self._noted.clear()
+        return self._shapes.setdefault(keys, shape_of(keys, self._options))
+
+    def _note(self, row: dict[str, Any], shape: Shape) -> None:
+        self._noted.add(id(shape))
+        self._inventory.meet(row)
+        for field, names in shape.columns.items():
+            if field not in ("published", "amounts", "units"):  # their values decide
+                self._inventory.use(field, names)
+        if shape.markers:
+            self._inventory.use("status", shape.markers)
+
+    def _check_sizes(self, record: Record, size: int) -> None:
         if size > limits.RECORD_CHARACTERS:
             raise BadRecordError(
                 Message(
@@ -77,46 +120,22 @@ class Converter:
                     "its id, author or source is longer than %(limit)s characters", limit=longest
                 )
             )
-        self.characters += size
-        return record
+        # An export must come back whole, though it be from before there was this limit.
+        if len(record.title) > limits.TITLE_CHARACTERS and not (
+            record.source or self._options.lenient
+        ):
+            raise BadRecordError(
+                Message(
+                    "its title is longer than %(limit)s characters", limit=limits.TITLE_CHARACTERS
+                )
+            )
 
-    def absent_columns(self) -> list[str]:
-        """The mapped columns that no row had."""
-        columns = self._options.mapping.values() if self._layouts else ()
-        return [column for column in columns if column and fold(column) not in self._seen_columns]
-
-    def overlooked_lists(self) -> list[str]:
-        """The keys of lists that were not read, if no row gave ingredients or directions."""
-        found = self._options.mapping or self._seen_fields & {"ingredients", "directions"}
-        return [] if found else list(self._unknown_lists)
-
-    def _layout(self, row: dict[str, Any]) -> _Layout:
-        columns = match_columns(row, self._options.mapping)
-        self._seen_columns.update(fold(name) for names in columns.values() for name in names)
-        self._seen_fields.update(columns)
-        known = {name for names in columns.values() for name in names}
-        lists = (name for name, value in row.items() if value and isinstance(value, list))
-        self._unknown_lists.update(dict.fromkeys(name for name in lists if name not in known))
-        if len(self._layouts) == _KEPT_LAYOUTS:
-            self._layouts.clear()
-        direct = "title" in columns and all(
-            field in FIELDS and names == [field] for field, names in columns.items()
-        )
-        formats = (mealie, tandoor, schema_org)
-        layout = self._layouts[tuple(row)] = _Layout(
-            columns,
-            missing=frozenset(FIELDS - columns.keys()),
-            ready=columns.keys() & _AS_DECODED if direct else None,
-            reshape=next((each.reshape for each in formats if each.has_keys(row.keys())), None),
-        )
-        return layout
-
-    def _as_decoded(self, row: dict[str, Any], layout: _Layout) -> tuple[Record, int] | None:
+    def _as_decoded(self, row: dict[str, Any], shape: Shape) -> tuple[Record, int] | None:
         """The record and its size, if its text is clean already. No Python runs for each string."""
-        if layout.ready is None:
+        if shape.ready is None or shape.later:
             return None
-        ready = row if len(layout.ready) == len(row) else {key: row[key] for key in layout.ready}
-        record = Record(missing=layout.missing, **ready)
+        ready = row if len(shape.ready) == len(row) else {key: row[key] for key in shape.ready}
+        record = Record(missing=shape.missing, **ready)
         try:
             texts = record.ingredients + record.directions + record.comments
             if not all(texts) or record.id == "":
@@ -133,97 +152,115 @@ class Converter:
             return None
         if not is_plain(joined) or list(map(str.strip, texts)) != texts:
             return None
-        if ready is not row:
-            for field in layout.columns.keys() - ready.keys():
-                for name, value in self._values(field, field, row[field], own=False).items():
-                    setattr(record, name, value)
+        if "posted_at" in shape.columns:
+            self._date(record, row[shape.columns["posted_at"][0]])
         return record, len(joined)
 
-    def _converted(self, row: dict[str, Any], layout: _Layout) -> tuple[Record, int]:
-        own = "source" in layout.columns
-        values: dict[str, Any] = {"title": ""}
-        lists: dict[str, list[str]] = {}
-        missing = layout.missing
-        for field, names in layout.columns.items():
-            name = names[0]
-            if field in LIST_FIELDS or field == "amounts":
-                lists[field] = [item for name in names for item in items(row[name])]
-            elif field == "published":
-                meant = "status" if fold(scalar(row[name])) in _STATUSES else "posted_at"
-                if meant in missing and meant not in self._options.mapping:
-                    values |= self._values(meant, name, row[name], own)
-                    missing -= {meant}
-            else:
-                values |= self._values(field, name, row[name], own)
-        if stated := values.pop("stated_precision", None):
-            values["posted_precision"] = stated
-        if (amounts := lists.pop("amounts", None)) and "ingredients" in lists:
-            lists["ingredients"] = _with_amounts(lists["ingredients"], amounts)
-        for field, texts in lists.items():
-            if own:
-                values[field] = [storable(text) for text in texts if text]
-            else:
-                values[field] = [line for text in texts for line in plain_lines(text)]
-        size = sum(
-            len("".join(value)) for value in values.values() if isinstance(value, str | list)
-        )
-        return Record(missing=missing, **values), size
+    def _converted(self, row: dict[str, Any], shape: Shape) -> tuple[Record, int]:
+        cells = {field: row[names[0]] for field, names in shape.columns.items()}
+        texts = {field: [_text(field, cells[field])] for field in _TEXTS if field in cells}
+        texts |= {field: self._items(field, row, shape) for field in LIST_FIELDS if field in cells}
+        record = Record(title="", missing=shape.missing)
+        if "source" in cells:
+            self._restore(record, texts, cells)
+        else:
+            record.id = _text("id", cells.get("id")).strip() or None
+            record.url = _text("url", cells.get("url")).strip()
+            _fill(record, texts)
+        is_undated = "posted_at" not in cells and "posted_at" not in self._options.mapping
+        if is_undated and "published" in cells and not is_flag(cells["published"]):
+            self._inventory.use("posted_at", shape.columns["published"])
+            cells["posted_at"], record.missing = cells["published"], record.missing - {"posted_at"}
+        if "posted_at" in cells:
+            self._date(record, cells["posted_at"])
+        if (stated := cells.get("posted_precision")) in PRECISIONS:
+            record.posted_precision = stated
+        if record.id is None or "id" in shape.later:
+            record.former = _former(record, shape, cells.get("author"))
+        size = sum(len(text) for some in texts.values() for text in some) + len(record.url)
+        return record, size
 
-    def _values(self, field: str, column: str, value: Any, own: bool) -> dict[str, Any]:
-        if field == "posted_at":
-            moment, precision, written = parse_date(storable(scalar(value)), *self._dating)
-            written = None if written == moment else written
-            return {"posted_at": moment, "posted_precision": precision, "written_date": written}
-        if field == "posted_precision":
-            return {"stated_precision": value if value in PRECISIONS else None}
-        return {field: self._value(field, column, value, own)}
+    def _restore(self, record: Record, texts: dict[str, list[str]], cells: dict[str, Any]) -> None:
+        """niban's own export, whose text is taken as it is."""
+        for field, some in texts.items():
+            kept = [storable(text) for text in some if text]
+            setattr(record, field, kept if field in LIST_FIELDS else "".join(kept))
+        record.id = _text("id", cells.get("id")) or None
+        record.url = _text("url", cells.get("url"))
+        record.links = list(map(storable, ListReader("links").items(cells.get("links") or [])))
+        record.source = _text("source", cells["source"]) or None
+        record.edited_at = parse_date(scalar(cells.get("edited_at")), *self._dating).moment
+        record.hidden = status_of([("", Marker("restricts"), cells.get("hidden"))]) == "private"
 
-    def _value(self, field: str, column: str, value: Any, own: bool) -> Any:
-        if field == "title" and isinstance(value, dict):  # from WordPress, or in JSON-LD
-            value = value.get("rendered") or value.get("@value")
-        text = storable(scalar(value))
-        match field:
-            case "edited_at":
-                return parse_date(text, *self._dating).moment
-            case "status":
-                return _status(column, text)
-            case "id" | "source":
-                return (text if own else text.strip()) or None
-            case _ if own:
-                return text
-            case "url":
-                return text.strip()
-            case "description":
-                return "\n".join(plain_lines(text))
-            case _:
-                return " ".join(plain_lines(text))
+    def _date(self, record: Record, value: Any) -> None:
+        moment, precision, written = parse_date(storable(scalar(value)), *self._dating)
+        record.posted_at, record.posted_precision = moment, precision
+        record.written_date = None if written == moment else written
+
+    def _items(self, field: str, row: dict[str, Any], shape: Shape) -> list[str]:
+        reader, found = self._lists[field], []
+        for name in shape.columns[field]:
+            items = reader.items(row[name])
+            if field == "ingredients" and not shape.columns.keys().isdisjoint(("amounts", "units")):
+                items = self._measured(items, row, shape, number_in(name))
+            found += items
+            if reader.unused:
+                self._inventory.meet(
+                    {f"{name}[].{key}": each for key, each in reader.unused.items()}
+                )
+                reader.unused.clear()
+        return found
+
+    def _measured(
+        self, names: list[str], row: dict[str, Any], shape: Shape, number: int
+    ) -> list[str]:
+        """Join parallel lists, as "Quantity 1" to "Ingredient 1", if they are as long."""
+        parts = []
+        for field in ("amounts", "units"):
+            columns = [name for name in shape.columns.get(field, ()) if number_in(name) == number]
+            items = [item for name in columns for item in self._lists[field].items(row[name])]
+            if len(names) == len(items) == 1 and "\n" in items[0].strip():  # two cells of lines
+                if len(lines := items[0].splitlines()) == len(names[0].splitlines()):
+                    names = names[0].splitlines()
+                items = lines
+            elif len(names) == len(items) == 1 and "\n" in names[0].strip():
+                items = []
+            if is_paired := len(items) == len(names):
+                self._inventory.use(field, columns)
+            parts.append(items if is_paired else repeat(""))
+        return list(map(ingredient_line, names, *parts))
 
 
-def _no_title(row: dict[str, Any], layout: _Layout) -> Message:
-    if "title" in layout.columns:
+def _text(field: str, value: Any) -> str:
+    if field == "title" and isinstance(
+        value := unwrapped(value), dict
+    ):  # from WordPress, or in JSON-LD
+        value = value.get("rendered") or value.get("@value")
+    return storable(scalar(value))
+
+
+def _fill(record: Record, texts: dict[str, list[str]]) -> None:
+    links: list[str] = []
+    for field, some in texts.items():
+        found = None if field in ("author", "comments") else links
+        lines = [line for text in some for line in plain_lines(text, found)]
+        separator = "\n" if field == "description" else " "
+        setattr(record, field, lines if field in LIST_FIELDS else separator.join(lines))
+    record.links = outward(links, record.url)
+
+
+def _former(record: Record, shape: Shape, author: Any) -> Record | None:
+    """Without what was under names that were unknown."""
+    unread = {name: _UNREAD.get(name, []) for name in shape.later}
+    if isinstance(author, dict) and "@id" in author:
+        unread["author"] = ""
+    if "posted_at" in unread:
+        unread["written_date"] = None
+    return replace(record, **unread) if unread and "title" not in unread else None
+
+
+def _no_title(row: dict[str, Any], shape: Shape) -> Message:
+    if "title" in shape.columns:
         return Message("it has no title")
     advice = "name its key with --map title=KEY"
-    return Message("it has no title among %(names)s", advice, names=list(row)[:20])
-
-
-def _status(column: str, text: str) -> str:
-    word = fold(text) or "published"
-    if word not in _STATUSES:
-        raise BadRecordError(
-            Message(
-                "%(column)s is %(text)r, not published, draft or private",
-                "--map status= ignores it",
-                column=column,
-                text=text[:40],
-            )
-        )
-    return _STATUSES[word]
-
-
-def _with_amounts(names: list[str], amounts: list[str]) -> list[str]:
-    """Join two parallel lists. Lists of different lengths cannot be paired."""
-    if len(names) == len(amounts) == 1:  # two cells of lines
-        names, amounts = names[0].splitlines(), amounts[0].splitlines()
-    if len(names) != len(amounts):
-        return names
-    return list(map(ingredient_line, names, amounts))
+    return Message("it has no title among %(names)s", advice, names=listed(row))

@@ -6,6 +6,7 @@ MIB = 1 << 20
 
 RECORD_CHARACTERS = 1_000_000  # all the text of one recipe
 NAME_CHARACTERS = 255  # an id, an author or a source
+TITLE_CHARACTERS = 500
 RECORD_BYTES = 16 * MIB  # one line, row, JSON value or web page, embedded photos included
 RECORD_PARTS = 250_000  # its lines, cells, values or tags
 SHEET_COLUMNS = 512  # those further right are not read

@@ -2,17 +2,21 @@
 
 import argparse
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import tzinfo
+from itertools import accumulate
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
 from recipes_site.errors import UserError
+from recipes_site.recipes.readers.columns import SERIES_FIELDS, fold
+from recipes_site.recipes.readers.inventory import Inventory
 from recipes_site.recipes.record import FIELDS, OWN_FIELDS
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
-MAPPABLE_FIELDS = tuple(name for name in FIELDS if name not in OWN_FIELDS)
+MARKER_FIELDS = ("status", "private")
+MAPPABLE_FIELDS = (*(n for n in FIELDS if n not in OWN_FIELDS), "private", "amounts", "units")
 
 
 def site_zone() -> tzinfo | None:
@@ -30,18 +34,32 @@ class ReadOptions:
     date_order: DateOrder | None = None
     timezone: tzinfo | None = None  # of the times that name none; by default the site's
     encoding: str | None = None  # detected unless given
-    # Gets each table's column names, even if they cannot be used. Rows have only the known ones.
-    on_header: Callable[[Sequence[str]], None] | None = None
+    ignored: Sequence[str] = ()  # columns, keys and sheets to leave unread
+    # For texts that are not recipes to store: nothing unused is refused, and a title may be long.
+    lenient: bool = False
+    inventory: Inventory = field(default_factory=Inventory, compare=False)  # the readers fill it
 
     @classmethod
     def from_arguments(cls, arguments: Mapping[str, Any]) -> "ReadOptions":
         """Build from `vars(namespace)`, or from the options of a management command."""
+        mapping: dict[str, str] = {}
+        for name, column in arguments["map"]:
+            adds = column and mapping.get(name) and name in (*SERIES_FIELDS, *MARKER_FIELDS)
+            mapping[name] = f"{mapping[name]},{column}" if adds else column
         return cls(
-            dict(arguments["map"]),
+            mapping,
             arguments["date_order"],
             arguments["timezone"],
             arguments["encoding"],
+            tuple(arguments["ignore"]),
         )
+
+    def ignores(self, name: str) -> bool:
+        """An ignored object takes its keys with it."""
+        if not self.ignored:
+            return False
+        paths = accumulate(map(fold, name.split(".")))
+        return not set(map(fold, self.ignored)).isdisjoint(paths)
 
 
 def add_read_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,8 +70,15 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=parse_mapping,
         metavar="FIELD=COLUMN",
-        help="read a field from a column of another name, such as title=Dish, "
-        "or from none, such as status=; may be repeated",
+        help="read a field from a column of another name, such as title=Dish, from a nested key "
+        "(title=data.label), a series (ingredients=Ing) or none (status=); may be repeated",
+    )
+    group.add_argument(
+        "--ignore",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="leave a column, key or sheet unread, whatever it looks like; may be repeated",
     )
     group.add_argument(
         "--date-order", choices=["dmy", "mdy", "ymd"], help="how to read dates such as 01/02/2024"

@@ -3,17 +3,21 @@
 import html
 import re
 from html.entities import html5
+from html.parser import HTMLParser
+from urllib.parse import urlsplit
 
 from recipes_site.recipes.readers.errors import BadRecordError, Message
 
-_BLOCKS = "p|div|br|hr|li|ul|ol|dl|dt|dd|h[1-6]|tr|table|tbody|thead|section|blockquote|figure"
-_INLINE = "a|b|i|u|s|em|strong|span|font|small|big|sub|sup|mark|img|td|th|center|figcaption"
-_ATTRIBUTES = r"(?:\s[^<>]*)?/?>"
+_BLOCKS = "p|div|br|hr|li|ul|ol|dl|dt|dd|h[1-6]|tr|table|tbody|thead|section|blockquote|figure|pre"
+_TAGS = (
+    rf"{_BLOCKS}|a|b|i|u|s|em|strong|span|font|small|big|sub|sup|mark|img|td|th|center|figcaption|"
+    r"script|style|iframe|html|body|article|code|label|input|del|ins|ruby|rt|rp|[a-z]+:[a-z]+"
+)
+_BLOCK = re.compile(_BLOCKS)
 # Cooks mark groups of ingredients with <A> and <B>: only a closing or a void tag proves HTML.
-_HTML = re.compile(rf"</(?:{_BLOCKS}|{_INLINE})>|<(?:br|hr|li|img|(?-i:p)){_ATTRIBUTES}", re.I)
-_BLOCK_TAG = re.compile(rf"</?(?:{_BLOCKS}){_ATTRIBUTES}", re.I)
-_INLINE_TAG = re.compile(rf"</?(?:{_INLINE}){_ATTRIBUTES}|<!--[^<>]*-->", re.I)
-_CELL_END = re.compile("</t[dh]>", re.I)
+_HTML = re.compile(rf"</(?:{_TAGS})>|<(?:br|hr|li|img|a(?= href=)|(?-i:p))(?:\s[^<>]*)?/?>", re.I)
+# A "<" that opens no tag is the cook's own, as in "<90 °C" and "<たれ>".
+_NOT_A_TAG = re.compile(rf"<(?!/?(?:{_TAGS})(?:\s[^<>]*)?/?>|!--[^<>]*-->)", re.I)
 _ENTITY = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[a-zA-Z0-9]{2,31};)")
 _ESCAPE_LAYERS = 3  # sites escape text that is already escaped
 _LINE_BREAK = re.compile(r"\r\n?|\n")
@@ -43,16 +47,56 @@ def storable(text: str) -> str:
     return text.replace("\0", "")
 
 
-def plain_lines(text: str) -> list[str]:
-    """The trimmed lines that are not empty. An HTML block ends a line too."""
+def plain_lines(text: str, links: list[str] | None = None) -> list[str]:
+    """The trimmed lines that are not empty. An HTML block ends a line too.
+
+    The targets of its links are added to `links`.
+    """
     text = storable(text)
     if "&" in text:
         for _ in range(_ESCAPE_LAYERS):
             text = _ENTITY.sub(_character, text)
     if "<" in text and _HTML.search(text):
-        text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", _CELL_END.sub(" ", text)))
+        parser = _TextOfHTML([] if links is None else links)
+        parser.feed(_NOT_A_TAG.sub("&lt;", text.replace("&", "&amp;")))
+        parser.close()
+        text = "".join(parser.pieces)
     lines = _LINE_BREAK.split(text) if "\r" in text else text.split("\n")
     return list(filter(None, map(str.strip, lines)))
+
+
+def outward(links: list[str], own: str) -> list[str]:
+    """The links to other hosts than that of the recipe's `own` address, once each."""
+    return [link for link in dict.fromkeys(links) if _host(link) not in ("", _host(own))]
+
+
+class _TextOfHTML(HTMLParser):
+    def __init__(self, links: list[str]) -> None:
+        super().__init__()
+        self.pieces: list[str] = []
+        self._links, self._in_code = links, False
+
+    def handle_data(self, data: str) -> None:
+        if not self._in_code:
+            self.pieces.append(data)
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._in_code = tag in ("script", "style")
+        if tag == "a":
+            self._links.append("".join((dict(attrs).get("href") or "").split()))
+        elif _BLOCK.fullmatch(tag):
+            self.pieces.append("\n")
+
+    def handle_endtag(self, tag: str) -> None:
+        self._in_code = False
+        self.pieces.append("\n" if _BLOCK.fullmatch(tag) else " " * (tag in ("td", "th")))
+
+
+def _host(address: str) -> str:
+    try:
+        return (urlsplit(address).hostname or "").removeprefix("www.")
+    except ValueError:
+        return ""
 
 
 def _has_surrogate(text: str) -> bool:

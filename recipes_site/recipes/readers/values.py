@@ -1,11 +1,12 @@
-"""The text inside a value, whether that is a string, a number, a list cell or nested objects."""
+"""The text inside a value, whether that is a string, a number, a list cell or an object."""
 
 import ast
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from recipes_site.recipes.readers import limits
@@ -22,27 +23,11 @@ _POSTGRES_ARRAY = re.compile(rf'\{{(?:(?:{_STRING}|[^",{{}}:]++),?)*+\}}', re.S)
 _POSTGRES_ITEM = re.compile(rf'{_STRING}|[^",{{}}]+', re.S)
 _JAPANESE = re.compile("[ぁ-ヿ一-鿿ｦ-ﾟ]")
 
-# Keys of the objects inside a list, folded.
-_TEXT_KEYS = (
-    *("text", "originaltext", "original", "rawtext", "raw", "line"),
-    *("instruction", "direction", "steptext", "手順", "作り方"),
+_UNIT_FIRST = ("大さじ", "小さじ", "大匙", "小匙", "おおさじ", "こさじ")
+# How MongoDB, DynamoDB and Firestore state the type of a value.
+_TYPE_KEY = re.compile(
+    r"\$\w+|S|N|L|M|BOOL|(?:string|integer|double|boolean|timestamp|null|array|map)Value"
 )
-_NOTE_KEYS = ("description", "body", "content", "memo", "comment", "note", "preparation", "内容")
-_CHILD_KEYS = ("itemlistelement", "items", "steps", "ingredients", "instructions", "directions")
-_NAME_KEYS = (
-    "name",
-    "ingredientname",
-    "ingredient",
-    "item",
-    "food",
-    "材料名",
-    "材料",
-    "食材",
-    "名前",
-)
-_AMOUNT_KEYS = ("amount", "quantity", "qty", "value", "分量", "量")
-_UNIT_KEYS = ("unit", "unittext", "単位")
-_ORDER_KEYS = ("id", "number", "stepnumber", "order", "position")
 _SCALAR_KEYS = ("id", "value", "name", "username", "rendered", "text", "oid", "date", "url")
 
 
@@ -60,18 +45,33 @@ def scalar(value: Any, depth: int = 0) -> str:
     if isinstance(value, list):
         return scalar(value[0], depth + 1) if value else ""
     if isinstance(value, dict):
-        return scalar(_first(_folded(value), _SCALAR_KEYS), depth + 1)
+        if (inner := unwrapped(value)) is value:
+            # "@id" is a link, which names a thing only if nothing else does.
+            keyed = {fold(str(key)): each for key, each in value.items() if key != "@id"}
+            found = (keyed[key] for key in _SCALAR_KEYS if keyed.get(key) not in (None, "", []))
+            inner = next(found, value.get("@id") or keyed.get("seconds"))
+        return scalar(inner, depth + 1)
     return str(value)
 
 
-def items(value: Any) -> list[str]:
-    """The items of a list field, empty ones included."""
-    return list(_flatten(_parse_cell(value) if isinstance(value, str) else value, 0))
+def unwrapped(value: Any) -> Any:
+    """The value inside a statement of its type, such as {"$numberInt": "2"}."""
+    while type(value) is dict and len(value) == 1:
+        [(key, inner)] = value.items()
+        if not _TYPE_KEY.fullmatch(str(key)):
+            break
+        if key == "$date" and re.fullmatch(r"-?\d{1,13}", milliseconds := _digits(inner)):
+            return str(datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=int(milliseconds)))
+        value = inner
+    return value
 
 
 def ingredient_line(name: str, amount: str, unit: str = "") -> str:
     """Join an ingredient's parts in the order of its language."""
-    return spaced((name, amount + unit) if _JAPANESE.search(name) else (amount, unit, name))
+    if not _JAPANESE.search(name):
+        return spaced((amount, unit, name))
+    amount, unit = amount.strip(), unit.strip()
+    return spaced((name, unit + amount if unit in _UNIT_FIRST else amount + unit))
 
 
 def spaced(parts: Iterable[str]) -> str:
@@ -90,13 +90,16 @@ def check_depth(depth: int) -> None:
         raise BadRecordError(limits.NESTED_TOO_DEEP)
 
 
-def _parse_cell(cell: str) -> Any:
+def parse_cell(cell: str) -> Any:
     """The list in a cell written by JSON, Python, R or PostgreSQL; any other text as it is."""
     text = cell.strip()
     if len(text) > limits.RECORD_CHARACTERS:
         return cell
     if text == "character(0)":
         return []
+    if text.startswith('{"') and text.endswith("}"):
+        with suppress(ValueError, RecursionError):
+            return json.loads(text)
     if text.startswith("[") and text.endswith("]"):
         for parse in (json.loads, _python_list):
             with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
@@ -123,64 +126,9 @@ def _unquoted(item: str) -> str:
     return item.removeprefix('"').removesuffix('"')
 
 
-def _flatten(value: Any, depth: int) -> Iterator[str]:
-    check_depth(depth)
-    if isinstance(value, list | tuple):
-        for item in value:
-            if isinstance(item, str):
-                yield item
-            else:
-                yield from _flatten(item, depth + 1)
-    elif isinstance(value, dict):
-        yield from _flatten_object(value, depth + 1)
-    else:
-        yield scalar(value)
-
-
-def _flatten_object(original: dict[Any, Any], depth: int) -> Iterator[str]:
-    """A step, a section of steps, an ingredient in parts, or a mapping of names to amounts."""
-    keyed = _folded(original)
-    text, name = _first(keyed, _TEXT_KEYS), _first(keyed, _NAME_KEYS)
-    amount, children = _first(keyed, _AMOUNT_KEYS), _first(keyed, _CHILD_KEYS)
-    note = _first(keyed, _NOTE_KEYS)
-    if isinstance(text, str | list):
-        # A step's name is a heading, unless it only repeats how the text starts.
-        heading = scalar(name) if keyed.get("type") == "HowToStep" else ""
-        if not scalar(text).startswith(heading.rstrip(".…")):
-            yield heading
-        yield from _flatten(text, depth)
-    elif children:
-        if name:
-            yield scalar(name)
-        yield from _flatten(children, depth)
-    elif isinstance(keyed.get("item"), dict) and not amount:
-        yield from _flatten(keyed["item"], depth)
-    elif name or note:
-        unit = part_name(_first(keyed, _UNIT_KEYS))
-        yield spaced((ingredient_line(part_name(name), amount_text(amount), unit), scalar(note)))
-    elif keyed.keys().isdisjoint((*_TEXT_KEYS, *_NAME_KEYS, *_NOTE_KEYS, *_CHILD_KEYS, "type")):
-        yield from _flatten_mapping(original, depth)
-
-
-def _flatten_mapping(mapping: dict[Any, Any], depth: int) -> Iterator[str]:
-    """Numbered steps, named groups, or names with their amounts."""
-    for key, value in mapping.items():
-        if fold(str(key)) in _ORDER_KEYS or (fold(str(key)) == "step" and isinstance(value, int)):
-            continue
-        if isinstance(value, list | dict) or re.fullmatch(r"(step|value|手順)?\d*", fold(str(key))):
-            yield from _flatten(value, depth)
-        else:
-            yield ingredient_line(str(key), amount_text(value))
-
-
 def part_name(value: Any) -> str:
-    return scalar(value.get("name") if isinstance(value, dict) else value)
+    return scalar(value.get("name", value) if isinstance(value, dict) else value)
 
 
-def _folded(value: dict[Any, Any]) -> dict[str, Any]:
-    # "@id" is a link inside one document, not a name.
-    return {fold(str(key)): inner for key, inner in value.items() if key != "@id"}
-
-
-def _first(keyed: dict[str, Any], keys: Iterable[str]) -> Any:
-    return next((keyed[key] for key in keys if keyed.get(key) not in (None, "", [])), None)
+def _digits(value: Any) -> str:
+    return str(value.get("$numberLong") if isinstance(value, dict) else value)

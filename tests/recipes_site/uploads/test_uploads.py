@@ -87,14 +87,14 @@ def test_the_readers_speak_the_language_of_the_page(send, admin_client):
 
 def test_columns_and_options_are_chosen_after_a_first_look(send, post):
     upload = send(
-        "a.csv", "Dump of May\nKey;Meal;Stuff;When;Status\n7;Soup;1 leek;01/02/2024;odd\n"
+        "a.csv", "Dump of May\nKey;Plat;Stuff;When;Status\n7;Soup;1 leek;01/02/2024;odd\n"
     )
     assert "no title column" in report_of(upload).unreadable.cause
-    assert report_of(upload).columns == ["Key", "Meal", "Stuff", "When", "Status"]
+    assert report_of(upload).columns == ["Key", "Plat", "Stuff", "When", "Status"]
     assert "nothing to import" in post(upload, "confirm/")
-    assert "only one field" in post(upload, title="Meal", ingredients="Meal")
+    assert "only one field" in post(upload, title="Plat", ingredients="Plat")
 
-    columns = {"id": "Key", "title": "Meal", "ingredients": "Stuff", "posted_at": "When"}
+    columns = {"id": "Key", "title": "Plat", "ingredients": "Stuff", "posted_at": "When"}
     post(upload, **columns, status="-", date_order="dmy", time_zone="Asia/Tokyo", source="old")
     post(upload, "confirm/")
     recipe = Recipe.objects.get(source="old", site_id="7", ingredients=["1 leek"])

@@ -5,6 +5,7 @@ from importlib import import_module
 
 from recipes_site.recipes.readers.errors import Message, UnknownFormatError
 from recipes_site.recipes.readers.files import File, Row
+from recipes_site.recipes.readers.formats import unread
 
 BY_SUFFIX = {
     **dict.fromkeys((".jsonl", ".ndjson"), "json_lines"),
@@ -15,6 +16,7 @@ BY_SUFFIX = {
     ".parquet": "parquet",
     **dict.fromkeys((".xlsx", ".xlsm", ".xls"), "excel"),
 }
+_MEAL_MASTER = rb"(?ims).*?^(MMMMM|-----)[^\r\n]{0,80}Meal-Master"
 
 
 def rows(file: File) -> Iterator[Row]:
@@ -32,6 +34,11 @@ def _format(file: File) -> str:
         raise UnknownFormatError(file.name, Message("the file is empty"))
     if file.head.startswith(b"PAR1"):
         return "parquet"
+    is_meal_master = not named and file.head_matches(_MEAL_MASTER)
+    if not (is_meal_master or file.head_matches(rb'[\[{]\s*["{\[]')) and (
+        cause := unread.by_content(file, is_named=bool(named)) or unread.by_name(file.name)
+    ):
+        raise UnknownFormatError(file.name, cause)
     if named == "excel" or file.head.startswith(b"\xd0\xcf\x11\xe0"):
         raise file.error(Message("it is not an .xlsx workbook; save it as one, without a password"))
     if file.suffix in (".mhtml", ".mht", ".webarchive"):
@@ -46,6 +53,4 @@ def _format(file: File) -> str:
         return "json_document"
     if file.head_matches(rb"<"):
         return "web_page"
-    if file.head_matches(rb"(?ims).*?^(MMMMM|-----)[^\r\n]{0,80}Meal-Master"):
-        return "mealmaster"
-    return "delimited"
+    return "mealmaster" if is_meal_master else "delimited"

@@ -1,20 +1,26 @@
-"""Excel workbooks: every sheet that has a header with a title column."""
+"""Excel workbooks: every sheet of recipes, and those that hold their lists."""
 
 import io
 import re
 import warnings
 import zipfile
 from collections.abc import Iterator
+from itertools import islice
 from typing import IO, Any
 
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.escape import unescape
 
 from recipes_site.recipes.readers import limits
-from recipes_site.recipes.readers.errors import Message, UnknownFormatError, UnreadableFileError
+from recipes_site.recipes.readers.columns import is_recipe, match_columns
+from recipes_site.recipes.readers.errors import Message, UnreadableFileError
 from recipes_site.recipes.readers.files import File, Row
 from recipes_site.recipes.readers.formats import table
+from recipes_site.recipes.readers.inventory import listed
+from recipes_site.recipes.readers.joining import gathered, is_table_of_lists, joined
+from recipes_site.recipes.readers.markers import marked
 from recipes_site.recipes.readers.sizes import RecordSize
+from recipes_site.recipes.readers.values import scalar
 
 _LAST_ROW = 1_048_576
 _ROW_OR_STRING = re.compile(rb"[<:](?:row|si)[ >]")
@@ -24,23 +30,64 @@ warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
 
 
 def rows(file: File, stream: IO[bytes]) -> Iterator[Row]:
-    refusals, found = [], False
     try:
         reader = ExcelReader(stream, read_only=True, data_only=True, keep_links=False)
         reader.archive = _Workbook(stream, file.name)
         reader.read()
-        for sheet in reader.wb.worksheets:
-            try:
-                yield from table.rows(file, _cells(file, sheet))
-                found = True
-            except UnknownFormatError as error:  # a sheet of notes
-                refusals.append(error)
+        yield from _rows_of_sheets(file, reader.wb.worksheets)
     except UnreadableFileError:
         raise
     except Exception as error:  # openpyxl has no error type of its own for a damaged part
         raise file.error(Message("the workbook is damaged (%(error)s)", error=error)) from error
-    if refusals and not found:
-        raise refusals[0]
+
+
+def _rows_of_sheets(file: File, sheets: list[Any]) -> Iterator[Row]:
+    def rows_of(sheet: Any, needs_title: bool = False) -> Iterator[Row]:
+        return table.rows(file, _cells(file, sheet), needs_title)
+
+    inventory, of_recipes, of_lists = file.options.inventory, [], []
+    for sheet in sheets:
+        top = [row for _, row in islice(rows_of(sheet), table.HEADER_ROWS) if isinstance(row, dict)]
+        columns = match_columns(top[0], file.options.mapping) if top else {}
+        if not top or file.options.ignores(sheet.title):
+            inventory.skip(sheet.title)
+        elif len(sheets) > 1 and is_table_of_lists(sheet.title, top[0]):
+            of_lists.append(sheet)
+        elif "title" in columns:
+            of_recipes.append((sheet, is_recipe(columns) or _has_lists(top)))
+        elif len(sheets) > 1 and (
+            columns.keys() & {"ingredients", "directions"} or _has_lists(top)
+        ):
+            inventory.meet(top[0])
+            inventory.doubts[sheet.title] = None
+            advice = f"name it with --map title=COLUMN, or say --ignore {sheet.title!r}"
+            cause = Message(
+                "the sheet %(sheet)r has no title column among %(names)s",
+                advice,
+                sheet=sheet.title,
+                names=listed(top[0]),
+            )
+            raise file.error(cause)
+        else:
+            inventory.skip(sheet.title)
+    if not of_recipes:
+        yield from gathered(file, rows_of((of_lists or sheets)[0], needs_title=True))
+    elif of_lists:
+        named = [("recipes", of_recipes[0][0]), *((sheet.title, sheet) for sheet in of_lists)]
+        named += [(sheet.title, sheet) for sheet, _ in of_recipes[1:]]
+        yield from joined(file, ((name, row) for name, sheet in named for row in rows_of(sheet)))
+    else:
+        for sheet, has_lists in of_recipes:
+            if has_lists or not any(others for _, others in of_recipes):
+                yield from marked(sheet.title, gathered(file, rows_of(sheet)))
+            else:  # names of something else, such as categories
+                inventory.skip(sheet.title)
+
+
+def _has_lists(rows: list[dict[str, Any]]) -> bool:
+    return any(
+        len(row) > 1 and "\n" in scalar(cell).strip() for row in rows for cell in row.values()
+    )
 
 
 def _cells(file: File, sheet: Any) -> Iterator[Row]:

@@ -3,39 +3,47 @@
 import codecs
 import io
 import json
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections.abc import Generator, Iterator
+from itertools import chain, islice, starmap
 from typing import Any
 
 import ijson
 
 from recipes_site.recipes.readers import limits
-from recipes_site.recipes.readers.columns import fold, match_columns
+from recipes_site.recipes.readers.columns import (
+    WRAPPERS,
+    fold,
+    is_recipe,
+    mapped_names,
+    match_columns,
+)
 from recipes_site.recipes.readers.errors import Message
 from recipes_site.recipes.readers.files import NAME_THE_ENCODING, File, Row
 from recipes_site.recipes.readers.formats import schema_org
+from recipes_site.recipes.readers.joining import TableRow, of_tables
+from recipes_site.recipes.readers.markers import marked
+from recipes_site.recipes.readers.paths import is_nested, spread
 from recipes_site.recipes.readers.sizes import RecordSize, count_json_parts
 
 _RECIPE_KEYS = ("graph", "recipes")
-# These may also be keys of a recipe, so they wrap recipes only in an object without a title.
-_WRAPPER_KEYS = (
-    "recipe",
-    "data",
-    "items",
-    "results",
-    "result",
-    "records",
-    "rows",
-    "response",
-    "レシピ",
+# Under these keys, a list holds recipes even if its items have only titles.
+_LIST_KEYS = (
+    *_RECIPE_KEYS,
+    *("recipe", "data", "items", "results", "result", "records", "rows", "response", "レシピ"),
 )
 _WRAPPER_MEMBERS = 100  # a wrapper has few; this bounds the work for each key
+_GIVEN = object()  # stands for a value whose recipes have been handed out
+
+# Yields the recipes inside a value, and returns _GIVEN, or else the value itself.
+_Search = Generator[Any, None, Any]
 
 
 def rows(file: File) -> Iterator[Row]:
     try:
-        for number, value in enumerate(_Document(file).recipes(), 1):
-            yield f"{file.name}, recipe {number}", value
+        values = enumerate(schema_org.linked(_Document(file).recipes()), 1)
+        yield from of_tables(
+            file, ((f"{file.name}, recipe {number}", each) for number, each in values)
+        )
     except ijson.JSONError as error:
         raise file.error(_cause(error)) from error
     except (SystemError, ArithmeticError) as error:  # how the parser reports a huge number
@@ -66,6 +74,8 @@ class _Document:
 
     def __init__(self, file: File) -> None:
         self._file = file
+        self._mapping = file.options.mapping
+        self._mapped = [name for each in self._mapping.values() for name in mapped_names(each)]
         self._size = RecordSize(file.name)
         encoding = file.options.encoding or json.detect_encoding(file.head)
         self._text = io.TextIOWrapper(file.stream, encoding, errors="surrogateescape")
@@ -81,85 +91,99 @@ class _Document:
 
     def recipes(self) -> Iterator[Any]:
         for event, value in self._events:
-            for found in self._walk(event, value, 0):
+            if event == "start_array":
+                found = chain.from_iterable(starmap(self._whole, self._until("end_array")))
+            else:
+                found = self._whole(event, value)
+            for each in found:
                 self._size.restart()
-                if schema_org.is_other_thing(found):
-                    yield from schema_org.recipes_in(found)
-                else:
-                    yield found
+                yield each
 
-    def _walk(self, event: str, value: Any, depth: int) -> Iterator[Any]:
-        self._check(depth)
+    def _whole(self, event: str, value: Any) -> Iterator[Any]:
+        """A value at the top is a record, unless it holds them."""
         if event == "start_map":
-            yield from self._walk_object(depth + 1)
-        elif event == "start_array":
-            yield from self._items(depth)
+            value = yield from self._search_object(1)
         else:
-            yield value
+            value = self._build(event, value, 1)
+        is_heading = isinstance(value, dict) and value.get("type") in ("header", "database")
+        if value is not _GIVEN and not is_heading:  # phpMyAdmin starts with two headings
+            yield from self._by_row(value) if isinstance(value, dict) else [value]
 
-    def _walk_object(self, depth: int) -> Iterator[Any]:
+    def _search_object(self, depth: int) -> _Search:
+        self._check(depth)
         members: dict[str, Any] = {}
-        wraps = keyed_by_id = False
+        gave = is_keyed = False
         for _, key in self._until("end_map"):
             event, value = next(self._events)
             if key == "alembic_version":
                 raise self._file.error(
                     Message("it is a Mealie backup; export the recipes from Mealie instead")
                 )
-            if event.startswith("start") and self._wraps(key, members):
-                wraps = True
-                found = self._walk(event, value, depth)
-                yield from (_named(row, members.get("columns")) for row in found)
-            elif event == "start_array" and self._may_list_recipes(key, members):
-                items = self._items(depth)
-                first = list(islice(items, 1))
-                if first and self._is_recipe(first[0]):
-                    wraps = True
-                    yield from chain(first, items)
+            if event == "start_array" and members.get("type") == "table":  # from phpMyAdmin
+                yield from (TableRow(str(members.get("name")), row) for row in self._items(depth))
+                member = _GIVEN
+            elif event.startswith("start") and not is_keyed and self._may_hold(key, members):
+                if event == "start_map":
+                    member = yield from self._search_object(depth + 1)
                 else:
-                    members[key] = [*first, *items]
+                    member = yield from self._search_list(key, members, depth)
             else:
                 member = self._build(event, value, depth)
-                if keyed_by_id or (not members and self._is_recipe(member)):
-                    wraps = keyed_by_id = True
-                    has_id = not isinstance(member, dict) or "id" in self._fields(member)
-                    yield member if has_id else {"id": key, **member}
-                else:
-                    members[key] = member
-        if not wraps or self._is_recipe(members):
-            yield from self._by_row(members)
+            if is_keyed or (not members and self._is_id(key) and self._is_recipe(member)):
+                is_keyed = True
+                has_id = not isinstance(member, dict) or "id" in self._fields(member)
+                yield member if has_id else {"id": key, **member}
+            elif member is not _GIVEN:
+                members[key] = member
+            gave |= is_keyed or member is _GIVEN
+        if not gave or self._is_recipe(members):
+            return members
+        for key in (key for key, member in members.items() if member and is_nested(member)):
+            self._file.options.inventory.skip(key)
+        return _GIVEN
+
+    def _search_list(self, key: str, members: dict[str, Any], depth: int) -> _Search:
+        items = self._items(depth)
+        first = list(islice(items, 1))
+        is_listed = fold(key) in (_RECIPE_KEYS if "title" in self._fields(members) else _LIST_KEYS)
+        if not (is_listed or (first and self._is_recipe(first[0]))):
+            return [*first, *items]
+        named = (("", _named(row, members.get("columns"))) for row in chain(first, items))
+        yield from (row for _, row in marked(key, named))
+        return _GIVEN
+
+    def _may_hold(self, key: str, members: dict[str, Any]) -> bool:
+        """A recipe's related recipes are not the file's."""
+        if fold(key) in _RECIPE_KEYS:
+            return True
+        if len(members) > _WRAPPER_MEMBERS or fold(key) in self._mapped:
+            return False
+        fields = match_columns(
+            members if fold(key) in _LIST_KEYS else [*members, key], self._mapping
+        )
+        return fields.keys().isdisjoint(("title", "ingredients", "directions", "comments"))
+
+    def _is_id(self, key: str) -> bool:
+        return fold(key) not in WRAPPERS and not any(
+            name.startswith(fold(key)) for name in self._mapped
+        )
 
     def _items(self, depth: int) -> Iterator[Any]:
         return (self._build(event, value, depth + 1) for event, value in self._until("end_array"))
 
     def _by_row(self, members: dict[str, Any]) -> list[dict[str, Any]]:
         """By default pandas writes each column as an object keyed by the rows' numbers."""
-        [title] = self._fields(members).get("title", [None])
-        titles = members.get(title) if title else None
-        if not (titles and isinstance(titles, dict) and all(map(str.isdigit, titles))):
-            return [members]
         columns = {name: each for name, each in members.items() if isinstance(each, dict)}
+        [title] = match_columns(columns, self._mapping).get("title", [""]) if columns else [""]
+        if not ((titles := columns.get(title)) and all(map(str.isdigit, titles))):
+            return [members]
         return [{name: each.get(row) for name, each in columns.items()} for row in titles]
 
-    def _may_list_recipes(self, key: str, members: dict[str, Any]) -> bool:
-        """Under any other key, a list may hold recipes only if the object is none itself."""
-        if len(members) > _WRAPPER_MEMBERS:
-            return False
-        fields = self._fields([*members, key])
-        return fields.keys().isdisjoint(("title", "ingredients", "directions", "comments"))
-
-    def _wraps(self, key: str, members: dict[str, Any]) -> bool:
-        if fold(key) in _WRAPPER_KEYS:
-            mapped = fold(key) in map(fold, self._file.options.mapping.values())
-            return not mapped and "title" not in self._fields(members)
-        return fold(key) in _RECIPE_KEYS
-
     def _is_recipe(self, value: Any) -> bool:
-        fields = self._fields(value) if isinstance(value, dict) else {}
-        return "title" in fields and ("ingredients" in fields or "directions" in fields)
+        return isinstance(value, dict) and is_recipe(self._fields(value))
 
-    def _fields(self, keys: Any) -> dict[str, list[str]]:
-        return match_columns(keys, self._file.options.mapping)
+    def _fields(self, row: dict[str, Any]) -> dict[str, list[str]]:
+        return match_columns(spread(row, row, self._mapped), self._mapping)
 
     def _build(self, event: str, value: Any, depth: int) -> Any:
         if event == "start_map":

@@ -10,12 +10,17 @@ from recipes_site.recipes.readers import limits
 from recipes_site.recipes.readers.errors import BadRecordError, Message
 from recipes_site.recipes.readers.files import File, Row
 from recipes_site.recipes.readers.formats import schema_org
+from recipes_site.recipes.readers.joining import of_tables
 from recipes_site.recipes.readers.text import storable
 
 _TOO_LONG = "\0too long"
 
 
 def rows(file: File) -> Iterator[Row]:
+    return of_tables(file, _values(file))
+
+
+def _values(file: File) -> Iterator[Row]:
     decode, prefix = msgspec.json.Decoder().decode, f"{file.name}, line "
     encoding = file.options.encoding or json.detect_encoding(file.head)
     for number, line in enumerate(file.lines(encoding, _TOO_LONG), 1):

@@ -1,13 +1,13 @@
 """Mealie's recipe JSON, from its exports (snake_case keys) or its API (camelCase)."""
 
-from collections.abc import Set
+from collections.abc import Collection
 from typing import Any
 
 from recipes_site.recipes.readers.columns import fold
 from recipes_site.recipes.readers.values import amount_text, part_name, scalar, spaced
 
 
-def has_keys(keys: Set[str]) -> bool:
+def has_keys(keys: Collection[str]) -> bool:
     return "slug" in keys and "@type" not in keys and _key(keys) is not None
 
 
@@ -21,7 +21,7 @@ def reshape(recipe: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _key(keys: Set[str]) -> str | None:
+def _key(keys: Collection[str]) -> str | None:
     return next((key for key in ("recipe_ingredient", "recipeIngredient") if key in keys), None)
 
 

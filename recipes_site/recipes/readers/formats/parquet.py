@@ -1,5 +1,6 @@
-"""Parquet, of which only the columns that hold fields are read."""
+"""Parquet, less the columns of pictures and of vectors."""
 
+import re
 from collections.abc import Iterator
 from typing import IO
 
@@ -11,8 +12,10 @@ from recipes_site.recipes.readers import limits
 from recipes_site.recipes.readers.errors import Message
 from recipes_site.recipes.readers.files import HEAD_BYTES, File, Row
 from recipes_site.recipes.readers.formats.table import usable_columns
+from recipes_site.recipes.readers.shapes import shape_of
 
 _BATCH_ROWS = 1024
+_BULK = re.compile(r"^(?!.*string)(?:.*binary|.*list<.*(?:float|double))")
 _VALUE_BYTES = 8  # the least that a decoded value takes
 
 
@@ -39,7 +42,12 @@ def _batches(file: File, stream: IO[bytes]) -> Iterator[pyarrow.RecordBatch]:
     )
     # pandas adds a column for its index.
     names = [name for name in parquet.schema_arrow.names if not name.startswith("__index")]
-    used = [name for each in usable_columns(file, names).values() for name in each]
+    file.options.inventory.meet(dict.fromkeys(names))
+    if not any(pyarrow.types.is_struct(column.type) for column in parquet.schema_arrow):
+        usable_columns(file, names)
+    shape = shape_of(names, file.options)
+    types = {name: str(parquet.schema_arrow.field(name).type) for name in names}
+    used = [name for name in names if name not in shape.unused or not _BULK.search(types[name])]
     for number in range(metadata.num_row_groups):
         group = metadata.row_group(number)
         most = max(group.column(at).num_values for at in range(group.num_columns))

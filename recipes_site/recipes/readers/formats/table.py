@@ -9,6 +9,7 @@ from typing import Any
 from recipes_site.recipes.readers.columns import OWN_COLUMN, fold, match_columns
 from recipes_site.recipes.readers.errors import BadRecordError, Message, UnknownFormatError
 from recipes_site.recipes.readers.files import File, Row
+from recipes_site.recipes.readers.shapes import shape_of
 from recipes_site.recipes.readers.values import scalar
 
 HEADER_ROWS = 30  # how far down a header is looked for
@@ -27,14 +28,18 @@ def find_header(top: Iterable[Sequence[Any]], mapping: Mapping[str, str]) -> tup
     return index, most
 
 
-def rows(file: File, lines: Iterator[Row]) -> Iterator[Row]:
+def rows(file: File, lines: Iterator[Row], needs_title: bool = True) -> Iterator[Row]:
     """Key each line's cells by the header. A line that is a BadRecordError passes through."""
     top = list(islice(lines, HEADER_ROWS))
     cells_on_top = [cells if isinstance(cells, list) else [] for _, cells in top]
     index, found = find_header(cells_on_top, file.options.mapping)
-    widest = max(cells_on_top, key=_width, default=[])
-    names = [scalar(cell).strip() for cell in (cells_on_top[index] if found else widest)]
-    header = _Header(file, names)
+    if not found:
+        index = max(range(len(top)), key=lambda at: _width(cells_on_top[at]), default=0)
+    names = [scalar(cell).strip() for cell in (cells_on_top[index] if top else ())]
+    if needs_title:
+        for cells in [*cells_on_top[index + 1 :], [None] * len(names)]:
+            file.options.inventory.meet(dict(zip(names, cells, strict=False)))
+    header = _Header(file, names, usable_columns(file, names) if found or needs_title else {})
     for place, cells in chain(top[index + 1 :], lines):
         if isinstance(cells, BadRecordError):
             yield place, cells
@@ -48,29 +53,17 @@ def _width(cells: Sequence[Any]) -> int:
 
 
 def usable_columns(file: File, names: Sequence[str]) -> dict[str, list[str]]:
-    """The columns of each field. Titles alone beside unknown columns mean that names are needed."""
-    if file.options.on_header:
-        file.options.on_header(names)
-    columns = match_columns(names, file.options.mapping)
+    """The columns of each field, of which there must be a title."""
+    columns = shape_of(names, file.options).columns
     if "title" not in columns:
         advice = "name it with --map title=COLUMN"
         cause = Message("no title column among %(names)s", advice, names=_listed(names))
         raise UnknownFormatError(file.name, cause)
-    unknown = set(names).difference([""], *columns.values())
-    if unknown and not (file.options.mapping or columns.keys() & {"ingredients", "directions"}):
-        raise file.error(
-            Message(
-                "no column of ingredients or directions among %(names)s",
-                "name them with --map ingredients=COLUMN --map directions=COLUMN",
-                names=_listed(names),
-            )
-        )
     return columns
 
 
 class _Header:
-    def __init__(self, file: File, names: list[str]) -> None:
-        columns = usable_columns(file, names)
+    def __init__(self, file: File, names: list[str], columns: dict[str, list[str]]) -> None:
         used = [name for each in columns.values() for name in each]
         folded = Counter(map(fold, names))
         if repeated := [name for name in used if folded[fold(name)] > 1]:
@@ -78,7 +71,11 @@ class _Header:
                 Message("two columns are named %(name)r; rename one of them", name=repeated[0])
             )
         self._width = len(names)
-        self._positions = {name: names.index(name) for name in used}
+        self._positions: dict[str, int] = {}
+        for at, name in enumerate(names):
+            is_taken = name in self._positions
+            self._positions[f"{name} ({at + 1})" if is_taken else name or f"({at + 1})"] = at
+        self._used = used
         self._keys = [*columns.get("id", ()), *columns.get("author", ())]
         self._own = OWN_COLUMN in names
         content = (
@@ -86,7 +83,7 @@ class _Header:
             for field in ("title", "ingredients", "directions")
             if field in columns
         )
-        self._least_width = max(map(names.index, content)) + 1
+        self._least_width = max(map(names.index, content), default=0) + 1
 
     def row(self, cells: list[Any]) -> dict[str, Any] | BadRecordError:
         if len(cells) < self._least_width or any(scalar(c).strip() for c in cells[self._width :]):
@@ -102,7 +99,7 @@ class _Header:
         row = {name: cells[position] for name, position in self._positions.items()}
         if self._own:  # the export guards cells that a spreadsheet would run as formulas
             return {name: scalar(cell).removeprefix("'") for name, cell in row.items()}
-        filled = [text for cell in row.values() if (text := scalar(cell).strip())]
+        filled = [text for name in self._used if (text := scalar(row[name]).strip())]
         if len(filled) == 1 and fold(filled[0]) in _TOTALS:
             return BadRecordError(Message("it is a row of totals, not a recipe"))
         for name in self._keys:  # pandas writes 12.0 for 12 in a column with gaps

@@ -26,6 +26,8 @@ def test_case(path, packing, load, zipped):
         "gzip": (f"{path.name}.gz", gzip.compress(content)),
         "zip": ("all.zip", zipped({f"folder/{path.name}": content})),
     }[packing]
+    if "recipes" in expected:  # which may also be refused, but is not
+        expected = expected["recipes"]
     if "refused" not in expected:
         batch = load(*file)
         assert batch.rejections == []

@@ -38,7 +38,7 @@ def test_the_direct_route_agrees_with_the_forgiving_one(title, rest):
 def test_missing_tells_absent_fields_from_empty_ones():
     record = convert({"id": 7, "title": "Soup", "author": None, "directions": []})
     assert (record.id, record.author, record.directions) == ("7", "", [])
-    assert record.missing == set(FIELDS) - {"id", "title", "author", "directions"}
+    assert record.missing == set(FIELDS) - {"id", "title", "author", "directions", "links"}
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,7 @@ FILES = {
     "records.jsonl.gz": (UNPACKS, lambda: packed(b"", b"{}\n", 65)),
     "records.zip": (UNPACKS, lambda: archive({"a.jsonl": b"{}\n" * 22 * MIB})),
     "archives.zip": (DEEP, lambda: nested(20)),
-    "held.zip": ("no key of", lambda: archive({"a.jsonl": listing(30_000) * 250})),
+    "held.zip": ("no title", lambda: archive({"a.jsonl": listing(30_000) * 250})),
     "values.jsonl.gz": (LARGE, lambda: gzip.compress(listing(5 * MIB))),
     "levels.jsonl": (DEEP, lambda: b"[" * 200_000),
     "values.json.gz": (LARGE, lambda: packed(b'[{"steps": [', b"{},", 20)),

@@ -1,0 +1,181 @@
+"""The lines of a list field, whose items may be objects: a step, a section, an ingredient."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from recipes_site.recipes.readers.columns import OTHER_SUBJECT, fold
+from recipes_site.recipes.readers.values import (
+    amount_text,
+    check_depth,
+    ingredient_line,
+    parse_cell,
+    part_name,
+    scalar,
+    spaced,
+    unwrapped,
+)
+
+# Folded keys, the best first.
+_KEYS = {
+    "text": """text originaltext original rawtext raw line instruction direction steptext 手順
+        作り方 step originalstring displaytext""",
+    "note": """description body content memo comment note preparation 内容
+        notes detail details desc 説明 備考 メモ""",
+    "children": "itemlistelement items steps ingredients instructions directions list lines",
+    "name": """name ingredientname ingredient item food 材料名 材料 食材 名前
+        品名 名称 食材名 product""",
+    "amount": """amount quantity qty value 分量 量
+        数量 使用量 measure measurement quantitytext amountofthisgood requiredquantity""",
+    "unit": "unit unittext 単位 units unitname unitshort uom unitcode",
+}
+_ROLES = {
+    key: (role, rank) for role, keys in _KEYS.items() for rank, key in enumerate(keys.split())
+}
+_BOOKKEEPING = re.compile(
+    "(?:recipe|ingredient|step|food|unit|reference|レシピ|u|uu)?id|pk|recipe|type|context|url|seq|"
+    "(?:step|sort|display)?(?:number|num|no|order|index|position)|sort|step|(?:手順)?番号|順番?"
+)
+# UN/CEFACT's codes, which schema.org uses.
+_UNIT_CODES = {
+    **{"GRM": "g", "KGM": "kg", "MGM": "mg", "MLT": "ml", "CLT": "cl", "DLT": "dl", "LTR": "l"},
+    **{"ONZ": "oz", "LBR": "lb", "OZA": "fl oz", "OZI": "fl oz", "G21": "cup", "G24": "tbsp"},
+    **{"G25": "tsp", "PT": "pint", "PTI": "pint", "PTL": "pint", "QT": "quart", "QTL": "quart"},
+    **{"GLL": "gallon", "C62": "", "H87": "", "EA": ""},
+}
+_AMOUNT = re.compile(r"\s*[\d¼-¾⅐-⅞]|[大小]さじ|少々|適[量宜]")
+
+
+class ListReader:
+    """Reads the values of one field, and notes the keys of their objects that it leaves out."""
+
+    def __init__(self, field: str) -> None:
+        self.unused: dict[str, Any] = {}
+        self._is_ingredient = field == "ingredients"
+
+    def items(self, value: Any) -> list[str]:
+        """Empty ones included, so that a list stays in step with its amounts."""
+        return list(self._flatten(parse_cell(value) if isinstance(value, str) else value, 0))
+
+    def _flatten(self, value: Any, depth: int) -> Iterator[str]:
+        check_depth(depth)
+        if isinstance(value := unwrapped(value), list | tuple):
+            for item in value:
+                if isinstance(item, str):
+                    yield item
+                elif isinstance(item, dict):
+                    yield from self._object(item, depth + 2, _has_likes(item, value))
+                else:
+                    yield from self._flatten(item, depth + 1)
+        elif isinstance(value, dict):
+            yield from self._object(value, depth + 1, is_row=False)
+        else:
+            yield scalar(value)
+
+    def _object(self, original: dict[Any, Any], depth: int, is_row: bool) -> Iterator[str]:
+        """`is_row` says that its neighbours have the same keys, which are thus not foods."""
+        if not isinstance(plain := unwrapped(original), dict):
+            yield from self._flatten(plain, depth)
+            return
+        keyed = {fold(str(key)): unwrapped(value) for key, value in plain.items()}
+        if keyed.get("isheader") or (keyed.get("type") == "group" and len(keyed) <= 3):
+            yield from self._flatten([each for each in keyed.values() if type(each) is list], depth)
+            return
+        parts, rest = self._parts(keyed)
+        text, name, note = parts.get("text"), parts.get("name"), parts.get("note")
+        is_measured = self._is_ingredient and "amount" in parts and not name
+        is_step = not self._is_ingredient and (is_row or len(rest) < len(keyed))
+        if isinstance(text, str | list) and not (is_measured and not _AMOUNT.search(scalar(text))):
+            # A step's name is a heading, unless it only repeats how the text starts.
+            heading = scalar(name) if keyed.get("type") == "HowToStep" else ""
+            if not scalar(text).startswith(heading.rstrip(".…")):
+                yield heading
+            yield from self._flatten(text, depth)
+        elif "children" in parts:
+            if name:
+                yield scalar(name)
+            yield from self._flatten(parts["children"], depth)
+        elif isinstance(keyed.get("item"), dict) and "amount" not in parts:
+            yield from self._flatten(keyed["item"], depth)
+        elif is_step and not note and (longest := _longest(rest, than=scalar(name))):
+            yield from self._flatten(rest.pop(longest), depth)
+        elif name or note or is_measured:
+            yield self._line(parts, rest, keyed)
+        elif is_row and not any(isinstance(each, list | dict) for each in rest.values()):
+            amounts = [text for text in map(amount_text, rest.values()) if _AMOUNT.match(text)]
+            names = [text for text in map(amount_text, rest.values()) if text not in amounts]
+            yield ingredient_line(spaced(names), spaced(amounts))
+            return
+        else:
+            yield from self._mapping(plain, depth)
+            return
+        if len(self.unused) < 100:
+            self.unused |= rest
+
+    def _parts(self, keyed: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The best value for each role, and the values whose keys have none."""
+        ranked, rest = [], {}
+        for key, value in keyed.items():
+            if value in (None, "", []) or isinstance(value, bool):
+                continue
+            role, rank = _ROLES.get(key) or _ROLES.get(_bare(key)) or ("", 0)
+            is_number = not isinstance(value, list | dict) and scalar(value).isdigit()
+            if role == "children" and key == "ingredients" and not self._is_ingredient:
+                continue  # what a step uses
+            if role and not (role == "text" and is_number):
+                ranked.append((rank, role, value))
+            elif not _BOOKKEEPING.fullmatch(key) and not OTHER_SUBJECT.search(key):
+                rest[key] = value
+        ranked.sort(key=lambda each: -each[0])
+        return {role: value for _, role, value in ranked}, rest
+
+    def _line(self, parts: dict[str, Any], rest: dict[str, Any], keyed: dict[str, Any]) -> str:
+        amount, unit = parts.get("amount"), parts.get("unit")
+        if isinstance(amount, dict):  # {"value": 2, "unit": "cups"}
+            inner, _ = self._parts({fold(str(key)): each for key, each in amount.items()})
+            amount, unit = inner.get("amount") or inner.get("text"), inner.get("unit", unit)
+        numbers = [key for key, each in rest.items() if _AMOUNT.match(scalar(each))]
+        if (
+            amount is None
+            and len(numbers) == 1
+            and ("unit" in keyed or not scalar(rest[numbers[0]]).isdigit())
+        ):
+            amount = rest.pop(numbers[0])
+        words = [key for key, each in rest.items() if isinstance(each, str) and key not in numbers]
+        name = parts.get("name") or parts.get("text")
+        if not name and words and "note" not in parts:
+            name = rest.pop(words[0])
+        if keyed.get("noamount"):
+            amount = unit = None
+        unit = part_name(unit)
+        line = ingredient_line(part_name(name), amount_text(amount), _UNIT_CODES.get(unit, unit))
+        return spaced((line, scalar(parts.get("note"))))
+
+    def _mapping(self, mapping: dict[Any, Any], depth: int) -> Iterator[str]:
+        """Numbered steps, named groups, or names with their amounts."""
+        for key, value in mapping.items():
+            folded = fold(str(key))
+            if (folded in _ROLES and folded != "value") or _BOOKKEEPING.fullmatch(folded):
+                continue
+            if isinstance(value, list | dict) or re.fullmatch(r"(step|value|手順)?\d*", folded):
+                yield from self._flatten(value, depth)
+            else:
+                yield ingredient_line(str(key), amount_text(value))
+
+
+def _has_likes(item: dict[Any, Any], siblings: Any) -> bool:
+    other = siblings[0] if item is siblings[-1] else siblings[-1]
+    return other is not item and isinstance(other, dict) and other.keys() == item.keys()
+
+
+def _longest(values: dict[str, Any], than: str) -> str | None:
+    """The key of the text that a step has under an unknown name."""
+    sizes = {key: len(str(each)) for key, each in values.items() if isinstance(each, str | list)}
+    return max(
+        (key for key in sizes if sizes[key] > len(than)), key=sizes.__getitem__, default=None
+    )
+
+
+def _bare(key: str) -> str:
+    """Without a word for its owner, as in "ingredient_quantity" and "step_description"."""
+    return re.sub("^(?:recipe|str|ingredient|step|instruction|item|food|材料)+", "", key)
