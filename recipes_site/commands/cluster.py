@@ -11,7 +11,7 @@ import msgspec
 
 from recipes_site.dictionary.files import add_dictionary_argument, dictionary_from
 from recipes_site.errors import UserError
-from recipes_site.lab.engine.corpus import CorpusBuilder, Spool
+from recipes_site.lab.engine.corpus import CorpusBuilder, PartsOnDisk
 from recipes_site.lab.engine.files import read_file
 from recipes_site.lab.engine.formats import FORMATS
 from recipes_site.lab.engine.layouts import bayon_lines, tree_lines
@@ -103,7 +103,7 @@ def run(args: Namespace) -> int:
         print(f"rejected {rejection}", file=sys.stderr)
 
     with TemporaryFile() as file:
-        builder = CorpusBuilder(dictionary, args.query, spool=Spool(file))
+        builder = CorpusBuilder(dictionary, args.query, spool=PartsOnDisk(file))
         options = ReadOptions.from_arguments(vars(args))
         try:
             read_file(builder, args.file, options, reject, form=args.format)
