@@ -33,7 +33,7 @@ def read_flows(directions: Ragged) -> Ragged:
         while at < len(mentions):
             mention = mentions[at]
             if mention["measure"] == Measure.NUMBER:
-                amount, measure, at = read_quantity(mentions, at)
+                amount, measure, at = read_quantity(mentions, at, False)
                 term, value = _setting(amount, measure)
                 # "350 degrees F (175 degrees C)" is one temperature.
                 repeated = count > offsets[recipe] and events[count - 1]["term"] == term

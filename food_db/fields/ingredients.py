@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 from clustering.jit import inlined, kernel
 from clustering.ragged import Ragged, row
 from food_db.concepts import Category
-from food_db.fields.quantities import read_quantity
+from food_db.fields.amounts import read_amount
 from food_db.fields.terms import category_of, is_food, is_kind_of, is_unknown_noun
-from food_db.text.lexicon import Cue, Measure, is_exact
+from food_db.text.lexicon import Cue, Measure
 from food_db.text.tokens import Gap, Kind
 
 FOOD = np.dtype(
@@ -22,9 +22,6 @@ FOOD = np.dtype(
     ]
 )
 
-# Grams. Smaller foods, such as garlic, are measured by the spoon too.
-_SMALLEST_WHOLE_FOOD = 40
-
 
 @kernel
 def read_ingredients(lines: Ragged, recipes: NDArray[np.int64], traits: NDArray[np.void]) -> Ragged:
@@ -36,13 +33,17 @@ def read_ingredients(lines: Ragged, recipes: NDArray[np.int64], traits: NDArray[
         for line in range(recipes[recipe], recipes[recipe + 1]):
             mentions, first = row(lines, line), count
             count, name = _read_names(mentions, traits, foods, count)
-            amount, measure = read_amount(mentions, name)
+            if count == first:
+                continue
+            head = foods[count - 1]["term"]
+            piece = density = 0.0
+            if head < len(traits):
+                piece, density = traits[head]["piece"], traits[head]["density"]
+            amount, measure = read_amount(mentions, name, piece, density)
             for index in range(first, count):
                 food = foods[index]
                 food["line"] = line - recipes[recipe]
                 food["amount"], food["measure"] = amount, measure
-                if measure == Measure.SPOON:
-                    _settle_spoon(food, traits)
         offsets[recipe + 1] = count
     return Ragged(offsets, foods[:count].copy())
 
@@ -66,9 +67,10 @@ def _read_names(
     mentions: NDArray[np.void], traits: NDArray[np.void], foods: NDArray[np.void], count: int
 ) -> tuple[int, int]:
     """Append the foods of the first clause that has any. Also gives the place of the first."""
-    name = _first_food(mentions, traits)
+    start = _end_of_heading(mentions)
+    name = _first_food(mentions, start, traits)
     if name == len(mentions):
-        name = _unknown_name(mentions, traits)
+        name = _unknown_name(mentions, start, traits)
         if name < len(mentions):
             foods[count]["term"], foods[count]["is_head"] = mentions[name]["word"], True
             count += 1
@@ -95,10 +97,21 @@ def _read_names(
 
 
 @inlined
-def _first_food(mentions: NDArray[np.void], traits: NDArray[np.void]) -> int:
+def _end_of_heading(mentions: NDArray[np.void]) -> int:
+    """A heading such as "For the chicken:" calls for no chicken."""
+    if len(mentions) == 0 or mentions[0]["cue"] != Cue.ASIDE:
+        return 0
+    for at in range(1, len(mentions)):
+        if mentions[at]["gap"] >= Gap.COMMA or mentions[at]["kind"] == Kind.NUMBER:
+            return at
+    return len(mentions)
+
+
+@inlined
+def _first_food(mentions: NDArray[np.void], start: int, traits: NDArray[np.void]) -> int:
     """Prefers one outside brackets, and one that is not a unit: "2 cloves of garlic"."""
     best, best_rank = len(mentions), 4
-    for at in range(len(mentions)):
+    for at in range(start, len(mentions)):
         if is_food(category_of(mentions[at], traits)):
             rank = 2 * mentions[at]["bracketed"] + (mentions[at]["measure"] != Measure.NONE)
             if rank < best_rank:
@@ -107,10 +120,10 @@ def _first_food(mentions: NDArray[np.void], traits: NDArray[np.void]) -> int:
 
 
 @inlined
-def _unknown_name(mentions: NDArray[np.void], traits: NDArray[np.void]) -> int:
+def _unknown_name(mentions: NDArray[np.void], start: int, traits: NDArray[np.void]) -> int:
     """The last unknown noun of the first clause that has any, unless the line lists a tool."""
     name = len(mentions)
-    for at in range(len(mentions)):
+    for at in range(start, len(mentions)):
         if category_of(mentions[at], traits) == Category.EQUIPMENT:
             return len(mentions)
         if name < len(mentions) and _ends_clause(mentions[at]):
@@ -130,57 +143,3 @@ def _ends_clause(mention: np.void) -> bool:
         or mention["cue"] == Cue.OR
         or mention["cue"] == Cue.ASIDE
     )
-
-
-@kernel
-def read_amount(mentions: NDArray[np.void], name: int) -> tuple[float, int]:
-    """The amount and measure of a line whose food is named at `name`."""
-    amount, measure, end = _next_quantity(mentions, 0, name, False)
-    if end < 0:
-        amount, measure, end = _next_quantity(mentions, 0, name, True)
-    if end < 0 or measure == Measure.PINCH:
-        return 0.0, Measure.NONE.value
-
-    more, more_measure, more_end = _next_quantity(mentions, end, name, True)
-    if is_exact(measure):
-        # "1/4 cup plus 2 tablespoons", "1 lb 4 oz"
-        added = end < len(mentions) and mentions[end]["cue"] == Cue.PLUS
-        runs_on = more_end == end + 2 and mentions[end]["gap"] == Gap.SPACE and more < amount
-        if more_measure == measure and (added or runs_on):
-            amount += more
-    elif is_exact(more_measure):
-        # "2 cans (14 oz)" gives the size of one; "2 bunches (1 cup)" and "2缶 (140g)" of all.
-        if more_end <= name and measure == Measure.NONE:
-            return amount * more, more_measure
-        if measure == Measure.PACKAGE:
-            each = mentions[end - 1]["kind"] == Kind.WORD and more_measure == Measure.MASS
-            return amount * more if each else more, more_measure
-    return amount, Measure.PIECE.value if measure == Measure.NONE else measure
-
-
-@inlined
-def _next_quantity(
-    mentions: NDArray[np.void], at: int, name: int, in_brackets: bool
-) -> tuple[float, int, int]:
-    """The next quantity that can be an amount; its end is -1 when there is none."""
-    while at < len(mentions):
-        mention = mentions[at]
-        # After the name, English number words describe: "tomatoes, cut in half".
-        describes = at > name and mention["kind"] == Kind.WORD
-        if mention["measure"] != Measure.NUMBER or describes or mention["bracketed"] > in_brackets:
-            at += 1
-            continue
-        amount, measure, at = read_quantity(mentions, at)
-        if measure < Measure.SIZE and amount > 0:
-            return amount, measure, at
-    return 0.0, Measure.NONE.value, -1
-
-
-@inlined
-def _settle_spoon(food: np.void, traits: NDArray[np.void]) -> None:
-    """In 醤油 大1, 大 is a tablespoon, but in 玉ねぎ 大1 it only says that the onion is large."""
-    known = food["term"] < len(traits)
-    if known and traits[food["term"]]["piece"] >= _SMALLEST_WHOLE_FOOD:
-        food["amount"], food["measure"] = 0, Measure.NONE.value
-    else:
-        food["measure"] = Measure.VOLUME.value

@@ -19,8 +19,10 @@ IGNORABLE = r"[\p{Default_Ignorable_Code_Point}\u2800]"
 JAPANESE_RUN = re.compile(f"[{JAPANESE}]{{1,250}}")
 NOUN_MARK, WORD_MARK = "\x01", "\x02"
 
-# NFKC alone would turn 1½ into 11⁄2, ① into a number, ™ into letters and 350ºF into 350oF.
-_MISREAD_BY_NFKC = re.compile("[¼-¾⅐-⅞™℠①-⒵⓪-⓿º]")
+# NFKC alone would turn 1½ into 11⁄2, ① into a number, ™ into letters and 350ºF into 350oF,
+# and would part こ゛ from its mark.
+_MISREAD_BY_NFKC = re.compile("[¼-¾⅐-⅞™℠①-⒵⓪-⓿º゛゜]")
+_MEANT = {"º": "°", "゛": "\u3099", "゜": "\u309a"}
 _ODD_RUN = re.compile("[^\0-~、-】ぁ-ゖァ-ー㐀-鿿]{1,50}")
 _IGNORABLE = regex.compile(IGNORABLE)
 # These take the room of a letter, so they can stand for a space.
@@ -45,6 +47,7 @@ class Character(IntEnum):
     STOP = 10
     NOUN_MARK = 11
     WORD_MARK = 12
+    TIMES = 13
 
 
 _MEMBERS = {
@@ -52,6 +55,7 @@ _MEMBERS = {
     Character.LETTER: "°%",
     Character.SILENT: "'’‘`",
     Character.AMPERSAND: "&+",
+    Character.TIMES: "×✕✖",
     Character.DASH: "-‐‒–—−~〜・/⁄",
     Character.COMMA: ",;:、،؛",
     Character.OPEN: "([{<【「『〈《〔",
@@ -80,8 +84,8 @@ def _normalise_run(run: str) -> str:
 
 
 def _respell(found: re.Match[str]) -> str:
-    if found[0] == "º":
-        return "°"
+    if found[0] in _MEANT:
+        return _MEANT[found[0]]
     return f" {found[0]}" if "FRACTION" in unicodedata.name(found[0]) else " "
 
 

@@ -51,6 +51,13 @@ class Cue(IntEnum):
     PARTICLE = 6
     NOT_NEXT = 7
     NOT_PREVIOUS = 8
+    MINUS = 9
+    TIMES = 10
+    UNDER = 11
+    ABOUT = 12
+    EACH = 13
+    OF = 14
+    ARTICLE = 15
 
 
 # The classes that each field can mention, the likeliest reading first.

@@ -12,6 +12,7 @@ from food_db.text.characters import code_points, normalise
 from food_db.text.japanese import mark_words
 from food_db.text.lexicon import (
     NO_TERM,
+    Cue,
     Field,
     Lexicon,
     Measure,
@@ -27,6 +28,8 @@ FIRST_WORD = 1 << 15
 # A Japanese spelling this long does not occur by chance, whatever MeCab makes of its surroundings.
 _UNMISTAKABLE_LENGTH = 4
 _SHORT_LINE = 80
+# In tokens: how far from an "or" the noun that both sides share may end.
+_LONGEST_TAIL = 5
 # "Sugar; brown" is one food in an ingredient line; "chicken, stock" is two in a direction.
 _WIDEST_GAP = (Gap.DASH.value, Gap.STOP.value, Gap.DASH.value)
 
@@ -124,10 +127,47 @@ def match_tokens(texts: Ragged, field: int, entries: NDArray[np.void]) -> Ragged
             mention["start"], mention["end"] = token["start"], tokens[unsigned(end - 1)]["end"]
             mention["kind"], mention["gap"] = token["kind"], token["gap"]
             mention["bracketed"], mention["noun"] = token["bracketed"], token["noun"]
+            if mention["cue"] == Cue.OR and field == Field.INGREDIENT:
+                _share_head(tokens, at, end, stop, mentions[offsets[text] : count], entries)
             count += 1
             at, may_start, after_number = end, known, mention["measure"] == Measure.NUMBER
         offsets[text + 1] = count
     return Ragged(offsets, mentions[:count])
+
+
+@kernel
+def _share_head(
+    tokens: NDArray[np.void],
+    at: int,
+    after: int,
+    stop: int,
+    before: NDArray[np.void],
+    entries: NDArray[np.void],
+) -> None:
+    """Make stocks of the mentions `before` the "or" of "beef, chicken or vegetable stock"."""
+    for index in range(len(before) - 1, max(len(before) - 1 - _LONGEST_TAIL, -1), -1):
+        mention, end, own = before[index], at, 0
+        while at > 0 and end - at < _LONGEST_TAIL and tokens[at]["start"] > mention["start"]:
+            at -= 1
+        # "Garlic or garlic powder" is garlic.
+        if mention["measure"] or after == stop or tokens[at]["key"] == tokens[after]["key"]:
+            return
+        for place in range(at, end):
+            own = extend_key(own, tokens[place]["key"])
+        last = after
+        while last < min(stop, after + _LONGEST_TAIL) and tokens[last]["kind"] != Kind.NUMBER:
+            last += 1
+            if last < stop and tokens[last]["gap"] > Gap.DASH:
+                break
+        for tail in range(last - 1, after, -1):
+            key = own
+            for place in range(tail, last):
+                key = extend_key(key, tokens[place]["key"])
+                term = entries[find_slot(entries, key)]["terms"][Field.INGREDIENT.value]
+                if term != NO_TERM:
+                    mention["concept"] = term
+        if mention["gap"] != Gap.COMMA:
+            return
 
 
 @inlined
@@ -185,7 +225,7 @@ def _longest(
         if _is_spelling(entry, field) and (
             end - at >= _UNMISTAKABLE_LENGTH
             or (may_start and _starts_word(tokens, end, stop, field))
-            or (may_start and _begins_concept(tokens, end, stop, entries, field))
+            or (may_start and _begins_concept(tokens, end, stop, entries, field, entry["measure"]))
         ):
             # "1 cup noodles" is a cup of noodles.
             if in_unit and not entry["measure"]:
@@ -210,13 +250,15 @@ def _is_spelling(entry: np.void, field: int) -> bool:
 
 @kernel
 def _begins_concept(
-    tokens: NDArray[np.void], at: int, stop: int, entries: NDArray[np.void], field: int
+    tokens: NDArray[np.void], at: int, stop: int, entries: NDArray[np.void], field: int, after: int
 ) -> bool:
-    key = 0
+    """Or, `after` a number or a unit, another of those: MeCab takes 半丁 for one word."""
+    key, in_amount = 0, after != Measure.NONE and field == Field.INGREDIENT
     for end in range(at + 1, stop + 1):
         key = extend_key(key, tokens[end - 1]["key"])
         entry = entries[find_slot(entries, key)]
-        if entry["terms"][field] != NO_TERM and _starts_word(tokens, end, stop, field):
+        is_known = entry["terms"][field] != NO_TERM or (in_amount and entry["measure"] != 0)
+        if is_known and _starts_word(tokens, end, stop, field):
             return True
         if not entry["followers"]:
             break

@@ -40,7 +40,7 @@ TOKEN = np.dtype(
         ("kind", "u1"),
         ("gap", "u1"),
         ("bracketed", "?"),
-        ("noun", "?"),
+        ("noun", "?"),  # by MeCab, or by an English plural
     ],
     align=True,
 )
@@ -50,12 +50,13 @@ TOKEN = np.dtype(
 FIRST_KANJI = 0x3400
 
 _SPACE, _POINT, _COMMA, _SLASH, _ZERO, _CAPITAL_T = map(ord, " .,/0T")
+_HASH, _STAR, _JAPANESE_COMMA = map(ord, "#*、")
 _E, _H, _I, _O, _S, _X, _Y = map(ord, "ehiosxy")
 _MAX_DIGITS = 9
 _BASE = 131
-# What "&" and "1 T" are read as, then the plurals that mean something else in the singular.
-_SPECIAL_WORDS = ("and", "tbsp", "bitters", "fries", "greens", "sweets")
-_OWN_PLURALS = len(_SPECIAL_WORDS) - 2
+# What "&", "1 T", "1#" and "×" are read as, then plurals that mean something else in the singular.
+_SPECIAL_WORDS = ("and", "tbsp", "lb", "x", "bitters", "fries", "greens", "sweets")
+_OWN_PLURALS = len(_SPECIAL_WORDS) - 4
 
 
 class Alphabet(NamedTuple):
@@ -81,7 +82,7 @@ def split_tokens(texts: Ragged, letters: Alphabet) -> Ragged:
     for index in range(len(special)):
         at, stop = special_words.offsets[index], special_words.offsets[index + 1]
         special[index] = _read_word(special_words.values, at, stop, classes, folded)[1]
-    and_key, tablespoon_key = special[0], special[1]
+    and_key, tablespoon_key, pound_key, times_key = special[:4]
 
     codes, tokens = texts.values, np.empty(len(texts.values), TOKEN)
     offsets = np.zeros(len(texts.offsets), np.int64)
@@ -95,8 +96,12 @@ def split_tokens(texts: Ragged, letters: Alphabet) -> Ragged:
             end, key, number, kind = at + 1, 0, 0.0, Kind.WORD.value
             if character == Character.LETTER:
                 end, key, plural = _read_word(codes, at, stop, classes, folded)
+                # The x of "400gx2" is a word of its own.
+                if after_number and _is_digit(codes, end, stop) and codes[end - 1] == _X != code:
+                    end, key, plural = _read_word(codes, at, end - 1, classes, folded)
+                noun = plural
                 for own in range(_OWN_PLURALS):
-                    key += plural & (key == special[2 + own])
+                    key += plural & (key == special[4 + own])
                 # In "1 T" and "1 t", case is all that tells a tablespoon from a teaspoon.
                 if after_number and end == at + 1 and code == _CAPITAL_T:
                     key = tablespoon_key
@@ -109,6 +114,12 @@ def split_tokens(texts: Ragged, letters: Alphabet) -> Ragged:
             ):
                 end, number = _read_number(codes, folded, at, stop)
                 key, kind = mix(0, int(number * 1000)), Kind.NUMBER.value
+            elif code == _HASH and after_number and not _is_digit(codes, end, stop):
+                key = pound_key
+            elif character == Character.TIMES or (
+                code == _STAR and gap == Gap.NONE and not noun and _is_digit(codes, end, stop)
+            ):
+                key = times_key
             else:
                 gap = max(gap, _gap_of(character))
                 depth += character == Character.OPEN
@@ -124,7 +135,7 @@ def split_tokens(texts: Ragged, letters: Alphabet) -> Ragged:
             # Taking the usual space here, without a branch, saves a turn that is hard to predict.
             spaced = _code(codes, min(end, stop - 1)) == _SPACE
             at, gap, after_number = end + spaced, Gap.SPACE.value * spaced, kind == Kind.NUMBER
-            noun &= not spaced
+            noun &= not spaced and kind == Kind.JAPANESE
         offsets[text + 1] = count
     return Ragged(offsets, tokens[:count])
 
@@ -200,15 +211,22 @@ def _read_digits(codes: NDArray[np.uint32], at: int, stop: int) -> tuple[int, fl
 def _read_number(
     codes: NDArray[np.uint32], folded: NDArray[np.uint16], at: int, stop: int
 ) -> tuple[int, float]:
-    """Read 12, 1.5, .25, 1,5, 1,000 or 1/2."""
+    """Read 12, 1.5, .25, 1,5, 1,000, 1.000, 1/2, 1 / 2, or 1、5 and 2、3."""
     at, whole = _read_digits(codes, at, stop)
+    if _is_digit(codes, at + 3, stop) and codes[at + 1] == _SLASH and codes[at + 2] == _SPACE:
+        end, part = _read_digits(codes, at + 3, stop)
+        if codes[at] == _SPACE and whole < part < 10:
+            return end, whole / part
     if not _is_digit(codes, at + 1, stop) or codes[at] >= len(folded):
         return at, whole
     separator = folded[codes[at]]
     end, part = _read_digits(codes, at + 1, stop)
     digits = end - at - 1
-    if separator == _COMMA and digits == 3:
+    if digits == 3 and whole > 0 and (separator == _COMMA or (separator == _POINT and whole < 10)):
         return end, whole * 1000 + part
+    # 2、3個 is two or three, which reads as their middle.
+    if separator == _JAPANESE_COMMA and (part == whole + 1 or part == 5):
+        return end, whole + 0.5
     if separator in (_POINT, _COMMA):
         return end, whole + part / 10.0**digits
     if separator == _SLASH and part > 0:

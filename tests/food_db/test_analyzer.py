@@ -86,7 +86,7 @@ def test_amounts(line, amount, unit):
 
 
 @pytest.mark.parametrize(
-    "line", ["塩 少々", "塩 ひとつまみ", "玉ねぎ 大1", "1 pinch salt", "tomatoes, cut in half"]
+    "line", ["塩 少々", "塩 ひとつまみ", "1 pinch salt", "tomatoes, cut in half"]
 )
 def test_lines_without_an_amount(line):
     assert explain(line, load_dictionary(), Field.INGREDIENT).quantities == []
