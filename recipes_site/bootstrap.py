@@ -31,15 +31,15 @@ def migrate(targets: list[tuple[str, str]] | None = None) -> None:
     targets = targets or executor.loader.graph.leaf_nodes()
     if not executor.migration_plan(targets):
         return
-    print("Setting up the database…", file=sys.stderr)
-    if connection.vendor == "sqlite":
-        with home.setup_lock():
-            MigrationExecutor(connection).migrate(targets)
-        return
-    # One transaction: behind a connection pooler, a lock cannot outlast it. PostgreSQL alters no
-    # table that has deferred checks waiting, so they are made after each migration.
-    with exclusive_transaction(AdvisoryLock.MIGRATIONS):
-        MigrationExecutor(connection, lambda *_: connection.check_constraints()).migrate(targets)
+    is_sqlite = connection.vendor == "sqlite"
+    # On PostgreSQL it is one transaction: behind a connection pooler, no lock can outlast that.
+    with home.setup_lock() if is_sqlite else exclusive_transaction(AdvisoryLock.MIGRATIONS):
+        # A table with deferred checks cannot be altered, so they are made after each migration.
+        after_each = None if is_sqlite else lambda *_: connection.check_constraints()
+        executor = MigrationExecutor(connection, after_each)
+        if executor.migration_plan(targets):  # or else another process came first
+            print("Setting up the database…", file=sys.stderr)
+            executor.migrate(targets)
 
 
 @contextmanager

@@ -80,6 +80,6 @@ def _summary(decision: Decision) -> str:
             ngettext("%(number)s recipe", "%(number)s recipes", count) % {"number": f"{count:,}"}
         )
     named = decision.rulings.exclude(role=Role.WITNESS).values_list("recipe__title", flat=True)
-    case = decision.case_id and _("Case %(number)s") % {"number": decision.case_id}
+    case = _("Case %(number)s") % {"number": decision.case_id} if decision.case_id else ""
     title = Truncator(named.first() or "").chars(60) if not decision.bulk else ""
     return " · ".join(filter(None, [*parts, decision.author or title, case]))
