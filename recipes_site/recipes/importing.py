@@ -27,7 +27,7 @@ from recipes_site.recipes.revisions import (
 )
 from recipes_site.recipes.selectors import recipes_by_identity
 from recipes_site.recipes.services import recipes_save_batches
-from recipes_site.recipes.spool import Spool, temporary_spool
+from recipes_site.recipes.waiting import WaitingRecords, waiting_records
 
 # This many unrelated replacements stop an import, however many of its other records are sound.
 MANY_REPLACEMENTS = 50
@@ -52,7 +52,7 @@ class Changes:
     replacements: list[Replacement] = field(default_factory=list)
     # For each recipe, the number of its first record among all that were read.
     seen: dict[Identity, int] = field(default_factory=dict)
-    # For each batch of the spool that has records to save, whether each record is one.
+    # For each batch that waits and has records to save, whether each record is one.
     batches: dict[int, bytes] = field(default_factory=dict)
 
     def note(self, record: Record, stored: Stored | None) -> bool:
@@ -82,10 +82,10 @@ class Changes:
 
 
 class ImportPlan:
-    def __init__(self, spool: Spool, source: str | None) -> None:
+    def __init__(self, waiting: WaitingRecords, source: str | None) -> None:
         self.changes = Changes()
         self.unreadable: list[UnreadableFileError] = []
-        self._spool = spool
+        self._waiting = waiting
         self._source = source
         self._generated_ids: dict[str, int] = {}
 
@@ -108,7 +108,7 @@ class ImportPlan:
         """Add a batch to its file's changes. Returns the records whose id is already taken."""
         for record in batch.records:
             record.source = self._source or record.source or DEFAULT_SOURCE
-        first = self._spool.add(batch.records, batch.places)
+        first = self._waiting.add(batch.records, batch.places)
         keys = list(map(identity, batch.records))
         stored = recipes_by_identity(keys)
         to_save, conflicts = bytearray(len(keys)), []
@@ -125,8 +125,8 @@ class ImportPlan:
         return conflicts
 
     def _conflict(self, record: Record, number: int, earlier: int) -> Rejection | None:
-        content, place = self._spool.summary(number)
-        earlier_content, earlier_place = self._spool.summary(earlier)
+        content, place = self._waiting.summary(number)
+        earlier_content, earlier_place = self._waiting.summary(earlier)
         if content == earlier_content:
             return None
         cause = Message(
@@ -152,7 +152,7 @@ class ImportPlan:
         """Save the records, and count what became of them. `on_saved` gets each batch's size."""
         outcomes = Counter({Outcome.UNCHANGED: self.changes.outcomes[Outcome.UNCHANGED]})
         batches = (
-            list(compress(self._spool.batch(first)[0], to_save))
+            list(compress(self._waiting.batch(first)[0], to_save))
             for first, to_save in self.changes.batches.items()
         )
         for saved in recipes_save_batches(batches=batches):
@@ -164,5 +164,5 @@ class ImportPlan:
 @contextmanager
 def import_plan(*, source: str | None = None) -> Iterator[ImportPlan]:
     """An empty plan. `source` overrides the one that the records of an export name."""
-    with temporary_spool() as spool:
-        yield ImportPlan(spool, source)
+    with waiting_records() as waiting:
+        yield ImportPlan(waiting, source)

@@ -64,7 +64,7 @@ class File:
             self._origin.seek(0)
             yield self._origin
         else:
-            with spooled(self.stream) as copy:
+            with temporary_copy(self.stream) as copy:
                 yield copy
 
     def encoding(self, among: Sequence[str] | None = _USUAL_ENCODINGS) -> str:
@@ -107,7 +107,7 @@ def _is_within_limits(line: str) -> bool:
 
 
 @contextmanager
-def spooled(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+def temporary_copy(stream: IO[bytes]) -> Iterator[IO[bytes]]:
     """A temporary copy of a stream that cannot seek."""
     with tempfile.TemporaryFile() as copy:
         shutil.copyfileobj(stream, copy)

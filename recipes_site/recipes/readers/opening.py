@@ -13,7 +13,7 @@ from typing import IO, Any
 from isal import igzip, isal_zlib
 
 from recipes_site.recipes.readers.errors import Message, UnreadableFileError
-from recipes_site.recipes.readers.files import HEAD_BYTES, NAME_THE_ENCODING, File, spooled
+from recipes_site.recipes.readers.files import HEAD_BYTES, NAME_THE_ENCODING, File, temporary_copy
 from recipes_site.recipes.readers.options import ReadOptions
 from recipes_site.recipes.readers.sizes import Allowance
 
@@ -54,7 +54,11 @@ def seekable(path: Path, name: str) -> Iterator[IO[bytes]]:
     with naming_errors(name), ExitStack() as stack:
         is_stdin = str(path) == "-"
         stream = sys.stdin.buffer if is_stdin else stack.enter_context(path.open("rb"))
-        yield stack.enter_context(spooled(stream)) if is_stdin or not stream.seekable() else stream
+        yield (
+            stack.enter_context(temporary_copy(stream))
+            if is_stdin or not stream.seekable()
+            else stream
+        )
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from recipes_site.recipes.revisions import field_values
 _decode = msgspec.msgpack.Decoder(tuple[list[Record], list[str]]).decode
 
 
-class Spool:
+class WaitingRecords:
     """Records are numbered from 0 as they are added. A batch goes by the number of its first."""
 
     def __init__(self, file: IO[bytes]) -> None:
@@ -49,10 +49,10 @@ class Spool:
 
 
 @contextmanager
-def temporary_spool() -> Iterator[Spool]:
+def waiting_records() -> Iterator[WaitingRecords]:
     try:
         with TemporaryFile() as file:
-            yield Spool(file)
+            yield WaitingRecords(file)
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
