@@ -19,8 +19,8 @@ class FieldError(UserError):
         self.field = field
 
 
-class ReplacesManyError(UserError):
-    """Many stored recipes would be replaced by unrelated ones."""
+class UnrelatedRecipesError(UserError):
+    """Stored recipes would be replaced by unrelated ones."""
 
 
 def record_of(fields: Mapping[str, Any]) -> Record:
@@ -54,11 +54,11 @@ def records_save(
     rejections: list[Rejection] = []
     with import_plan(source=source) as plan:
         plan.add_file([Batch(list(records.values()), list(records))], rejections.append)
-    if plan.changes.replaces_many and not replace:
-        raise ReplacesManyError(
-            f"Nothing was saved: {len(plan.changes.replacements)} stored recipes would be replaced "
-            "by unrelated ones with the same ids. If these come from another site, give it a "
-            "`source`. If they really were rewritten, set `replace`."
+    if plan.changes.needs_leave and not replace:
+        raise UnrelatedRecipesError(
+            f"Nothing was saved: unrelated recipes with the same ids would replace "
+            f"{len(plan.changes.replacements)} of those stored. If these come from another site, "
+            "give it a `source`. If they really were rewritten, set `replace`."
         )
     posted = list(records)
     places = [posted[number] for number in plan.changes.seen.values()]

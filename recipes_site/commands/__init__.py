@@ -23,6 +23,7 @@ COMMANDS = {
     "recluster": Command("recluster", "cluster the stored recipes and publish their cases"),
     "check": Command("check", "check drafts against the stored recipes, storing nothing"),
     "import": Command("import_", "add recipes from files, or update them by id"),
+    "imports": Command("imports", "list the imports, or undo one"),
     "export": Command("export", "write out every recipe"),
     "search": Command("search", "search the recipes, grouped by dish"),
     "analyze": Command("analyze", "show the concepts found in a text", database=False),

@@ -14,7 +14,7 @@ from recipes_site.commands import serve
 from recipes_site.errors import UserError
 from recipes_site.home import create_private_file, home_path
 from recipes_site.recipes.importing import import_plan
-from recipes_site.recipes.models import Recipe
+from recipes_site.recipes.models import Import, Recipe
 from recipes_site.recipes.readers import read
 from recipes_site.runs.selectors import published_run
 from recipes_site.runs.services import run_start
@@ -49,7 +49,7 @@ def _load_recipes() -> None:
     with import_plan(source=SOURCE) as plan:
         for path in sorted((settings.PACKAGE_DIR / "demo").glob("*.jsonl")):
             plan.add_file(read(path), lambda rejection: print(rejection, file=sys.stderr))
-        plan.apply(lambda count: None)
+        plan.apply(Import.objects.create(name="demo"), lambda count: None)
 
 
 def _password() -> str:

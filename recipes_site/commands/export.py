@@ -14,9 +14,8 @@ from recipes_site.moderation.history.exporting import (
     open_case_lines,
 )
 from recipes_site.moderation.history.selectors import decisions_matching
-from recipes_site.recipes.exporting import WRITERS
+from recipes_site.recipes.exporting import WRITERS, exported_records
 from recipes_site.recipes.models import Recipe
-from recipes_site.recipes.selectors import recipes_in_import_order
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -44,7 +43,7 @@ def _export_moderation(args: Namespace) -> None:
 
 
 def _export_recipes(args: Namespace) -> None:
-    records = (record for batch in recipes_in_import_order() for _, record in batch)
+    records = exported_records()
     # On a terminal, a progress bar would be drawn across the recipes.
     hidden = sys.stdout.isatty() or not sys.stderr.isatty()
     total = Recipe.objects.count()

@@ -16,8 +16,9 @@ from tqdm import tqdm
 from recipes_site.checks.backlog import backlog
 from recipes_site.errors import UserError
 from recipes_site.recipes.importing import Changes, ImportPlan, import_plan
-from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe
-from recipes_site.recipes.readers import Batch, ReadOptions, read, total_bytes
+from recipes_site.recipes.models import DEFAULT_SOURCE, Import, Recipe
+from recipes_site.recipes.notes import printable
+from recipes_site.recipes.readers import Batch, Inventory, ReadOptions, read, total_bytes
 from recipes_site.recipes.readers.formats.nii import is_table
 from recipes_site.recipes.readers.limits import NAME_CHARACTERS
 from recipes_site.recipes.revisions import Outcome
@@ -34,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--replace",
         action="store_true",
-        help="go on even if many recipes would be replaced by unrelated ones",
+        help="go on even if recipes would be replaced by unrelated ones",
     )
     parser.add_argument(
         "--sync",
@@ -42,20 +43,30 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="also delete the source's recipes that the files lack, after a preview",
     )
     parser.add_argument("--yes", action="store_true", help="confirm the deletions of --sync")
+    parser.add_argument(
+        "--max-deletions",
+        type=int,
+        metavar="N",
+        help="let --sync --yes delete this many (default: a fifth of the source's recipes)",
+    )
 
 
 def run(args: Namespace) -> int:
     with import_plan(source=args.source) as plan:
         _read_files(plan, args.files, ReadOptions.from_arguments(vars(args)))
-        if plan.changes.replaces_many and not args.replace:
+        if plan.changes.needs_leave and not args.replace:
             raise UserError(_replacement_warning(plan.changes))
         absent = _absent(plan) if args.sync else []
+        if not absent and (count := plan.add_withdrawals()):  # --sync deletes those anyway
+            _say(f"Earlier versions, unpublished with the recipes that have no id: {count:,}")
         if args.dry_run:
             print("Dry run, nothing changed:", _summary(plan, plan.changes.outcomes, len(absent)))
         else:
-            if absent and not args.yes:
+            if absent and args.yes:
+                _limit_deletion(len(absent), plan.stored_of_sources().count(), args.max_deletions)
+            elif absent:
                 _confirm_deletion(len(absent))
-            outcomes = _save(plan)
+            outcomes = _save(plan, ", ".join(path.name or str(path) for path in args.files))
             print(_summary(plan, outcomes, recipes_delete(pks=absent)))
             _say_backlog()
         return 0 if plan.is_complete else 1
@@ -84,23 +95,28 @@ def _say(message: str) -> None:
 def _read_files(plan: ImportPlan, paths: list[Path], options: ReadOptions) -> None:
     # A file that is named twice must not make copies of its recipes that have no id.
     paths = list({path.resolve(): path for path in paths}.values())
-    total = total_bytes(paths)
+    total, accounts = total_bytes(paths), dict[tuple[str, ...], list[Path]]()
     with tqdm(
         desc="reading", total=total, unit="B", unit_scale=True, leave=False, disable=None
     ) as bar:
 
         def batches(path: Path) -> Iterator[Batch]:
-            found = False
-            for batch in read(path, options):
+            found, inventory = False, Inventory()
+            for batch in read(path, options, inventory=inventory):
                 found |= bool(batch.records or batch.rejections)
                 yield batch
                 bar.update(batch.bytes_read)
+            if inventory.statuses:
+                accounts.setdefault(tuple(inventory.lines()), []).append(path)
             if not found:
                 hint = ": this table is read only through its data set's table of recipes"
                 _say(f"no recipes in {path}{hint if is_table(path.name) else ''}")
 
         for path in paths:
             plan.add_file(batches(path), lambda rejection: _say(f"rejected {rejection}"))
+    for lines, alike in accounts.items():
+        name = f"each of {len(alike):,} files" if alike[1:] else alike[0]
+        _say("\n  ".join([f"{name}:", *lines]))
     for error in plan.unreadable:
         _say(f"nothing imported from {error}")
 
@@ -111,8 +127,8 @@ def _replacement_warning(changes: Changes) -> str:
         for each in changes.replacements[:EXAMPLES]
     )
     return (
-        f"nothing was imported: {len(changes.replacements):,} stored recipes would be replaced "
-        f"by unrelated ones with the same ids, such as\n{examples}"
+        f"nothing was imported: unrelated recipes with the same ids would replace "
+        f"{len(changes.replacements):,} of those stored, such as\n{examples}"
         "If the files come from another site, give it a name with --source NAME. "
         "If the recipes really were rewritten, add --replace."
     )
@@ -132,6 +148,17 @@ def _absent(plan: ImportPlan) -> list[int]:
     return pks
 
 
+def _limit_deletion(count: int, stored: int, limit: int | None) -> None:
+    """A dump that was cut short between two lines looks like a whole one."""
+    if limit is None:
+        limit = max(stored // 5, min(stored // 2, 10), 2)
+    if count > limit:
+        raise UserError(
+            f"nothing was changed: --sync would delete {count:,} of {stored:,} recipes, so the "
+            f"files may be cut short. If they are whole, add --max-deletions {count}."
+        )
+
+
 def _confirm_deletion(count: int) -> None:
     if not sys.stdin.isatty():
         raise UserError("nothing was changed. To import and delete these, add --yes.")
@@ -140,10 +167,13 @@ def _confirm_deletion(count: int) -> None:
         raise UserError("nothing was changed.")
 
 
-def _save(plan: ImportPlan) -> Counter[Outcome]:
-    total = plan.changes.outcomes[Outcome.ADDED] + plan.changes.outcomes[Outcome.UPDATED]
+def _save(plan: ImportPlan, name: str) -> Counter[Outcome]:
+    if not (total := plan.changes.outcomes[Outcome.ADDED] + plan.changes.outcomes[Outcome.UPDATED]):
+        return plan.changes.outcomes
+    done = Import.objects.create(name=printable(name))
+    _say(f"To undo this import: niban imports --undo {done.pk}")
     with tqdm(desc="saving", total=total, unit=" recipes", leave=False, disable=None) as bar:
-        return plan.apply(bar.update)
+        return plan.apply(done, bar.update)
 
 
 def _say_backlog() -> None:

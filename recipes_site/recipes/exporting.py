@@ -1,30 +1,43 @@
 """Recipes as JSON Lines, CSV or JSON-LD. Importing any of the three restores every field."""
 
 import csv
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
+from operator import attrgetter
 from typing import Any, TextIO
 
 import msgspec
 
+from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.record import FIELDS, OWN_FIELDS, Record
-from recipes_site.recipes.revisions import field_values
+from recipes_site.recipes.selectors import recipes_in_import_order
 from recipes_site.spreadsheets import BYTE_ORDER_MARK, inert_cell
 
 # The readers know niban's own exports by these names, and take their text verbatim.
-KEYS = tuple(f"niban_{name}" if name in OWN_FIELDS else name for name in FIELDS)
+KEYS = (*(f"niban_{name}" if name in OWN_FIELDS else name for name in FIELDS), "niban_hidden")
+_values = attrgetter(*FIELDS, "hidden")
+
+
+def exported_records() -> Iterator[Record]:
+    """Every recipe, in import order, saying whether moderators hid it."""
+    for batch in recipes_in_import_order():
+        of_batch = Recipe.objects.filter(pk__range=(batch[0].pk, batch[-1].pk))
+        hidden = set(of_batch.filter(hidden=True).values_list("pk", flat=True))
+        for pk, record in batch:
+            record.hidden = pk in hidden
+            yield record
 
 
 def write_json_lines(records: Iterable[Record], output: TextIO) -> None:
     for record in records:
-        output.write(_json(dict(zip(KEYS, field_values(record), strict=True))) + "\n")
+        output.write(_json(dict(zip(KEYS, _values(record), strict=True))) + "\n")
 
 
 def write_csv(records: Iterable[Record], output: TextIO) -> None:
     output.write(BYTE_ORDER_MARK)
     writer = csv.writer(output)
     writer.writerow(KEYS)
-    writer.writerows(map(_cell, field_values(record)) for record in records)
+    writer.writerows(map(_cell, _values(record)) for record in records)
 
 
 def write_json_ld(records: Iterable[Record], output: TextIO) -> None:
@@ -45,8 +58,8 @@ def _json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def _cell(value: str | list[str] | datetime | None) -> str:
-    if isinstance(value, list):
+def _cell(value: str | list[str] | datetime | bool | None) -> str:
+    if isinstance(value, list | bool):
         return _json(value)
     return value.isoformat() if isinstance(value, datetime) else inert_cell(value or "")
 
@@ -68,4 +81,5 @@ def schema_org(record: Record) -> dict[str, Any]:
         "niban_posted_precision": record.posted_precision,
         "niban_source": record.source,
         "niban_edited_at": record.edited_at,
+        "niban_hidden": record.hidden,
     }

@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from recipes_site.db import BulkJSONField, RowidField
@@ -12,6 +13,19 @@ class Status(models.TextChoices):
     PUBLISHED = "published", _("Published")
     DRAFT = "draft", _("Draft")
     PRIVATE = "private", _("Private")
+
+
+class Import(models.Model):
+    """One import that changed something, from a command or a page."""
+
+    name = models.TextField()  # of its files
+    started_at = models.DateTimeField(default=timezone.now)
+    added = models.PositiveIntegerField(default=0)
+    updated = models.PositiveIntegerField(default=0)
+    undone_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class RecipeQuerySet(models.QuerySet["Recipe"]):
@@ -50,6 +64,11 @@ class Recipe(models.Model):
     # The targets of the links that its HTML had, where an advertisement may hide.
     links = BulkJSONField(default=list, blank=True)
 
+    # Only an undo looks for it, which is not worth an index or a check on every row.
+    added_by = models.ForeignKey(
+        Import, models.DO_NOTHING, null=True, db_index=False, db_constraint=False, related_name="+"
+    )
+
     objects = RecipeQuerySet.as_manager()
 
     class Meta:
@@ -75,6 +94,19 @@ class Recipe(models.Model):
     def link(self) -> str:
         """The recipe's address on its own site, if it is one that is safe in an href."""
         return self.url if self.url.lower().startswith(("https://", "http://")) else ""
+
+
+class EarlierVersion(models.Model):
+    """The values that one save replaced. They are deleted with their recipe."""
+
+    recipe = models.ForeignKey(Recipe, models.CASCADE, related_name="+")
+    replaced_by = models.ForeignKey(Import, models.PROTECT, null=True, related_name="versions")
+    # Whose they were, since an id can pass to another author.
+    author = models.TextField(blank=True)
+    values = BulkJSONField()  # by the fields of a Record
+
+    def __str__(self) -> str:
+        return f"Earlier version of recipe {self.recipe_id}"
 
 
 class StoredAnalysis(models.Model):

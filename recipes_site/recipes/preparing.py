@@ -17,12 +17,14 @@ from recipes_site.recipes.record import Record
 from recipes_site.recipes.revisions import (
     Identity,
     Stored,
+    completes,
     content_hash,
     field_values,
     identity,
     revised,
 )
 from recipes_site.recipes.selectors import COLUMNS
+from recipes_site.recipes.versions import replaced_values
 
 RECIPE_COLUMNS = (*COLUMNS, "content_hash", "content_at")
 # Batches that are prepared while another is written.
@@ -42,6 +44,7 @@ class Basis(NamedTuple):
     records: list[Record]
     stored: dict[Identity, Stored]
     dictionary: Dictionary
+    is_undo: bool = False  # the records are earlier versions, to be stored just as they are
 
 
 class Revision(NamedTuple):
@@ -54,6 +57,7 @@ class Revision(NamedTuple):
     packed: list[bytes]
     inserts: list[Sequence[Any]]  # each of RECIPE_COLUMNS of the new ones, for the driver
     updates: list[Row]  # the RECIPE_COLUMNS of each of the others, then its primary key
+    replaced: list[Row]  # the primary key of each of those, its author and the values that it had
 
 
 def analysed(records: list[Record], dictionary: Dictionary) -> Analysed:
@@ -65,25 +69,28 @@ def analysed(records: list[Record], dictionary: Dictionary) -> Analysed:
 def prepare(basis: Basis) -> Revision:
     now = timezone.now()
     records, pks, changed, inserts, updates = [], list[int | None](), set(), [], list[Row]()
+    replaced: list[Row] = []
     for record in basis.records:
         old = basis.stored.get(identity(record))
-        new = revised(record, old)
+        new = record if basis.is_undo else revised(record, old)
         if old and new == old.record:
             continue
         digest = content_hash(new)
         if old and content_hash(old.record) != digest:
-            new.edited_at = now
             changed.add(old.pk)
+            if not (basis.is_undo or completes(new, old.record)):
+                new.edited_at = now
         row = (*field_values(new), digest, new.edited_at or new.posted_at)
         if old:
             updates.append((*row, old.pk))
+            replaced.append((old.pk, old.record.author, replaced_values(old.record, new)))
         else:
             inserts.append(row)
         records.append(new)
         pks.append(old.pk if old else None)
     batch = analysed(records, basis.dictionary)
     columns = adapted_columns(Recipe, RECIPE_COLUMNS, inserts)
-    return Revision(basis, batch, pks, changed, batch.analysis.pack(), columns, updates)
+    return Revision(basis, batch, pks, changed, batch.analysis.pack(), columns, updates, replaced)
 
 
 def prepare_ahead(bases: Iterable[Basis]) -> Iterator[Revision]:

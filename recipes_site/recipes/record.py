@@ -42,7 +42,7 @@ class Record(msgspec.Struct, kw_only=True, gc=False):
     written_date: datetime | None = None
     # The record as version 0.1 read it, if that was less: it may be stored under that one's id.
     former: "Record | None" = None
-    # An export says that moderators hid it.
+    # Moderators hid it where it was exported. It is hidden here too, if it is new here.
     hidden: bool = False
 
 

@@ -14,7 +14,9 @@ from recipes_site.recipes.record import FIELDS, PRECISIONS, Record
 
 # Titles this alike (out of 100) are taken for one title, edited.
 SAME_TITLE = 75
-_AS_STORED = {"missing": frozenset[str](), "written_date": None, "former": None, "hidden": False}
+SAME_LIST = 70
+_COMPARED = 2000  # characters
+_AS_STORED = {"missing": frozenset[str](), "written_date": None, "former": None}
 
 # A recipe's source, and its id on that site.
 Identity = tuple[str, str]
@@ -48,6 +50,7 @@ def revised(record: Record, stored: Stored | None) -> Record:
         return replace(record, **_AS_STORED)
     kept = {name: getattr(stored.record, name) for name in record.missing}
     kept |= {"source": record.source, "id": record.id, "edited_at": stored.record.edited_at}
+    kept["hidden"] = False  # a stored recipe is hidden only by this site's own decision
     if record.posted_at == stored.record.posted_at and "posted_precision" in record.missing:
         # The same moment, sent again in full, has become no more exact.
         both = record.posted_precision, stored.record.posted_precision
@@ -63,15 +66,71 @@ def outcome(record: Record, stored: Stored | None) -> Outcome:
     return Outcome.UNCHANGED if revised(record, stored) == stored.record else Outcome.UPDATED
 
 
+def completes(new: Record, old: Record) -> bool:
+    """Whether `new` only brings the other list, as when a site's tables are imported in turn."""
+    if bool(old.ingredients) == bool(old.directions):
+        return False
+    emptied = replace(new, **{"directions" if old.ingredients else "ingredients": []})
+    return content_hash(emptied) == content_hash(old)
+
+
 def is_unrelated(new: Record, old: Record) -> bool:
     """Whether `new` looks like another recipe altogether, rather than an edit of `old`."""
-    if fuzz.ratio(new.title.casefold(), old.title.casefold()) >= SAME_TITLE:
+    if _alike(new.ingredients, old.ingredients) or (
+        _alike(new.directions, old.directions) and not _differ(new.author, old.author)
+    ):
         return False
-    return not (
-        _mostly_shared(new.ingredients, old.ingredients)
-        or _mostly_shared(new.directions, old.directions)
+    if not (_has_lists(new) and _has_lists(old)):
+        return not _same_title(new, old)
+    # Two sites may well give one id to their pancakes.
+    is_other_post = _differ(new.author, old.author) or _differ(new.url, old.url)
+    return is_other_post or _letters(new.title) != _letters(old.title)
+
+
+def may_be_rewritten(new: Record, old: Record) -> bool:
+    """Whether something other than its text says that an unrelated record is the same post."""
+    if _differ(new.author, old.author) or _differ(new.posted_at, old.posted_at):
+        return False
+    return not _has_lists(new) or _agree(new.author, old.author) or _agree(new.url, old.url)
+
+
+def is_version_of(new: Record, old: Record) -> bool:
+    """Whether two records without ids are one post, before and after an edit."""
+    if _differ(new.author, old.author) or _differ(new.url, old.url):
+        return False
+    same_author = _agree(new.author, old.author)
+    signs = (
+        same_author and _letters(new.title) == _letters(old.title),
+        _agree(new.posted_at, old.posted_at) and (same_author or new.posted_precision != "day"),
+        _same_title(new, old),
+        _alike(new.ingredients, old.ingredients),
+        _alike(new.directions, old.directions),
     )
+    return _agree(new.url, old.url) or sum(signs) >= 2
 
 
-def _mostly_shared(new: list[str], old: list[str]) -> bool:
-    return 2 * len(set(new) & set(old)) > max(len(set(new)), len(set(old)))
+def _agree(new: object, old: object) -> bool:
+    return bool(new) and new == old
+
+
+def _differ(new: object, old: object) -> bool:
+    return bool(new and old) and new != old
+
+
+def _has_lists(record: Record) -> bool:
+    return bool(record.ingredients or record.directions)
+
+
+def _letters(title: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", title).casefold()))
+
+
+def _same_title(new: Record, old: Record) -> bool:
+    return fuzz.ratio(new.title.casefold(), old.title.casefold()) >= SAME_TITLE
+
+
+def _alike(new: list[str], old: list[str]) -> bool:
+    if 2 * len(set(new) & set(old)) > max(len(set(new)), len(set(old))):
+        return True
+    texts = (" ".join(lines)[:_COMPARED].casefold() for lines in (new, old))
+    return bool(new and old) and fuzz.ratio(*texts) >= SAME_LIST

@@ -25,12 +25,10 @@ def recipes_as_records(recipes: QuerySet[Recipe]) -> list[Stored]:
     ]
 
 
-def recipes_in_import_order() -> Iterator[list[Stored]]:
+def recipes_in_import_order(recipes: QuerySet[Recipe] | None = None) -> Iterator[list[Stored]]:
     """Every recipe, in batches. No cursor stays open between two of them."""
-    last = 0
-    while batch := recipes_as_records(
-        Recipe.objects.filter(pk__gt=last).order_by("pk")[:BATCH_SIZE]
-    ):
+    recipes, last = Recipe.objects.all() if recipes is None else recipes, 0
+    while batch := recipes_as_records(recipes.filter(pk__gt=last).order_by("pk")[:BATCH_SIZE]):
         yield batch
         last = batch[-1].pk
 

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from itertools import repeat
 from typing import NamedTuple
 
+from django.db.models import F
 from msgspec.structs import replace
 
 from recipes_site.db import (
@@ -20,7 +21,13 @@ from recipes_site.db import (
 from recipes_site.errors import UserError
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.indexers import Written, indexers
-from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe, StoredAnalysis
+from recipes_site.recipes.models import (
+    DEFAULT_SOURCE,
+    EarlierVersion,
+    Import,
+    Recipe,
+    StoredAnalysis,
+)
 from recipes_site.recipes.preparing import (
     RECIPE_COLUMNS,
     Analysed,
@@ -59,21 +66,26 @@ def recipes_save(*, records: Iterable[Record], source: str = DEFAULT_SOURCE) -> 
     return [saved for batch in batched(complete) for saved in _commit(prepare(_basis(batch)))]
 
 
-def recipes_save_batches(*, batches: Iterable[list[Record]]) -> Iterator[list[Saved]]:
+def recipes_save_batches(*, batches: Iterable[list[Record]], by: Import) -> Iterator[list[Saved]]:
     """`recipes_save` for each batch, whose records have distinct identities, on two cores."""
-    return map(_commit, prepare_ahead(map(_basis, batches)))
+    return (_commit(revision, by) for revision in prepare_ahead(map(_basis, batches)))
 
 
-def _basis(records: list[Record]) -> Basis:
-    return Basis(records, recipes_by_identity(map(identity, records)), site_dictionary())
+def recipes_restore(*, records: list[Record]) -> None:
+    """Put earlier versions of stored recipes back. That is no edit, and replaces nothing."""
+    _commit(prepare(_basis(records, is_undo=True)))
 
 
-def _commit(revision: Revision) -> list[Saved]:
+def _basis(records: list[Record], is_undo: bool = False) -> Basis:
+    return Basis(records, recipes_by_identity(map(identity, records)), site_dictionary(), is_undo)
+
+
+def _commit(revision: Revision, by: Import | None = None) -> list[Saved]:
     with recipes_lock():
-        basis = _basis(revision.basis.records)
+        basis = _basis(revision.basis.records, revision.basis.is_undo)
         if basis != revision.basis:
             revision = prepare(basis)
-        written = _write(revision) if revision.pks else []
+        written = _write(revision, by and by.pk) if revision.pks else []
     if len(written) == len(basis.records):
         return written
     saved = {key: Saved(old.pk, Outcome.UNCHANGED) for key, old in basis.stored.items()}
@@ -81,13 +93,19 @@ def _commit(revision: Revision) -> list[Saved]:
     return [saved[identity(record)] for record in basis.records]
 
 
-def _write(revision: Revision) -> list[Saved]:
+def _write(revision: Revision, by: int | None) -> list[Saved]:
     added = reserve_pks(Recipe, revision.pks.count(None))
     unused, new = iter(added), set(added)
     pks = [pk or next(unused) for pk in revision.pks]
-    rows = zip(*revision.inserts, added, strict=True)
-    insert_into(Recipe._meta.db_table, (*RECIPE_COLUMNS, "id"), rows)
+    rows = zip(*revision.inserts, added, [by] * len(added), strict=True)
+    insert_into(Recipe._meta.db_table, (*RECIPE_COLUMNS, "id", "added_by_id"), rows)
     update_rows(Recipe, RECIPE_COLUMNS, revision.updates)
+    if not revision.basis.is_undo:
+        versions = ((*row, by) for row in revision.replaced)
+        insert_rows(EarlierVersion, ("recipe", "author", "values", "replaced_by"), versions)
+    if by:
+        counts = {"added": F("added") + len(added), "updated": F("updated") + len(revision.updates)}
+        Import.objects.filter(pk=by).update(**counts)
 
     batch = revision.analysed
     analyses = list(zip(repeat(batch.dictionary.version), revision.packed, pks))
@@ -154,4 +172,9 @@ def author_erase(*, author: str, source: str = DEFAULT_SOURCE) -> int:
         raise UserError("Name the author to erase.")
     with recipes_lock():
         recipes = Recipe.objects.filter(author=author, source=source)
+        # Their text may also lie in the past of an id that is now another author's.
+        theirs = EarlierVersion.objects.filter(author=author, recipe__source=source)
+        EarlierVersion.objects.filter(recipe__in=theirs.values("recipe")).update(
+            author="", values={}
+        )
         return recipes_delete(pks=recipes.values_list("pk", flat=True))

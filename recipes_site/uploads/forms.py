@@ -7,7 +7,6 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from recipes_site.recipes.models import DEFAULT_SOURCE
-from recipes_site.recipes.readers.columns import fold, match_columns
 from recipes_site.recipes.readers.limits import NAME_CHARACTERS
 from recipes_site.uploads.models import Upload
 from recipes_site.uploads.reports import report_of
@@ -16,10 +15,13 @@ FIELD_LABELS = {
     "id": pgettext_lazy("column", "Id"),
     "title": pgettext_lazy("column", "Title"),
     "ingredients": pgettext_lazy("column", "Ingredients"),
+    "amounts": pgettext_lazy("column", "Amounts"),
+    "units": pgettext_lazy("column", "Units"),
     "directions": pgettext_lazy("column", "Directions"),
     "author": pgettext_lazy("column", "Author"),
     "posted_at": pgettext_lazy("column", "Posted"),
     "status": pgettext_lazy("column", "Status"),
+    "private": pgettext_lazy("column", "Private if set"),
     "url": pgettext_lazy("column", "Address"),
     "description": pgettext_lazy("column", "Description"),
     "comments": pgettext_lazy("column", "Comments"),
@@ -72,26 +74,43 @@ class OptionsForm(forms.Form):
         required=False,
     )
 
+    ignored = forms.MultipleChoiceField(
+        label=_("Leave unread"), widget=forms.CheckboxSelectMultiple, required=False
+    )
+
     def __init__(self, data: Any, upload: Upload) -> None:
         mapped = {field: column or NO_COLUMN for field, column in upload.mapping.items()}
         super().__init__(data, initial=vars(upload) | dict.fromkeys(FIELD_LABELS, "") | mapped)
-        found = match_columns(report_of(upload).columns, upload.mapping)
+        report = report_of(upload)
+        names = dict.fromkeys([*report.columns, *filter(None, upload.mapping.values())])
+        columns = [
+            (name, ": ".join(filter(None, [name, report.samples.get(name)]))) for name in names
+        ]
         for field, label in FIELD_LABELS.items():
-            automatic = "" if field in mapped else ", ".join(found.get(field, ()))
-            hint = _("Automatic: %(column)s") % {"column": automatic} if automatic else ""
-            self.fields[field] = forms.CharField(
+            found = "" if field in mapped else ", ".join(report.fields.get(field, ())[:3])
+            automatic = ("", _("Automatic: %(column)s") % {"column": found}) if found else AUTOMATIC
+            self.fields[field] = forms.ChoiceField(
                 label=label,
-                max_length=NAME_CHARACTERS,
+                choices=[automatic, (NO_COLUMN, _("No column")), *columns],
                 required=False,
-                widget=forms.TextInput(attrs={"list": "columns", "placeholder": hint}),
             )
-        self.order_fields(list(FIELD_LABELS))
+        if doubts := list(dict.fromkeys([*upload.ignored, *report.doubts])):
+            self.fields["ignored"].choices = list(zip(doubts, doubts, strict=True))  # type: ignore[attr-defined]
+        else:
+            del self.fields["ignored"]
+        self.order_fields(["ignored", *FIELD_LABELS])
 
     def clean(self) -> dict[str, Any]:
-        data = self.cleaned_data
-        named = {field: column for field in FIELD_LABELS if (column := data.pop(field, ""))}
-        mapping = {field: "" if name == NO_COLUMN else name for field, name in named.items()}
-        columns = [fold(column) for column in mapping.values() if column]
-        if len(set(columns)) < len(columns):
-            raise forms.ValidationError(_("A column can fill only one field."))
-        return data | {"mapping": mapping}
+        mapping: dict[str, str] = {}
+        for field in FIELD_LABELS:
+            column = self.cleaned_data.pop(field, "")
+            if column in self.cleaned_data.get("ignored", ()):
+                self.add_error(field, _("This column is also to be left unread."))
+            elif column and column in mapping.values():
+                self.add_error(field, _("A column can fill only one field."))
+            elif column:
+                mapping[field] = "" if column == NO_COLUMN else column
+        # The form is far down the page.
+        for field in list(self.errors)[:1]:
+            self.fields[field].widget.attrs["autofocus"] = True
+        return self.cleaned_data | {"mapping": mapping}

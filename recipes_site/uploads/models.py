@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import pgettext_lazy
 
 from recipes_site.jobs.runner import jobs_running
+from recipes_site.recipes.models import Import
 from recipes_site.recipes.readers import ReadOptions
 
 
@@ -15,12 +16,13 @@ class State(models.TextChoices):
     PREVIEWED = "previewed", pgettext_lazy("upload", "Not imported yet")
     IMPORTING = "importing", pgettext_lazy("upload", "Importing")
     DONE = "done", pgettext_lazy("upload", "Imported")
+    UNDOING = "undoing", pgettext_lazy("upload", "Undoing")
     DISCARDED = "discarded", pgettext_lazy("upload", "Discarded")
 
 
-WORKING = (State.READING, State.IMPORTING)
+WORKING = (State.READING, State.IMPORTING, State.UNDOING)
 # In these states its file is stored.
-OPEN = (State.PREVIEWED, *WORKING)
+OPEN = (State.PREVIEWED, State.READING, State.IMPORTING)
 
 
 class Upload(models.Model):
@@ -36,6 +38,7 @@ class Upload(models.Model):
     # As the options of `niban import`.
     source = models.TextField(blank=True)
     mapping = models.JSONField(default=dict)
+    ignored = models.JSONField(default=list)
     date_order = models.CharField(max_length=3, blank=True)
     time_zone = models.TextField(blank=True)
     encoding = models.TextField(blank=True)
@@ -45,6 +48,7 @@ class Upload(models.Model):
     progress = models.FloatField(default=0)  # from 0 to 1
     report = models.JSONField(default=dict)  # a `reports.Report`
     error = models.TextField(blank=True)
+    imported = models.ForeignKey(Import, models.PROTECT, null=True, related_name="+")
 
     def __str__(self) -> str:
         return self.name
@@ -61,10 +65,16 @@ class Upload(models.Model):
         return jobs_running().filter(kind="upload", subject=self.pk).exists()
 
     @property
+    def can_be_undone(self) -> bool:
+        """Also one that was stopped halfway."""
+        is_over = self.state in (State.DONE, State.DISCARDED)
+        return is_over and self.imported is not None and not self.imported.undone_at
+
+    @property
     def read_options(self) -> ReadOptions:
         order = self.date_order or None
         zone = ZoneInfo(self.time_zone) if self.time_zone else None
-        return ReadOptions(self.mapping, order, zone, self.encoding or None)  # type: ignore[arg-type]
+        return ReadOptions(self.mapping, order, zone, self.encoding or None, self.ignored)  # type: ignore[arg-type]
 
 
 class Chunk(models.Model):

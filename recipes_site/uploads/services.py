@@ -64,6 +64,14 @@ def _start(upload: Upload, version: int, **fields: Any) -> None:
     jobs_wake("upload")
 
 
+def upload_undo(*, upload: Upload) -> None:
+    seen = Upload.objects.filter(pk=upload.pk, version=upload.version)
+    fresh = {"version": upload.version + 1, "progress": 0, "error": ""}
+    if not (upload.can_be_undone and seen.update(state=State.UNDOING, **fresh)):
+        raise UserError(_("This upload changed after you opened it, so nothing was done."))
+    jobs_wake("upload")
+
+
 def upload_discard(*, upload: Upload) -> None:
     row = Upload.objects.filter(pk=upload.pk)
     _discard(row.filter(state=State.IMPORTING), STOPPED)
@@ -78,8 +86,8 @@ def uploads_require_idle() -> None:
 def uploads_purge() -> None:
     """Forget the text of every upload. A file may be packed, so it cannot be edited instead."""
     _discard(Upload.objects.all(), ERASED)
-    for upload in Upload.objects.filter(state=State.DONE, report__has_key="rejections"):
-        upload.report = {"counts": upload.report["counts"]}
+    for upload in Upload.objects.filter(report__has_key="rejections"):
+        del upload.report["rejections"]
         upload.save(update_fields=["report"])
 
 

@@ -9,10 +9,11 @@ from django.views.decorators.http import require_POST
 
 from recipes_site.accounts.decorators import UserRequest, admin_required
 from recipes_site.errors import UserError
+from recipes_site.recipes.models import Status
 from recipes_site.recipes.readers.limits import MIB
 from recipes_site.recipes.revisions import Outcome
 from recipes_site.uploads import services
-from recipes_site.uploads.forms import ConfirmForm, FileForm, OptionsForm
+from recipes_site.uploads.forms import FIELD_LABELS, ConfirmForm, FileForm, OptionsForm
 from recipes_site.uploads.models import Upload
 from recipes_site.uploads.reports import report_of
 
@@ -34,7 +35,7 @@ def uploads(request: UserRequest) -> HttpResponse:
             form.add_error("file", str(error))
     limit = {"data-limit": services.MAX_MIB * MIB, "data-too-large": services.too_large()}
     form.fields["file"].widget.attrs.update(limit)
-    listed = Upload.objects.select_related("user").defer("report").order_by("-pk")
+    listed = Upload.objects.select_related("user", "imported").defer("report").order_by("-pk")
     page = Paginator(listed, 20).get_page(request.GET.get("page"))
     return render(
         request, "uploads/list.html", {"form": form, "page": page, "limit": services.MAX_MIB}
@@ -53,12 +54,19 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
             messages.error(request, str(error))
         return redirect(upload)
     report = report_of(upload)
+    field_of = {
+        name: FIELD_LABELS[field] for field, names in report.fields.items() for name in names
+    }
     context = {
         "upload": upload,
         "form": form,
         "report": report,
         "error": upload.error and gettext(upload.error),
         "counts": [(label, report.counts.get(name, 0)) for name, label in OUTCOMES.items()],
+        "statuses": [(each.label, report.statuses.get(each.value, 0)) for each in Status],  # type: ignore[call-overload]
+        "columns": [
+            (name, field_of.get(name), report.samples.get(name)) for name in report.columns
+        ],
         "examples": [(OUTCOMES[each], report.examples.get(each)) for each in Outcome],
     }
     return render(request, "uploads/detail.html", context)
@@ -72,6 +80,17 @@ def confirm(request: HttpRequest, pk: int) -> HttpResponse:
         raise BadRequest
     try:
         services.upload_confirm(upload=upload, **form.cleaned_data)
+    except UserError as error:
+        messages.error(request, str(error))
+    return redirect(upload)
+
+
+@admin_required
+@require_POST
+def undo(request: HttpRequest, pk: int) -> HttpResponse:
+    upload = get_object_or_404(Upload, pk=pk)
+    try:
+        services.upload_undo(upload=upload)
     except UserError as error:
         messages.error(request, str(error))
     return redirect(upload)

@@ -1,4 +1,4 @@
-"""A worker's part: reading the file for a preview, or importing it. Either can be repeated."""
+"""A worker's part: previewing the file, importing it, or undoing that. Each can be repeated."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -12,16 +12,18 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
+from msgspec.structs import replace
 
 from recipes_site.jobs.kinds import JobKind, Lane
 from recipes_site.jobs.models import Job
 from recipes_site.recipes.importing import ImportPlan, import_plan
+from recipes_site.recipes.models import Import
 from recipes_site.recipes.notes import note_of
-from recipes_site.recipes.readers import Batch, Rejection, read
+from recipes_site.recipes.readers import Batch, Inventory, Rejection, read
 from recipes_site.recipes.revisions import Outcome
-from recipes_site.uploads.columns import file_columns
+from recipes_site.recipes.undoing import import_undo
 from recipes_site.uploads.models import WORKING, State, Upload
-from recipes_site.uploads.reports import EXAMPLES, Report
+from recipes_site.uploads.reports import EXAMPLES, Report, report_of
 from recipes_site.uploads.services import uploads_expire
 
 # Of an import's time, roughly.
@@ -36,11 +38,12 @@ def _work(job: Job) -> None:
     upload = Upload.objects.get(pk=job.subject, state__in=WORKING)
     with suppress(OutdatedUploadError):
         _update(upload, version=upload.version + 1)
-        _read(upload)
+        (_undo if upload.state == State.UNDOING else _read)(upload)
 
 
 def _give_up(pk: int, cause: str) -> None:
     working = Upload.objects.filter(pk=pk, state__in=WORKING)
+    working.filter(state=State.UNDOING).update(state=State.DONE, error=cause)
     working.update(state=State.PREVIEWED, version=F("version") + 1, error=cause)
 
 
@@ -49,18 +52,31 @@ def _read(upload: Upload) -> None:
         report = _plan(upload, plan)
         if plan.unreadable:
             note = note_of(plan.unreadable[0].name, plan.unreadable[0].cause)
-            _finish(upload, State.PREVIEWED, Report(columns=report.columns, unreadable=note))
+            refusal = replace(
+                report, counts={}, examples={}, rejections=[], statuses={}, generated_ids=0
+            )
+            _finish(upload, State.PREVIEWED, replace(refusal, unreadable=note))
         elif upload.state == State.READING or (report.replacements and not upload.replace):
             _finish(upload, State.PREVIEWED, report)
         else:
             total = report.counts[Outcome.ADDED] + report.counts[Outcome.UPDATED]
-            outcomes = plan.apply(lambda n: _advance(upload, (1 - READING_SHARE) * n / total))
-            result = Report(counts=_counts(plan, outcomes), rejections=report.rejections)
+            done = upload.imported or Import.objects.create(name=upload.name)
+            _update(upload, imported_id=done.pk)
+            outcomes = plan.apply(done, lambda n: _advance(upload, (1 - READING_SHARE) * n / total))
+            result = replace(report, counts=_counts(plan, outcomes), samples={}, replacements=[])
             _finish(upload, State.DONE, result)
+
+
+def _undo(upload: Upload) -> None:
+    done = Import.objects.get(pk=upload.imported_id or 0)
+    total = done.added + done.updated
+    undone = import_undo(done=done, on_undone=lambda n: _advance(upload, n / total))
+    _finish(upload, State.DONE, replace(report_of(upload), undone=undone._asdict()))
 
 
 def _plan(upload: Upload, plan: ImportPlan) -> Report:
     report, rejected = Report(), set[str]()
+    inventory = Inventory()
     is_preview = upload.state == State.READING
     options = upload.read_options
 
@@ -69,19 +85,20 @@ def _plan(upload: Upload, plan: ImportPlan) -> Report:
         rejected.add(rejection.place)
 
     def batches(path: Path) -> Iterator[Batch]:
-        for batch in read(path, options, name=upload.name):
+        for batch in read(path, options, name=upload.name, inventory=inventory):
             yield batch
             if is_preview:
-                report.add_examples(batch, rejected)
+                report.add_examples(batch, rejected, options.timezone)
             rejected.clear()
             _advance(upload, batch.bytes_read / upload.size * (is_preview or READING_SHARE))
 
     _update(upload, progress=0)
     with _local_copy(upload) as path:
         plan.add_file(batches(path), reject)
-        report.columns = file_columns(path, upload.name, options)
+    report.add_inventory(inventory)
+    report.withdrawn = plan.add_withdrawals()
     report.counts = _counts(plan, plan.changes.outcomes)
-    if plan.changes.replaces_many:
+    if plan.changes.needs_leave:
         report.replacements = plan.changes.replacements[:EXAMPLES]
         report.n_replacements = len(plan.changes.replacements)
     return report
@@ -96,7 +113,8 @@ def _local_copy(upload: Upload) -> Iterator[Path]:
     with TemporaryDirectory(prefix="niban-upload-") as folder:
         path = Path(folder, "file")
         with path.open("wb") as file:
-            file.writelines(upload.chunks.order_by("pk").values_list("data", flat=True).iterator(8))
+            for pk in upload.chunks.order_by("pk").values_list("pk", flat=True):
+                file.writelines(upload.chunks.filter(pk=pk).values_list("data", flat=True))
         # A file that was discarded meanwhile is cut short.
         _update(upload)
         yield path

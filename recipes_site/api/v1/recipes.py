@@ -5,9 +5,11 @@ from typing import Annotated, Any, Literal
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
+from django.urls import register_converter
+from django.urls.converters import PathConverter
 from django.utils.translation import gettext_noop as _
 from ninja import Query
-from pydantic import AliasChoices, Field, SkipValidation, ValidationError
+from pydantic import AliasChoices, Field, SkipValidation, ValidationError, field_validator
 
 from recipes_site.api.models import Scope
 from recipes_site.api.saving import FieldError, record_of, records_save
@@ -17,6 +19,7 @@ from recipes_site.api.v1.paging import Page, Paging, page_by_key
 from recipes_site.erasure.erasing import erasure_start
 from recipes_site.erasure.models import Erasure
 from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe
+from recipes_site.recipes.readers.values import scalar
 from recipes_site.recipes.record import Precision, Record, Status
 from recipes_site.recipes.revisions import Outcome
 from recipes_site.recipes.services import recipes_delete, recipes_save
@@ -27,6 +30,13 @@ router = Section(_("Recipes"))
 
 # Reporting every bad item of a long list would take seconds.
 Lines = Annotated[list[str], Field(fail_fast=True)]
+
+
+class RecipeIdConverter(PathConverter):
+    regex = r"[\s\S]+"  # a file's id may hold a line break
+
+
+register_converter(RecipeIdConverter, "recipe_id")
 
 
 class RecipeFields(Input):
@@ -45,6 +55,11 @@ class RecipeFields(Input):
     )
     status: str | None = Field(None, description=_("published (the default), draft or private."))
 
+    @field_validator("id", "author", mode="before")
+    @classmethod
+    def _as_in_a_file(cls, given: Any) -> Any:
+        return scalar(given) if isinstance(given, float) else given
+
     def record(self, **overrides: str) -> Record:
         return record_of({name: getattr(self, name) for name in self.model_fields_set} | overrides)
 
@@ -57,7 +72,7 @@ class RecipeBatch(Input):
     # Each is validated on its own, so that a bad one does not stop the rest.
     recipes: list[SkipValidation[BatchRecipe]] = Field(max_length=MAX_BATCH)
     replace: bool = Field(
-        False, description=_("Go on even if many recipes would be replaced by unrelated ones.")
+        False, description=_("Go on even if recipes would be replaced by unrelated ones.")
     )
 
 
@@ -75,6 +90,7 @@ class StoredRecipe(RecipeBrief):
     directions: list[str]
     comments: list[str]
     description: str
+    links: list[str]
     posted_at: datetime | None
     posted_precision: Precision = Field(description=_("How exact `posted_at` is, if it is set."))
     edited_at: datetime | None
@@ -119,7 +135,7 @@ class ErasureReceipt(Output):
 
 
 @router.operation(
-    "PUT /recipes/{path:id}",
+    "PUT /recipes/{recipe_id:id}",
     Scope.WRITE,
     SaveResult,
     _("Add or update a recipe. A field that is left out keeps its stored value."),
@@ -166,7 +182,7 @@ def save_recipes(
 
 def _rejected(fields: object, problems: list[Problem]) -> SaveResult:
     given = fields.get("id") if isinstance(fields, dict) else None
-    site_id = str(given) if isinstance(given, str | int) else None
+    site_id = scalar(given) if isinstance(given, str | int | float) else None
     return SaveResult(id=site_id, outcome="rejected", errors=problems[:10])
 
 
@@ -176,13 +192,13 @@ def list_recipes(request: HttpRequest, wanted: Query[RecipeFilter]) -> dict[str,
     return page_by_key(Recipe.objects.filter(**conditions), wanted)
 
 
-@router.operation("GET /recipes/{path:id}", Scope.READ, StoredRecipe, _("Get a recipe."))
+@router.operation("GET /recipes/{recipe_id:id}", Scope.READ, StoredRecipe, _("Get a recipe."))
 def get_recipe(request: HttpRequest, id: Name, source: Source = DEFAULT_SOURCE) -> Recipe:
     return get_object_or_404(Recipe, source=source, site_id=id)
 
 
 @router.operation(
-    "DELETE /recipes/{path:id}",
+    "DELETE /recipes/{recipe_id:id}",
     Scope.WRITE,
     None,
     _("Delete a recipe. Decisions on it apply again if its id comes back."),

@@ -26,7 +26,9 @@ class Inventory:
         for name, value in row.items():
             if name and not self.samples.get(name) and len(self.samples) < MOST_NAMES:
                 first = value[0] if isinstance(value, list) and value else value
-                self.samples[name] = "" if first in (None, []) else str(first)[:_LONGEST]
+                text = "" if first in (None, [], {}) else str(first)[:_LONGEST]
+                if text or not name.strip("()").isdigit():  # or else an empty, nameless column
+                    self.samples[name] = text
 
     def use(self, field: str, columns: Iterable[str]) -> None:
         if len(used := self.fields.setdefault(field, {})) < MOST_NAMES:

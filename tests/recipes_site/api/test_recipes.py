@@ -27,6 +27,30 @@ def test_an_absent_field_is_kept_and_null_clears(api, mabo):
     assert (stored["ingredients"], stored["directions"]) == (mabo["ingredients"], [])
 
 
+@pytest.mark.parametrize("blank", ["", " ", None])
+def test_a_blank_status_publishes_nothing(api, mabo, blank):
+    api("PUT /recipes/r1", mabo | {"status": "private"})
+    api("PUT /recipes/r1", mabo | {"status": blank})
+    api("POST /recipes", {"recipes": [mabo | {"id": "r1", "status": blank}]})
+    assert api("GET /recipes/r1")["status"] == "private"
+
+
+def test_ids_and_dates_are_those_of_a_file(api, call, write_jsonl, mabo):
+    rows = [mabo | {"id": id, "posted_at": "2015-06"} for id in (1.0, "a\nb")]
+    call("import", write_jsonl(rows))
+    assert outcomes(api("POST /recipes", {"recipes": rows})) == ["unchanged"] * 2
+    stored = api("GET /recipes/a%0Ab")
+    api("PUT /recipes/a%0Ab", mabo | {"posted_at": stored["posted_at"]})
+    assert api("GET /recipes/a%0Ab")["posted_precision"] == "month"
+
+
+def test_only_a_put_replaces_one_recipe_with_an_unrelated_one(api, mabo):
+    other = {"id": "r1", "title": "Toast", "ingredients": ["1 slice bread"]}
+    api("PUT /recipes/r1", mabo)
+    api("POST /recipes", {"recipes": [other]}, status=409)
+    assert api("PUT /recipes/r1", other)["outcome"] == "updated"
+
+
 def test_a_recipe_is_stored_as_an_import_would_store_it(api, call, write_jsonl):
     row = {
         "id": 12,

@@ -24,14 +24,14 @@ AWKWARD = [
 
 def stored():
     rows = Recipe.objects.order_by("pk").values()
-    return [{k: v for k, v in row.items() if k != "id"} for row in rows]
+    return [{k: v for k, v in row.items() if k not in ("id", "added_by_id")} for row in rows]
 
 
 @pytest.mark.parametrize("suffix", ["jsonl", "csv", "jsonld"])
 def test_export_then_import_loses_nothing(call, make_recipe, tmp_path, suffix):
     posted = datetime(2024, 5, 1, 1, 2, 3, 4, tzinfo=UTC)
     for text in AWKWARD:
-        lists = dict.fromkeys(["ingredients", "directions", "comments"], [text, "b"])  # noqa: RUF024
+        lists = dict.fromkeys(["ingredients", "directions", "comments", "links"], [text, "b"])  # noqa: RUF024
         make_recipe(text, id=text, author=text, description=text, url=text, **lists)
     make_recipe("Before", id="1", posted_at=posted, status="private")
     make_recipe("After", id="1", posted_at=posted, status="private")

@@ -98,15 +98,65 @@ def test_another_sites_ids_do_not_overwrite(load):
 @pytest.mark.parametrize(
     "rows",
     [
-        OTHER_SITE[:1],
+        [OTHER_SITE[0] | {"author": "ann"}],
+        [{"id": "1", "title": "Sunday special"}],
         [CURRY | {"title": "Sunday special"}, SOUP | {"title": "朝の一杯"}],
         [OTHER_SITE[0] | {"title": "Curry!"}, OTHER_SITE[1] | {"title": "味噌汁♪"}],
     ],
-    ids=["one rewritten", "all retitled", "all rewritten under their titles"],
+    ids=[
+        "one rewritten by its author",
+        "a title alone",
+        "all retitled",
+        "all rewritten under their titles",
+    ],
 )
 def test_edits_pass_the_guard(load, rows):
-    load([CURRY, SOUP])
+    load([CURRY | {"author": "ann"}, SOUP])
     assert f"{len(rows)} updated" in load(rows).out
+
+
+@pytest.mark.parametrize("change", [{}, {"title": "Currants"}, {"title": "Curry", "author": "bob"}])
+def test_not_even_one_unrelated_recipe_is_replaced(load, change):
+    load([CURRY | {"author": "ann"}, SOUP])
+    assert "--source" in load([OTHER_SITE[0] | change, {"id": "9", "title": "A"}], status=1).err
+    assert titles() == ["Curry", "味噌汁"]
+
+
+def test_a_dump_cut_between_lines_deletes_nothing(load):
+    rows = [{"id": str(number), "title": "Toast"} for number in range(100)]
+    load(rows)
+    assert "--max-deletions 40" in load(rows[:60], "--sync", "--yes", status=1).err
+    assert "10 deleted" in load(rows[:90], "--sync", "--yes").out
+    assert "89 deleted" in load(rows[:1], "--sync", "--yes", "--max-deletions", "89").out
+
+
+@pytest.mark.parametrize("author", ["", "ann"])
+@pytest.mark.parametrize("edit", [{"title": "Leek bake"}, {"directions": ["Roast for an hour."]}])
+def test_a_recipe_without_an_id_takes_its_earlier_versions_with_it(load, author, edit):
+    first = CURRY | {"id": None, "author": author}
+    load(
+        [
+            first,
+            SOUP | {"id": None, "author": author},
+            first | {"author": "bob"} if author else SOUP,
+        ]
+    )
+    load([first | {"description": "Second."}])
+    assert "2 updated" in load([first | edit | {"private": True}]).out
+    assert Recipe.objects.visible().count() == 2
+
+
+def test_a_recipe_without_an_id_is_not_doubled_when_more_of_it_is_read(load):
+    row = CURRY | {"id": None, "published_on": "2015-06-01"}
+    load([row], "--map", "posted_at=")
+    assert load([row]).out.startswith("0 added, 1 updated")
+    assert load([row | {"published_on": "2020-01-01"}]).out.startswith("1 added")
+
+
+def test_an_import_says_how_it_read_the_file(load):
+    said = load([{"name": "Curry", "steps": ["Simmer."], "stars": 5, "draft": True}]).err
+    assert "title from 'name', directions from 'steps', status from 'draft'" in said
+    assert "unused: 'stars'\n  ids generated from the content: 1\n  0 published, 1 draft" in said
 
 
 def test_sync_deletes_only_when_confirmed_and_only_in_its_source(load):

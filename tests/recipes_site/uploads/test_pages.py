@@ -20,7 +20,7 @@ def test_an_admin_maps_columns_and_imports_on_a_phone(open_page, admin_user, tmp
     work()
     assert_accessible(page)
 
-    page.get_by_label("投稿者").fill("書いた人")
+    page.get_by_label("投稿者").select_option(label="書いた人: 花子")
     expect(page.locator("#confirm")).to_be_disabled()
     page.get_by_role("button", name="もう一度確認").click()
     work()
@@ -28,3 +28,9 @@ def test_an_admin_maps_columns_and_imports_on_a_phone(open_page, admin_user, tmp
     work()
     expect(page.get_by_text("献立.csv の3行目")).to_be_visible()
     assert list(Recipe.objects.values_list("title", "author")) == [("麻婆茄子", "花子")]
+
+    page.get_by_text("このインポートを取り消す").click()
+    page.get_by_role("button", name="取り消す").click()
+    work()
+    expect(page.get_by_text("このインポートは取り消されました")).to_be_visible()
+    assert not Recipe.objects.exists()

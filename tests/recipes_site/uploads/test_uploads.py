@@ -141,8 +141,8 @@ def after_first_batch(send, monkeypatch):
     def start(interrupt):
         upload, apply = send("a.csv", SOUPS), importing.ImportPlan.apply
 
-        def interrupted(plan, on_saved):
-            return apply(plan, lambda count: (interrupt(upload), on_saved(count)))
+        def interrupted(plan, by, on_saved):
+            return apply(plan, by, lambda count: (interrupt(upload), on_saved(count)))
 
         monkeypatch.setattr(work, "read", partial(read, rows=2))
         upload_confirm(upload=upload, version=upload.version, replace=False)
@@ -166,10 +166,22 @@ def test_another_worker_finishes_what_a_dead_one_began(after_first_batch):
     assert (len(titles()), Upload.objects.get().state) == (5, "done")
 
 
-def test_an_import_can_be_stopped(after_first_batch):
+def test_an_import_can_be_stopped_and_undone(after_first_batch, post):
     after_first_batch(lambda upload: upload_discard(upload=upload))
     assert (len(titles()), Upload.objects.get().state) == (2, "discarded")
     assert not Chunk.objects.exists()
+    post(Upload.objects.get(), "undo/")
+    assert titles() == []
+    assert "nothing was done" in post(Upload.objects.get(), "undo/")
+
+
+def test_a_lookalike_of_a_marker_waits_for_a_choice(send, post, admin_client):
+    upload = send("a.csv", "title,steps,hide_from_search\nSoup,Boil.,1\nPie,Bake.,0\n")
+    assert not report_of(upload).has_changes
+    post(upload, ignored="hide_from_search")
+    assert report_of(upload).statuses == {"published": 2}
+    post(upload, private="hide_from_search")
+    assert "Private: 1" in admin_client.get(upload.get_absolute_url()).text
 
 
 def test_a_file_that_keeps_failing_is_given_up(send, monkeypatch):
@@ -197,6 +209,6 @@ def test_erasing_an_unknown_author_discards_nothing(send):
     assert Upload.objects.get().state == upload.state == "previewed"
 
 
-@pytest.mark.parametrize("path", ["", "1/", "1/confirm/", "1/discard/"])
+@pytest.mark.parametrize("path", ["", "1/", "1/confirm/", "1/discard/", "1/undo/"])
 def test_only_an_admin_may_upload(moderator_client, path):
     assert moderator_client.post(f"/uploads/{path}").status_code == 403
