@@ -10,14 +10,15 @@ from django.db.models import QuerySet, Sum
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
-from recipes_site.checks.examining import AT_ONCE, examine
 from recipes_site.checks.models import Pending
+from recipes_site.checks.site import AT_ONCE, StoredSite
 from recipes_site.db import (
     BATCH_SIZE,
     any_of,
     insert_rows,
     update_rows,
 )
+from recipes_site.detection.checking.examining import examine
 from recipes_site.jobs.kinds import JobKind, Lane
 from recipes_site.jobs.models import Job
 from recipes_site.jobs.runner import jobs_wake
@@ -27,7 +28,7 @@ from recipes_site.recipes.models import Recipe, Status
 from recipes_site.recipes.services import recipes_lock
 from recipes_site.runs.models import ACTIVE, Run
 from recipes_site.runs.results import run_findings
-from recipes_site.runs.selectors import current_options, run_up_to_date
+from recipes_site.runs.selectors import run_up_to_date
 
 # When more than this many wait that were saved in bulk, one run is the quicker way.
 MOST_IN_BULK = 10_000
@@ -93,14 +94,20 @@ def _check(claimed: list[Pending]) -> None:
     """Add what these recipes show to the queue."""
     waiting = [pk for row in claimed for pk in row.recipes]
     recipes = Recipe.objects.filter(pk__in=waiting, status=Status.PUBLISHED)
-    subjects, options = list(recipes.order_by("pk")), current_options()
-    pks = [recipe.pk for recipe in subjects]
-    found = examine(subjects, pks, options)
+    subjects = list(recipes.order_by("pk"))
+    found = examine(subjects, [recipe.pk for recipe in subjects], StoredSite())
 
-    read = found.batch.recipes
+    read = found.prepared.recipes
     links = [Link(read[a].pk, read[b].pk, *rest) for a, b, *rest, _ in found.links.tolist()]
-    flags = [flag._replace(row=read[flag.row].pk) for flag in found.flags]
-    concerned = {*(flag.row for flag in flags), *(pk for link in links for pk in link[:2])}
+    flags = [
+        flag._replace(
+            row=read[flag.row].pk,
+            original=None if flag.original is None else read[flag.original].pk,
+        )
+        for flag in found.flags
+    ]
+    concerned = {pk for flag in flags for pk in (flag.row, flag.original)}
+    concerned.update(pk for link in links for pk in link[:2])
     hashes = {recipe.pk: recipe.content_hash for recipe in read if recipe.pk in concerned}
     with recipes_lock():
         if hashes:

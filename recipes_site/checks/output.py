@@ -2,15 +2,20 @@
 
 from typing import Any
 
-from recipes_site.checks.drafts import Check, Match
+from recipes_site.checks.drafts import Check
 from recipes_site.detection.cases.explaining import describe_thin
 from recipes_site.detection.cases.output import evidence_fields
+from recipes_site.detection.checking.verdicts import Match
+from recipes_site.recipes.dictionary import site_dictionary
+from recipes_site.recipes.models import Recipe
 
 
 def check_fields(check: Check, language: str = "en") -> dict[str, Any]:
     return {
         "id": check.draft.id,
         "verdict": check.verdict,
+        "proposed": check.proposed,
+        "reasons": check.reasons(language, site_dictionary()),
         "matches": [_match_fields(match, language) for match in check.matches],
         "thin": describe_thin(check.thin, language) if check.thin else None,
         "equipment": [concept.name(language) for concept in check.equipment],
@@ -18,7 +23,7 @@ def check_fields(check: Check, language: str = "en") -> dict[str, Any]:
     }
 
 
-def _match_fields(match: Match, language: str) -> dict[str, Any]:
+def _match_fields(match: Match[Recipe], language: str) -> dict[str, Any]:
     recipe = match.recipe
     return {
         "source": recipe.source,
@@ -29,5 +34,6 @@ def _match_fields(match: Match, language: str) -> dict[str, Any]:
         "hidden": recipe.hidden,
         "score": round(match.score, 3),
         "relation": match.relation,
+        "later": match.is_later,
         "evidence": evidence_fields(match.evidence, language),
     }

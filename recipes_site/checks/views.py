@@ -9,10 +9,13 @@ from django.views.decorators.http import require_http_methods
 
 from recipes_site.accounts.decorators import moderator_required
 from recipes_site.checks.backlog import backlog
-from recipes_site.checks.drafts import Check, Match, drafts_check
+from recipes_site.checks.drafts import Check, drafts_check
 from recipes_site.checks.forms import DraftForm
-from recipes_site.detection.cases.explaining import describe, describe_thin
+from recipes_site.detection.cases.explaining import describe
+from recipes_site.detection.checking.verdicts import Match
 from recipes_site.moderation.comparing.diffs import diff_steps, ingredient_rows
+from recipes_site.recipes.dictionary import site_dictionary
+from recipes_site.recipes.models import Recipe
 
 
 @moderator_required
@@ -25,14 +28,14 @@ def check(request: HttpRequest) -> HttpResponse:
         language = get_language() or "en"
         context |= {
             "check": found,
-            "thin": describe_thin(found.thin, language) if found.thin else "",
+            "reasons": found.reasons(language, site_dictionary()),
             "equipment": [concept.name(language) for concept in found.equipment],
             "comparisons": [_comparison(found, match, language) for match in found.matches],
         }
     return render(request, "checks/check.html", context)
 
 
-def _comparison(found: Check, match: Match, language: str) -> dict[str, Any]:
+def _comparison(found: Check, match: Match[Recipe], language: str) -> dict[str, Any]:
     recipe, draft = match.recipe, found.draft
     return {
         "match": match,

@@ -13,10 +13,12 @@ from collections.abc import Iterator
 
 import msgspec
 
-from recipes_site.checks.drafts import Check, Verdict, drafts_check
+from recipes_site.checks.drafts import Check, drafts_check
 from recipes_site.checks.output import check_fields
 from recipes_site.commands.import_ import add_source_argument
-from recipes_site.detection.cases.explaining import describe, describe_equipment, describe_thin
+from recipes_site.detection.cases.explaining import describe, describe_equipment
+from recipes_site.detection.checking.verdicts import Verdict
+from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.readers import ReadOptions, read
 from recipes_site.scanning.files import add_file_arguments
 from recipes_site.scanning.report import one_line
@@ -51,13 +53,18 @@ def run(args: Namespace) -> int:
 
 def _report(check: Check, place: str) -> Iterator[str]:
     yield f"{check.verdict}: {check.draft.title}  ({check.draft.id or place})"
-    if check.thin:
-        yield f"   {describe_thin(check.thin)}"
+    if check.proposed:
+        yield f"   proposed for hiding: {'; '.join(check.reasons(dictionary=site_dictionary()))}"
+    elif check.verdict != Verdict.CLEAR:
+        yield "   a lookalike: not proposed for hiding"
     if check.equipment:
         yield f"   {describe_equipment(check.equipment)}"
     for match in check.matches[:_MATCHES_SHOWN]:
         recipe = match.recipe
-        details = filter(None, [recipe.site_id, recipe.author, "hidden" * recipe.hidden])
+        details = filter(
+            None,
+            [recipe.site_id, recipe.author, "hidden" * recipe.hidden, "later" * match.is_later],
+        )
         relation = match.relation or "close"
         yield f"   {relation:5} {match.score:.2f}  {recipe.title}  ({', '.join(details)})"
         yield f"               {'; '.join(describe(match.evidence))}"

@@ -7,14 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.ragged import Ragged
-from clustering.threads import map_ranges
 from food_db.analysis import Analysis
 from food_db.dictionary import Dictionary
 from recipes_site.detection.candidates.neighbours import find_candidates
 from recipes_site.detection.candidates.outlines import outlines_of
 from recipes_site.detection.cases.building import Case, build_cases, in_queue_order
 from recipes_site.detection.clusters import Clustering, cluster_recipes
-from recipes_site.detection.findings import LINK, Flag, Suspicion
+from recipes_site.detection.context.judging import judge, links_of
+from recipes_site.detection.context.matches import match_pairs
+from recipes_site.detection.context.surroundings import site_surroundings
+from recipes_site.detection.findings import Flag
 from recipes_site.detection.flags.equipment import equipment_needed
 from recipes_site.detection.flags.flagging import (
     excuse_stepless,
@@ -25,9 +27,6 @@ from recipes_site.detection.flags.flagging import (
 from recipes_site.detection.options import Options
 from recipes_site.detection.posts import Posts
 from recipes_site.detection.profiles.weighing import Profiles, build_profiles
-from recipes_site.detection.verifying.comparison import compare
-
-_PAIRS_AT_ONCE = 1 << 13
 
 
 @dataclass(frozen=True)
@@ -57,24 +56,19 @@ def detect(analysis: Analysis, posts: Posts, dictionary: Dictionary, options: Op
     with ThreadPoolExecutor(1) as aside:
         weighing = aside.submit(weigh)
         clustering = cluster_recipes(analysis, dictionary, options)
-        pairs = find_candidates(outlines_of(analysis, dictionary), posts, clustering.close.clusters)
+        clusters, outlines = clustering.close.clusters, outlines_of(analysis, dictionary)
+        pairs = find_candidates(outlines, posts, clusters)
     profiles, flags, equipment = weighing.result()
-    return Detection(
-        clustering, profiles, verify(profiles, posts, pairs, options), flags, equipment
+    matches = match_pairs(profiles, posts, pairs, options)
+    around = site_surroundings(
+        posts, profiles.portions, outlines.sketches, analysis.flows, analysis.disguise, clusters
     )
+    links, campaigns = judge(matches, around, options)
+    return Detection(clustering, profiles, links, flags + campaigns, equipment)
 
 
 def verify(
     profiles: Profiles, posts: Posts, pairs: NDArray[np.int32], options: Options
 ) -> NDArray[np.void]:
-    """A LINK for each of `pairs` that is a copy or a tweak."""
-
-    def verify_range(start: int, stop: int) -> NDArray[np.void]:
-        scores, is_copy = options.verifier.judge(compare(profiles, posts, pairs[start:stop]))
-        links = np.empty(stop - start, LINK)
-        links["first"], links["second"] = pairs[start:stop].T
-        links["score"], links["is_copy"], links["suspicion"] = scores, is_copy, Suspicion.ALIKE
-        return links[scores >= options.sensitivity.threshold]
-
-    found = map_ranges(verify_range, len(pairs), step=_PAIRS_AT_ONCE)
-    return np.concatenate([np.empty(0, LINK), *found])
+    """A LINK for each of `pairs` that is a copy or a tweak, judged without any context."""
+    return links_of(match_pairs(profiles, posts, pairs, options), 0.0, options)

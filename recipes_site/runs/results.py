@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from clustering.ragged import Ragged
 from food_db.concepts import Concept
 from food_db.dictionary import Dictionary
+from recipes_site.detection.context.surroundings import members_of
 from recipes_site.detection.findings import LINK, Flag, Kind, Suspicion
 from recipes_site.detection.flags.flagging import equipment_flags, thin_flags
 from recipes_site.detection.flags.thin import Thin
@@ -105,6 +106,12 @@ def unpack_flags(packed: NDArray[np.uint8]) -> list[Flag]:
 @_cached
 def run_layout(run: Run) -> Layout:
     return Layout(**blobs.read_arrays(run, LAYOUT))
+
+
+@_cached
+def run_cluster_members(run: Run) -> Ragged:
+    """The rows of each close cluster."""
+    return members_of(run_layout(run).clusters)
 
 
 @_cached

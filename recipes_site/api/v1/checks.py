@@ -7,9 +7,10 @@ from pydantic import Field
 from recipes_site.api.models import Scope
 from recipes_site.api.v1.operations import Output, Section, Source
 from recipes_site.api.v1.recipes import RecipeBrief, RecipeFields
-from recipes_site.checks.drafts import Verdict, drafts_check
+from recipes_site.checks.drafts import drafts_check
 from recipes_site.checks.output import check_fields
 from recipes_site.detection.cases.alignment import Change
+from recipes_site.detection.checking.verdicts import Verdict
 from recipes_site.detection.findings import Relation
 from recipes_site.recipes.models import DEFAULT_SOURCE
 
@@ -38,12 +39,15 @@ class Match(RecipeBrief):
     hidden: bool
     score: float
     relation: Relation | None = Field(description=_("Null if it is close, but makes no case."))
+    later: bool = Field(description=_("It came after the draft, so it does not count against it."))
     evidence: Evidence
 
 
 class Check(Output):
     id: str | None
     verdict: Verdict
+    proposed: bool = Field(description=_("Whether a case would propose hiding it."))
+    reasons: list[str] = Field(description=_("Why it would be proposed."))
     matches: list[Match]
     thin: str | None = Field(description=_("Why it has no real preparation."))
     equipment: list[str]

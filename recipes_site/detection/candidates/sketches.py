@@ -60,7 +60,7 @@ def likeness(ours: NDArray[np.int64], others: NDArray[np.int64], column: int) ->
     """
     foods = _share(*_bits(ours, others, column, _FOODS, _AMOUNTS))
     amounts = _share(*_bits(ours, others, column, _AMOUNTS, _WORDING))
-    return foods + amounts + np.float32(2) * _wording_resemblance(ours, others, column)
+    return foods + amounts + np.float32(2) * wording_resemblance(ours, others, column)
 
 
 @kernel
@@ -71,7 +71,7 @@ def resemblances(sketches: NDArray[np.int64], pairs: NDArray[np.int32]) -> NDArr
         prefetch_sketch(sketches, pairs[min(pair + 8, len(pairs) - 1), 1])
         ours = borrowed(sketches)[pairs[pair, 0]]
         found[0, pair] = likeness(ours, columns, pairs[pair, 1])
-        found[1, pair] = _wording_resemblance(ours, columns, pairs[pair, 1])
+        found[1, pair] = wording_resemblance(ours, columns, pairs[pair, 1])
     return found
 
 
@@ -82,7 +82,7 @@ def prefetch_sketch(sketches: NDArray[np.int64], recipe: int) -> None:
 
 
 @inlined
-def _wording_resemblance(ours: NDArray[np.int64], others: NDArray[np.int64], column: int) -> Any:
+def wording_resemblance(ours: NDArray[np.int64], others: NDArray[np.int64], column: int) -> Any:
     """An estimate of the Jaccard similarity of the phrases, less what chance would give."""
     both, either = _bits(ours, others, column, _WORDING, _COUNTS)
     return max(_share(2 * both, both + either) - np.float32(1 / _BITS_A_BIN), np.float32(0))

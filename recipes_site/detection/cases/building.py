@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,7 @@ class Member:
     score: float
     relation: Relation
     kind: Kind
-    # In a serial copier's case, the recipe that it follows.
+    # The recipe that it follows, in a serial copier's case and wherever that is not the keeper.
     original: int | None = None
     suspicion: Suspicion = Suspicion.NONE  # the strongest of its links to older recipes
 
@@ -41,12 +42,26 @@ class Case:
         """From 0 to 3: tweaks by another or an unknown author come last, then single posts."""
         if not self.members:
             return 1.0
-        return max(member_priority(each.score, each.relation, each.kind) for each in self.members)
+        proposed = set(self.proposed)
+        members = [each for each in self.members if each.row in proposed] or self.members
+        return max(member_priority(each.score, each.relation, each.kind) for each in members)
+
+
+class Suspect(NamedTuple):
+    """A recipe's most telling link to an older one."""
+
+    original: int
+    score: float
+    is_copy: bool
+    suspicion: Suspicion
 
 
 def in_queue_order(cases: Iterable[Case]) -> list[Case]:
-    """The most pressing first, and among those the largest."""
-    return sorted(cases, key=lambda c: (-round(c.priority, 2), -len(c.members), c.keeper, c.kind))
+    """The most pressing first, and among those the largest. Lookalikes come last."""
+    return sorted(
+        cases,
+        key=lambda c: (not c.proposed, -round(c.priority, 2), -len(c.members), c.keeper, c.kind),
+    )
 
 
 def member_priority(score: float, relation: str, kind: str) -> float:
@@ -60,8 +75,8 @@ def build_cases(links: NDArray[np.void], posts: Posts, flags: Sequence[Flag] = (
     farm or serial flags on one author's posts.
     """
     gathered = [flag for flag in flags if flag.kind in CAMPAIGNS]
-    campaigns = list(_campaigns(gathered, posts))
-    taken = [flag.row for flag in gathered]
+    campaigns = _with_copiers(list(_campaigns(gathered, posts)), links, posts)
+    taken = [row for case in campaigns for row in case.proposed]
     taken += (case.keeper for case in campaigns if case.kind != Kind.SERIAL)
     free = links[~(np.isin(links["first"], taken) | np.isin(links["second"], taken))]
     singles = [
@@ -104,11 +119,54 @@ def _campaign(oldest_first: list[Flag], posts: Posts) -> Case:
     return Case(keeper, kind, members, _follow(members, keeper, posts), tuple(rows), reason)
 
 
+def _with_copiers(campaigns: list[Case], links: NDArray[np.void], posts: Posts) -> list[Case]:
+    """Whoever else took a farm's or a ring's recipe joins its case, the only one that it is in."""
+    place_of = {
+        row: place
+        for place, case in enumerate(campaigns)
+        for row in (case.keeper, *case.proposed)
+        if case.kind != Kind.SERIAL
+    }
+    taken, copiers = {row for case in campaigns for row in case.proposed}, defaultdict(list)
+    for row, (original, score, is_copy, why) in _suspects(links, posts).items() if place_of else ():
+        if original in place_of and row not in taken and row not in place_of:
+            place = place_of[row] = place_of[original]
+            relation = Relation.COPY if is_copy else Relation.TWEAK
+            kind = _member_kind(posts.authors[original], posts.authors[row], relation)
+            named = None if original == campaigns[place].keeper else original
+            copiers[place].append(Member(row, score, relation, kind, named, why))
+    return [
+        replace(
+            case,
+            members=(*case.members, *copiers[place]),
+            proposed=(*case.proposed, *(member.row for member in copiers[place])),
+        )
+        for place, case in enumerate(campaigns)
+    ]
+
+
+def _suspects(links: NDArray[np.void], posts: Posts) -> dict[int, Suspect]:
+    """Oldest first. Each follows the oldest recipe among its links of the strongest suspicion."""
+    links = links[links["suspicion"] > 0]
+    age = np.argsort(posts.oldest_first(np.arange(len(posts.times))))
+    ends = np.array([links["first"], links["second"]])
+    older, younger = np.where(age[ends[0]] < age[ends[1]], ends, ends[::-1])
+    order = np.lexsort((age[older], ~links["suspicion"], age[younger]))
+    best = order[np.unique(age[younger[order]], return_index=True)[1]]
+    return {
+        row: Suspect(original, score, is_copy, Suspicion(why))
+        for row, original, (_, _, score, is_copy, why) in zip(
+            younger[best].tolist(), older[best].tolist(), links[best].tolist(), strict=True
+        )
+    }
+
+
 def _duplicates(links: NDArray[np.void], posts: Posts) -> list[Case]:
     """Each linked recipe is in one case at most. Cases are in the order of their keepers' rows.
 
-    Copies are grouped first. Groups then come together along the best verified links first, but
-    only while each is verified against the oldest of them, so that tweaks never chain.
+    Copies are grouped first, and a group that begins with a suspect goes with its original. Others
+    come together along the best links, but only while each is verified against the oldest of them,
+    so that tweaks never chain.
     """
     n_rows, copies = len(posts.times), links[links["is_copy"]]
     linked = np.unique(np.concatenate([links["first"], links["second"]]))
@@ -123,33 +181,59 @@ def _duplicates(links: NDArray[np.void], posts: Posts) -> list[Case]:
         np.maximum.at(copy_scores, copies[end], copies["score"])
     tweak_scores = _best_between_groups(links, group_of)
 
-    age = np.zeros(n_rows, np.int64)
-    age[oldest_first] = np.arange(len(oldest_first))
-    suspicions, ours, theirs = np.zeros(n_rows, np.uint8), links["first"], links["second"]
-    np.maximum.at(suspicions, np.where(age[ours] > age[theirs], ours, theirs), links["suspicion"])
+    suspects, roots = _suspects(links, posts), dict[int, int]()
+    for row, suspect in suspects.items():
+        roots[row] = roots.get(suspect.original, suspect.original)
+    parents = {
+        group: int(group_of[suspect.original])
+        for group, rows in groups.items()
+        if (suspect := suspects.get(rows[0])) and suspect.suspicion > Suspicion.ALIKE
+    }
 
-    def member(row: int, score: float, relation: Relation, keeper: int) -> Member:
-        kind = _member_kind(posts.authors[keeper], posts.authors[row], relation)
-        return Member(row, float(score), relation, kind, suspicion=Suspicion(suspicions[row]))
+    def member(row: int, group: int, first: int) -> Member:
+        keeper, suspect = groups[first][0], suspects.get(row)
+        original: int | None = None
+        if group == first:
+            score, relation = float(copy_scores[row]), Relation.COPY
+        elif group in tweak_scores[first]:
+            score, relation = tweak_scores[first][group], Relation.TWEAK
+        else:
+            original, score, *_ = suspects[groups[group][0]]
+            relation = Relation.TWEAK
+        if (
+            suspect
+            and suspect.suspicion > Suspicion.ALIKE
+            and (original is not None or roots[row] != keeper)
+        ):
+            original, score = suspect.original, suspect.score
+            relation = Relation.COPY if suspect.is_copy else Relation.TWEAK
+        kind = _member_kind(
+            posts.authors[keeper if original is None else original], posts.authors[row], relation
+        )
+        return Member(
+            row, score, relation, kind, original, suspect.suspicion if suspect else Suspicion.NONE
+        )
 
     cases = []
-    for first, joined in _attach(list(groups), tweak_scores).items():
-        keeper, *copied = groups[first]
-        members = [member(row, copy_scores[row], Relation.COPY, keeper) for row in copied]
-        members += (
-            member(row, tweak_scores[first][group], Relation.TWEAK, keeper)
-            for group in joined[1:]
-            for row in groups[group]
-        )
+    for first, joined in _attach(list(groups), parents, tweak_scores).items():
+        keeper = groups[first][0]
+        members = [
+            member(row, group, first) for group in joined for row in groups[group] if row != keeper
+        ]
         if members:
             cases.append(_case(keeper, members, posts))
     return sorted(cases, key=lambda case: case.keeper)
 
 
-def _attach(oldest_first: list[int], scores: dict[int, dict[int, float]]) -> dict[int, list[int]]:
+def _attach(
+    oldest_first: list[int], parents: dict[int, int], scores: dict[int, dict[int, float]]
+) -> dict[int, list[int]]:
     """The groups of each case, by the keeper's group, which comes first among them."""
     age = {group: rank for rank, group in enumerate(oldest_first)}
     keeper_of, joined = {group: group for group in age}, {group: [group] for group in age}
+    for group, parent in parents.items():
+        keeper_of[group] = keeper_of[parent]
+        joined[keeper_of[parent]] += joined.pop(group)
     links = sorted(
         (-score, age[older], age[younger])
         for older in oldest_first
@@ -173,9 +257,17 @@ def _member_kind(keeper_author: int, author: int, relation: Relation) -> Kind:
 
 
 def _case(keeper: int, members: list[Member], posts: Posts) -> Case:
-    members.sort(key=lambda member: (member.relation != Relation.COPY, -member.score, member.row))
-    kind = commonest_kind(Counter(member.kind for member in members))
-    proposed = tuple(member.row for member in members if member.suspicion)
+    members.sort(
+        key=lambda member: (
+            not member.suspicion,
+            member.relation != Relation.COPY,
+            -member.score,
+            member.row,
+        )
+    )
+    suspects = [member for member in members if member.suspicion]
+    kind = commonest_kind(Counter(member.kind for member in suspects or members))
+    proposed = tuple(member.row for member in suspects)
     return Case(keeper, Kind(kind), tuple(members), _follow(members, keeper, posts), proposed)
 
 

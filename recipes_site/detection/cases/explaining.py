@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from food_db.concepts import Concept
 from food_db.dictionary import Dictionary, load_dictionary
 from recipes_site.detection.cases.evidence import Evidence
-from recipes_site.detection.findings import Kind
+from recipes_site.detection.findings import Kind, Suspicion
 from recipes_site.detection.flags.thin import Thin
 
 _PHRASES = {
@@ -64,6 +64,18 @@ _CAMPAIGNS = {
     Kind.SERIAL: (
         "{posts:,} posts by one author within {span} each follow someone else's earlier recipe",
         "1人の投稿者の{span}以内の投稿{posts:,}件が、それぞれ他人の先行レシピをなぞっている",
+    ),
+}
+_SUSPICIONS = {
+    Suspicion.ALIKE: ("the two are much alike", "2つのレシピがよく似ている"),
+    Suspicion.FORMULA: (
+        "it repeats foods and amounts that other cooks of the dish do not",
+        "同じ料理のほかのレシピにはない材料と分量が一致している",
+    ),
+    Suspicion.WORDING: ("it repeats the other's wording", "手順の文章が写されている"),
+    Suspicion.REPOST: (
+        "its author posted the same recipe twice",
+        "同じ投稿者が同じレシピを重ねて投稿している",
     ),
 }
 _SPANS = ((86_400, "days", "日"), (3600, "hours", "時間"), (60, "minutes", "分"))
@@ -142,6 +154,11 @@ def describe_flag(
         phrase = _CAMPAIGNS[Kind(kind)][language == "ja"]
         return phrase.format(posts=posts, authors=authors, span=_span(seconds, language))
     return ""
+
+
+def describe_suspicion(suspicion: int, language: str = "en") -> str:
+    """Why the later recipe of a link is proposed, in a clause. Empty for a lookalike."""
+    return _SUSPICIONS[Suspicion(suspicion)][language == "ja"] if suspicion else ""
 
 
 def _span(seconds: int, language: str) -> str:

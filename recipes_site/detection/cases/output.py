@@ -6,7 +6,7 @@ from typing import Any
 from food_db.dictionary import Dictionary
 from recipes_site.detection.cases.building import Case
 from recipes_site.detection.cases.evidence import Evidence
-from recipes_site.detection.cases.explaining import describe, describe_flag
+from recipes_site.detection.cases.explaining import describe, describe_flag, describe_suspicion
 
 
 def member_pairs(cases: Sequence[Case]) -> list[tuple[int, int]]:
@@ -30,6 +30,7 @@ def case_line(
             "kind": member.kind,
             "evidence": evidence_fields(next(evidence)),
         }
+        | ({"reason": describe_suspicion(member.suspicion)} if member.suspicion else {})
         | ({} if member.original is None else {"original": ids[member.original]})
         for member in case.members
     ]

@@ -75,6 +75,13 @@ def build_profiles(
     )
 
 
+def weighed_portions(foods: Ragged, dictionary: Dictionary, statistics: Statistics) -> Ragged:
+    """The portions of `build_profiles` alone."""
+    portions = portions_of(foods, dictionary.traits)
+    _weigh(portions.values, np.empty(0, TITLE_TERM), statistics.foods, dictionary.traits)
+    return portions
+
+
 def statistics_of(
     titles: Ragged, foods: Ragged, wordings: Ragged, dictionary: Dictionary
 ) -> Statistics:

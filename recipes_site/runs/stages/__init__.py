@@ -40,7 +40,7 @@ def _steps(run: Run) -> list[Step]:
         case Stage.VERIFICATION:
             return _each(pairs.verify_part, run.n_parts)
         case _:
-            return [pairs.gather_links]
+            return [pairs.judge_matches]
 
 
 def _each(step: Callable[..., Product], count: int) -> list[Step]:

@@ -15,9 +15,11 @@ from recipes_site.detection.candidates.neighbours import (
     shortlist,
     worth_verifying,
 )
-from recipes_site.detection.pipeline import verify
+from recipes_site.detection.context.judging import judge
+from recipes_site.detection.context.matches import match_pairs
+from recipes_site.detection.context.surroundings import Surroundings, site_surroundings
 from recipes_site.detection.profiles.portions import portions_of
-from recipes_site.detection.profiles.weighing import build_profiles, statistics_of
+from recipes_site.detection.profiles.weighing import build_profiles, statistics_of, weighed_portions
 from recipes_site.runs import blobs, results
 from recipes_site.runs.blobs import WORK
 from recipes_site.runs.models import Run
@@ -25,8 +27,8 @@ from recipes_site.runs.stages.product import Product
 from recipes_site.runs.stages.reading import FLAGS, load_posts
 from recipes_site.runs.stages.snapshot import load_analysis, load_field, load_keys, load_sketches
 
-NEIGHBOURS, CLOSEST, TEMPLATES, LINKS = (
-    WORK + name for name in ("neighbours", "closest", "templates", "links")
+NEIGHBOURS, CLOSEST, TEMPLATES, MATCHES = (
+    WORK + name for name in ("neighbours", "closest", "templates", "matches")
 )
 
 
@@ -80,9 +82,9 @@ def verify_part(run: Run, number: int) -> Product:
     pairs = shortlist(closest, _read_codes(run, TEMPLATES, run.n_parts), posts)
     rows, pairs = _renumbered(_sifted(run, pairs[_verifiers(run, pairs) == number]))
     profiles = build_profiles(load_analysis(run, rows), dictionary, results.run_statistics(run))
-    links = verify(profiles, posts.take(rows), pairs, run.options)
-    links["first"], links["second"] = rows[links["first"]], rows[links["second"]]
-    return Product({f"{LINKS}/{number}": pack(links=links)})
+    matches = match_pairs(profiles, posts.take(rows), pairs, run.options)
+    matches["earlier"], matches["later"] = rows[matches["earlier"]], rows[matches["later"]]
+    return Product({f"{MATCHES}/{number}": pack(matches=matches)})
 
 
 def _sifted(run: Run, pairs: NDArray[np.int32]) -> NDArray[np.int32]:
@@ -98,12 +100,28 @@ def _renumbered(pairs: NDArray[np.int32]) -> tuple[NDArray[np.int32], NDArray[np
     return np.flatnonzero(used).astype(np.int32), (np.cumsum(used, dtype=np.int32) - 1)[pairs]
 
 
-def gather_links(run: Run) -> Product:
-    links = np.concatenate([part["links"] for part in blobs.read_all(run, LINKS, run.n_parts)])
-    links = links[np.lexsort((links["second"], links["first"]))]
+def judge_matches(run: Run) -> Product:
+    parts = blobs.read_all(run, MATCHES, run.n_parts)
+    matches = np.concatenate([part["matches"] for part in parts])
+    ends = np.sort([matches["earlier"], matches["later"]], axis=0)
+    links, campaigns = judge(matches[np.lexsort(ends[::-1])], _surroundings(run), run.options)
+    # A query's hits are too few of any author's posts to show a campaign.
+    flags = results.unpack_flags(blobs.read_arrays(run, FLAGS)["flags"]) + campaigns * run.is_whole
     copies = int(np.count_nonzero(links["is_copy"]))
     counts = {"copies": copies, "tweaks": len(links) - copies}
-    return Product({results.LINKS: pack(links=links, **blobs.read_arrays(run, FLAGS))}, counts)
+    return Product({results.LINKS: pack(links=links, flags=results.pack_flags(flags))}, counts)
+
+
+def _surroundings(run: Run) -> Surroundings:
+    dictionary, statistics = results.run_dictionary(run), results.run_statistics(run)
+    return site_surroundings(
+        load_posts(run),
+        weighed_portions(load_field(run, "foods"), dictionary, statistics),
+        load_sketches(run),
+        load_field(run, "flows"),
+        load_field(run, "legibilities").values["disguise"],
+        results.run_layout(run).clusters,
+    )
 
 
 def _read_codes(run: Run, prefix: str, count: int) -> Iterator[Codes]:

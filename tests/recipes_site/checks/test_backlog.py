@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from recipes_site.checks import backlog as module
 from recipes_site.checks.backlog import backlog
-from recipes_site.checks.examining import AT_ONCE
 from recipes_site.checks.models import Pending
+from recipes_site.checks.site import AT_ONCE
 from recipes_site.jobs.runner import MAX_ATTEMPTS
 from recipes_site.moderation.models import Case, Member
 from recipes_site.recipes.services import recipes_delete

@@ -18,7 +18,7 @@ def test_json_and_report(call, make_recipes, write_jsonl, stew, mapo, repost):
     assert (clear["verdict"], clear["matches"], clear["equipment"]) == ("clear", [], [])
 
     report = call("check", path)
-    assert report.out.startswith("copy: Best ever winter soup  (new)\n   copy  ")
+    assert report.out.startswith("copy: Best ever winter soup  (new)\n   proposed for hiding: ")
     assert "\x1b" not in report.out
     assert report.err == "1 copy, 0 tweak, 0 thin, 1 clear\n"
 

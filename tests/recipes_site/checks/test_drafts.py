@@ -6,8 +6,9 @@ from django.test.utils import CaptureQueriesContext
 from msgspec.structs import replace
 
 from benchmarks.generator import generate
-from recipes_site.checks.drafts import MOST_MATCHES, drafts_check
+from recipes_site.checks.drafts import drafts_check
 from recipes_site.checks.models import Page, SignatureBlock
+from recipes_site.detection.checking.verdicts import MOST_MATCHES
 from recipes_site.detection.flags.thin import Thin
 from recipes_site.detection.options import Sensitivity
 from recipes_site.recipes.models import Recipe
@@ -78,7 +79,7 @@ def test_keys_follow_edits_and_erasure(make_recipes, stew, mapo, repost):
     make_recipes([stew])
     make_recipes([replace(mapo, id="stew")])
     assert check(repost()).verdict == "clear"
-    assert check(mapo).verdict == "copy"
+    assert check(replace(mapo, posted_at=None)).verdict == "copy"
     author_erase(author=mapo.author)
     assert not Page.objects.exists()
     assert not SignatureBlock.objects.exists()

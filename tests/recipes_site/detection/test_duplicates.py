@@ -133,7 +133,7 @@ def test_a_long_series_is_one_case():
     ]
     series = [swapped(CRUMBLE, "plum", fruit) for fruit in fruits]
     [case] = Detected([*series, CRUMBLE]).cases
-    assert (case.kind, case.keeper, len(case.members)) == ("series", len(fruits), len(fruits))
+    assert (case.kind, case.keeper, len(case.members)) == ("farm", len(fruits), len(fruits))
 
 
 @pytest.mark.parametrize(
@@ -195,7 +195,7 @@ def test_the_demo_is_sorted_out_as_its_answers_say():
         r for path in sorted(folder.glob("*.jsonl")) for batch in read(path) for r in batch.records
     ]
     flagged = {
-        records[member.row].id: records[case.keeper].id
+        records[member.row].id: records[member.original or case.keeper].id
         for case in Detected(records).cases
         for member in case.members
     }

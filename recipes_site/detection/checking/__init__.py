@@ -1,0 +1,1 @@
+"""A few recipes against a whole site, without a run. The site may be a database, or in memory."""

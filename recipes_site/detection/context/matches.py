@@ -1,0 +1,83 @@
+"""All that two recipes say about each other alone, kept until their context is known."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clustering.threads import map_ranges
+from recipes_site.detection.context.weights import context_weights
+from recipes_site.detection.findings import Suspicion
+from recipes_site.detection.options import Options
+from recipes_site.detection.posts import NO_AUTHOR, Posts
+from recipes_site.detection.profiles.weighing import Profiles
+from recipes_site.detection.verifying.comparison import compare
+from recipes_site.detection.verifying.features import Features, features_of
+from recipes_site.detection.verifying.verifier import weigh, wording_taken
+
+# A verified pair, however weak. `is_ordered` says whether the times prove which is the earlier.
+MATCH = np.dtype(
+    [
+        ("earlier", "i4"),
+        ("later", "i4"),
+        ("score", "f4"),  # the verifier's
+        ("closeness", "f4"),  # the pair's own part of the log odds that one follows the other
+        ("is_copy", "?"),
+        ("suspicion", "u1"),  # what needs no context: taken wording, or a repost
+        ("is_ordered", "?"),
+    ]
+)
+
+_PAIRS_AT_ONCE = 1 << 13
+_SMALL_SITE = 1000  # recipes
+# An author's own recipe again, with a food or so changed, under much the same title.
+_SURELY_RELATED, _SAME_TITLE, _MOST_OF_THE_LIST = 0.99, 0.85, 0.8
+
+
+def match_pairs(
+    profiles: Profiles, posts: Posts, pairs: NDArray[np.int32], options: Options
+) -> NDArray[np.void]:
+    """One MATCH for each of `pairs`."""
+
+    age = np.argsort(posts.oldest_first(np.arange(len(posts.times))))
+
+    def match_range(start: int, stop: int) -> NDArray[np.void]:
+        first, second = pairs[start:stop].T
+        found = compare(profiles, posts, pairs[start:stop])
+        matches, backwards = np.empty(stop - start, MATCH), age[second] < age[first]
+        matches["earlier"], matches["later"] = np.where(backwards, (second, first), (first, second))
+        matches["is_ordered"] = posts.precedes(matches["earlier"], matches["later"])
+        matches["score"], matches["is_copy"] = options.verifier.judge(found)
+        matches["closeness"] = weigh(
+            context_weights().closeness, closeness_features(found, profiles)
+        )
+        matches["suspicion"] = np.where(
+            found["same_author"],
+            Suspicion.REPOST * _is_repost(found, matches),
+            Suspicion.WORDING * wording_taken(found),
+        )
+        return matches
+
+    found = map_ranges(match_range, len(pairs), step=_PAIRS_AT_ONCE)
+    return np.concatenate([np.empty(0, MATCH), *found])
+
+
+def closeness_features(comparisons: NDArray[np.void], profiles: Profiles) -> Features:
+    """On a small site everything looks rare, so its size is a feature too."""
+    recipes = profiles.statistics.foods[0]
+    size = np.full(len(comparisons), recipes / (recipes + _SMALL_SITE))
+    return features_of(comparisons) | {"foods kept": _foods_kept(comparisons), "large site": size}
+
+
+def by_other_authors(matches: NDArray[np.void], posts: Posts) -> NDArray[np.bool_]:
+    """Or by unknown ones."""
+    authors = posts.authors[matches["later"]]
+    return (authors != posts.authors[matches["earlier"]]) | (authors == NO_AUTHOR)
+
+
+def _is_repost(comparisons: NDArray[np.void], matches: NDArray[np.void]) -> NDArray[np.bool_]:
+    revised = (matches["score"] >= _SURELY_RELATED) & (comparisons["title"] >= _SAME_TITLE)
+    return matches["is_copy"] | revised & (_foods_kept(comparisons) >= _MOST_OF_THE_LIST)
+
+
+def _foods_kept(comparisons: NDArray[np.void]) -> NDArray[np.float64]:
+    most = np.maximum(comparisons["first_foods"], comparisons["second_foods"])
+    return comparisons["shared_foods"] / np.maximum(most, 1)
