@@ -13,7 +13,7 @@ class SignatureBlock(models.Model):
         return f"Signature block {self.number}"
 
 
-class Shelf(models.Model):
+class Segment(models.Model):
     """A range of primary keys whose candidate keys are sorted together."""
 
     start = models.BigIntegerField(primary_key=True)
@@ -23,22 +23,22 @@ class Shelf(models.Model):
         ordering = ["start"]
 
     def __str__(self) -> str:
-        return f"Shelf from {self.start} to {self.stop}"
+        return f"Segment from {self.start} to {self.stop}"
 
 
 class Page(models.Model):
-    """Consecutive entries of a shelf."""
+    """Consecutive entries of a segment."""
 
-    shelf = models.BigIntegerField()  # its start
+    segment = models.BigIntegerField()  # its start
     middle = models.BigIntegerField()  # the key halfway through the page
     listed = models.BinaryField()  # the entries that a lookup sees
-    crowd = models.BinaryField()  # the rest, if a key has more recipes than are listed
+    overflow = models.BinaryField()  # the rest, if a key has more recipes than are listed
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["shelf", "middle"], name="page_place")]
+        constraints = [models.UniqueConstraint(fields=["segment", "middle"], name="page_place")]
 
     def __str__(self) -> str:
-        return f"Page at {self.middle} on shelf {self.shelf}"
+        return f"Page at {self.middle} on segment {self.segment}"
 
 
 class Pending(models.Model):

@@ -29,11 +29,11 @@ Entries = NDArray[np.void]
 
 
 class StoredPage(NamedTuple):
-    shelf: int
+    segment: int
     middle: int
     id: int
     listed: bytes
-    crowd: bytes
+    overflow: bytes
 
 
 def entries_of(pks: NDArray[np.int64], keys: NDArray[np.int64]) -> Entries:
@@ -61,12 +61,12 @@ def windows(keys: NDArray[np.int64], around: NDArray[np.int64]) -> NDArray[np.in
 
 
 def cut(entries: Entries, fences: Sequence[int] = ()) -> Iterator[tuple[int, bytes, bytes]]:
-    """Sorted entries as pages: (middle, listed, crowd).
+    """Sorted entries as pages: (middle, listed, overflow).
 
     No page spans one of the keys `fences`, and the entries of one key share a page.
     """
     is_listed = _are_listed(entries["key"])
-    listed, crowd = np.compress(is_listed, entries), np.compress(~is_listed, entries)
+    listed, overflow = np.compress(is_listed, entries), np.compress(~is_listed, entries)
     keys = np.ascontiguousarray(listed["key"])
     sections = np.unique(np.searchsorted(keys, [*fences, *COLUMN_EDGES]))
     starts = [
@@ -77,18 +77,18 @@ def cut(entries: Entries, fences: Sequence[int] = ()) -> Iterator[tuple[int, byt
     ]
     firsts = keys[starts]
     edges = np.append(np.searchsorted(keys, firsts), len(keys))
-    crowd_edges = np.append(np.searchsorted(crowd["key"], firsts), len(crowd))
+    overflow_edges = np.append(np.searchsorted(overflow["key"], firsts), len(overflow))
     middles = keys[(edges[:-1] + edges[1:]) // 2].tolist()
-    return zip(middles, _split(listed, edges), _split(crowd, crowd_edges), strict=True)
+    return zip(middles, _split(listed, edges), _split(overflow, overflow_edges), strict=True)
 
 
 def joined(pages: Sequence[StoredPage]) -> Entries:
-    """The sorted entries of one shelf's pages, which are in order."""
+    """The sorted entries of one segment's pages, which are in order."""
     listed = np.frombuffer(b"".join(page.listed for page in pages), ENTRY)
-    crowd = np.frombuffer(b"".join(page.crowd for page in pages), ENTRY)
-    if not len(crowd):
+    overflow = np.frombuffer(b"".join(page.overflow for page in pages), ENTRY)
+    if not len(overflow):
         return listed
-    return np.insert(listed, np.searchsorted(listed["key"], crowd["key"]) + MOST_TIES, crowd)
+    return np.insert(listed, np.searchsorted(listed["key"], overflow["key"]) + MOST_TIES, overflow)
 
 
 def _are_listed(keys: NDArray[np.int64]) -> NDArray[np.bool_]:

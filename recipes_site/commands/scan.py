@@ -48,7 +48,7 @@ def run(args: Namespace) -> int:
     kinds = Counter(case.kind for case in cases).most_common()
     counts = "".join(f", {count:,} {kind}" for kind, count in kinds)
     print(f"recipes: {len(collection.ids):,}; cases: {len(cases):,}{counts}", file=sys.stderr)
-    return 1 if collection.rejected else 0
+    return 1 if collection.rejections else 0
 
 
 def _check_outputs(outputs: list[Path], inputs: list[Path]) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from recipes_site.scanning.shelf import Shelf
+from recipes_site.scanning.cards import Cards
 
 _MEMBERS_SHOWN = 10
 _HEADINGS = {
@@ -21,7 +21,7 @@ def one_line(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
-def report_lines(cases: Iterable[dict[str, Any]], records: Shelf) -> Iterator[str]:
+def report_lines(cases: Iterable[dict[str, Any]], records: Cards) -> Iterator[str]:
     def named(recipe_id: str) -> str:
         record = records.named(recipe_id)
         details = [

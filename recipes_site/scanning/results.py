@@ -10,7 +10,7 @@ from recipes_site.detection.cases.building import Case
 from recipes_site.detection.cases.evidence import gather_evidence
 from recipes_site.detection.cases.output import case_line, member_pairs
 from recipes_site.detection.pipeline import Detection
-from recipes_site.scanning.files import Collection
+from recipes_site.scanning.collection import Collection
 
 
 def case_lines(

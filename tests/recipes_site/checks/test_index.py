@@ -8,7 +8,7 @@ import pytest
 
 from recipes_site.checks import index
 from recipes_site.checks.index import index_neighbours, index_replace
-from recipes_site.checks.models import Page, Shelf
+from recipes_site.checks.models import Page, Segment
 from recipes_site.checks.pages import REACH, entries_of
 from recipes_site.detection.candidates.keys import COLUMN_SHIFT, N_KEYS, NO_KEY
 from recipes_site.detection.candidates.neighbours import MOST_TIES
@@ -40,8 +40,8 @@ def replace(old, new):
 
 @pytest.mark.parametrize("seed", [0, 1])
 def test_lookups_match_a_sorted_list_through_adds_edits_deletions_and_merges(seed, monkeypatch):
-    monkeypatch.setattr(index, "MOST_SHELVES", 3)
-    monkeypatch.setattr(index, "LEAST_SHELVED", 1000)
+    monkeypatch.setattr(index, "MOST_SEGMENTS", 3)
+    monkeypatch.setattr(index, "LEAST_IN_SEGMENT", 1000)
     rng, stored, last = np.random.default_rng(seed), {}, 0
 
     def random_keys():
@@ -53,11 +53,11 @@ def test_lookups_match_a_sorted_list_through_adds_edits_deletions_and_merges(see
         pks, last = [*pks, *range(last + 1, last + 1 + added)], last + added
         old = {pk: stored.pop(pk) for pk in pks if pk in stored}
         new = {pk: random_keys() for pk in pks if pk not in old or rng.random() < 0.3}
-        before = [*Shelf.objects.values_list("start", flat=True)]
+        before = [*Segment.objects.values_list("start", flat=True)]
         replace(old, new)
-        # Equal keys stand by shelf, and then in order of arrival. A merge keeps that order.
+        # Equal keys stand by segment, and then in order of arrival. A merge keeps that order.
         stored = dict(sorted((stored | new).items(), key=lambda item: bisect(before, item[0])))
-        assert Shelf.objects.count() <= 3
+        assert Segment.objects.count() <= 3
         # One key at a time: the windows of all the columns together would cover everything.
         for key in rng.choice(random_keys(), 6):
             assert index_neighbours(np.array([key])) == exact_neighbours(stored, key)

@@ -21,7 +21,7 @@ class Card(msgspec.Struct, array_like=True, gc=False):
 _encode, _decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(Card).decode
 
 
-class Shelf(Sequence[Card]):
+class Cards(Sequence[Card]):
     """Cards by row. Packed, they take little memory, and the garbage collector skips them."""
 
     def __init__(self) -> None:
