@@ -87,7 +87,7 @@ def _scan(args: Namespace) -> tuple[list[str], list[Case]]:
     dictionary, options = dictionary_from(args), options_from(args, Options())
     collection = load_collection(args, dictionary)
     found = detect(collection.analysis, collection.posts, dictionary, options)
-    return collection.ids, build_cases(found.links, collection.posts)
+    return collection.ids, found.cases(collection.posts)
 
 
 def _published(args: Namespace) -> tuple[list[str], list[Case]]:
@@ -110,4 +110,4 @@ def _published(args: Namespace) -> tuple[list[str], list[Case]]:
         stored = {recipe[0]: recipe[1:] for recipe in fields.iterator()}
     recipes = [stored.get(pk, ("", "", "", None)) for pk in findings.pks.tolist()]
     posts = posts_of(recipe[1:] for recipe in recipes)
-    return [recipe[0] for recipe in recipes], build_cases(findings.links, posts)
+    return [recipe[0] for recipe in recipes], build_cases(findings.links, posts, findings.flags)

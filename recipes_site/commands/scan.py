@@ -40,14 +40,16 @@ def run(args: Namespace) -> int:
     if args.output:
         _write(args.output, lines)
     else:
-        for line in report_lines(lines, collection.records):
+        for line in report_lines(list(lines), collection.records):
             print(line)
     if args.groups:
         _write(args.groups, group_lines(collection, found, dictionary))
 
-    kinds = Counter(case.kind for case in cases).most_common()
+    kinds = Counter(case.kind if case.proposed else "lookalike" for case in cases).most_common()
     counts = "".join(f", {count:,} {kind}" for kind, count in kinds)
-    print(f"recipes: {len(collection.ids):,}; cases: {len(cases):,}{counts}", file=sys.stderr)
+    proposed = len({row for case in cases for row in case.proposed})
+    totals = f"recipes: {len(collection.ids):,}; proposed: {proposed:,}; cases: {len(cases):,}"
+    print(totals + counts, file=sys.stderr)
     return 1 if collection.rejections else 0
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recipes_site.detection.cases.building import Case
+from recipes_site.detection.findings import Kind
 
 LABELS = ("copy", "tweak", "distinct")
 
@@ -23,7 +24,12 @@ class Scores:
 
 
 def in_one_case(cases: Iterable[Case], pairs: NDArray[np.integer]) -> NDArray[np.bool_]:
-    keeper_of = {member.row: case.keeper for case in cases for member in case.members}
+    """A serial copier's post counts as in the case of the recipe that it follows."""
+    members = [(case, member) for case in cases for member in case.members]
+    keeper_of = {member.row: case.keeper for case, member in members if case.kind != Kind.SERIAL}
+    for case, member in members:
+        if case.kind == Kind.SERIAL and member.original is not None:
+            keeper_of[member.row] = keeper_of.get(member.original, member.original)
     return np.array([keeper_of.get(a, a) == keeper_of.get(b, b) for a, b in pairs.tolist()], bool)
 
 

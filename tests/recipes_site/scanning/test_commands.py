@@ -55,7 +55,8 @@ def test_scan_writes_cases_and_groups(run, write_jsonl, tmp_path):
 
 def test_the_report_is_readable_and_inert(run, write_jsonl):
     report = run("scan", write_jsonl(ROWS)).out
-    assert "keep        Plum Crumble  (a, u1, 2024-05-01)" in report
+    assert report.startswith("Proposed for hiding: ")
+    assert "keep  Plum Crumble  (a, u1, 2024-05-01)" in report
     assert "same author, 2 days later" in report
     assert "\x1b" not in report
 
