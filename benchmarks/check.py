@@ -67,7 +67,7 @@ def agreement() -> None:
     from recipes_site.checks.drafts import drafts_check
     from recipes_site.checks.warming import warm_up
 
-    collections = [labelled.english(), labelled.japanese()]
+    collections = [labelled.english(), labelled.japanese_written()]
     warm_up()
     seconds = [save(collection.records) for collection in collections]
     count = len(collections[0].records)
@@ -96,7 +96,7 @@ def agreement() -> None:
     origins = np.array([pair.origin for pair, _, _ in pairs])
     # Nearly all the Japanese pairs are unrelated recipes, on which agreeing would be no feat.
     related = np.array([pair.label != "distinct" for pair, _, _ in pairs])
-    counted = (origins != "japanese") | related | (by_run != "") | (after != "")
+    counted = (origins != "ja written") | related | (by_run != "") | (after != "")
     sets = {name: counted & (origins == name) for name in dict.fromkeys(origins)} | {"all": counted}
     print_table(
         "The same verdict (copy, tweak or neither) as a full run",

@@ -17,6 +17,7 @@ from food_db.dictionary import load_dictionary
 from food_db.text.lexicon import Measure
 from recipes_site.detection.candidates.neighbours import find_candidates
 from recipes_site.detection.candidates.outlines import outlines_of
+from recipes_site.detection.posts import NO_AUTHOR
 from recipes_site.detection.profiles.weighing import build_profiles
 from recipes_site.detection.verifying.comparison import compare
 from recipes_site.detection.verifying.fitting import Examples, fit_verifier
@@ -24,17 +25,27 @@ from recipes_site.detection.verifying.verifier import BIAS, SHIPPED, Verifier
 
 ROUTES = {
     "by_wording": (
-        *("list kept", "few replaced", "unscaled", "list words", "same author"),
+        *("list kept", "few missing", "unscaled", "list words", "same order", "title"),
         *("words", "words kept", "many own phrases", "not stock phrases"),
     ),
     "by_cooking": (
-        *("amounts kept", "amounts close", "rare amounts", "few changes", "same varieties"),
-        *("list order", "title", "flow", "settings", "no other settings"),
-        *("rare foods", "few replaced", "same length", "many own phrases", "not stock phrases"),
+        *("amounts close", "rare amounts", "few changes", "same varieties", "list order", "swaps"),
+        *("title", "flow", "settings", "no other settings", "same length"),
+        *("many own phrases", "not stock phrases"),
+    ),
+    "by_rarity": (
+        *("rare combination", "rare amounts near", "few amounts far", "scaled", "unscaled"),
+        *("few changes", "few measured changes", "swaps", "same varieties", "title foods"),
+        *("flow", "settings", "no other settings", "not stock phrases"),
     ),
     "by_list": (
-        *("list kept", "few changes", "few replaced", "same varieties", "rare foods"),
-        *("amounts kept", "amounts close", "list order", "list words", "title", "same author"),
+        *("list kept", "few changes", "few replaced", "same varieties", "rare combination"),
+        *("rare amounts near", "amounts close", "list order", "list words"),
+        *("title", "no other dish"),
+    ),
+    "by_template": (
+        *("list kept", "few changes", "few missing", "few rivals", "same order", "list words"),
+        *("amounts close", "rare amounts equal", "unscaled", "title", "no other dish", "words"),
     ),
     "copy": (
         *("few changes", "few rivals", "few measured changes", "no rare changes"),
@@ -45,8 +56,14 @@ BLANK = Verifier(**{route: dict.fromkeys((*names, BIAS), 0.0) for route, names i
 PULL = 0.3
 
 # The borderline pairs were drawn where the verifier is least sure, which would skew its threshold.
-_WEIGHTS = {"pairs": 2.0, "borderline": 0.5, "disguised": 3.0, "japanese": 2.5, "demo": 1.0}
-_UNMEASURED_WEIGHT = 0.05
+_WEIGHTS = {
+    **{"en": 4.0, "ja": 5.0, "en borderline": 0.5, "ja borderline": 1.0},
+    **{"disguised": 3.0, "ja written": 2.5, "demo": 1.0},
+    **{"rewritten": 3.0, "padded": 3.0, "translated": 3.0, "maff": 3.0, "serial": 1.0},
+    "unrelated": 0.5,
+}
+# A wrong link costs more than a missed one.
+_DISTINCT_WEIGHT, _UNMEASURED_WEIGHT = 1.5, 0.05
 _LIST_SAMPLE = 30_000
 
 
@@ -54,6 +71,7 @@ def labelled_examples(collection: Collection) -> tuple[Examples, NDArray[np.int6
     """Each labelled pair as it is and without its amounts, and the pair behind each example."""
     labels, found = collection.labels, []
     weights = np.array([_WEIGHTS[origin] for origin in collection.origins])
+    weights[labels == "distinct"] *= _DISTINCT_WEIGHT
     for analysis, share in (
         (collection.analysis, 1),
         (unmeasured(collection.analysis), _UNMEASURED_WEIGHT),
@@ -70,7 +88,6 @@ def list_examples(collection: Collection, judge: Verifier) -> Examples:
     They come at the rate at which a run meets them, as the labelled pairs do not.
     """
     dictionary, found = load_dictionary(), []
-    whole = build_profiles(collection.analysis, dictionary)
     bare = stepless(collection.analysis)
     for analysis in (bare, unmeasured(bare)):
         profiles = build_profiles(analysis, dictionary)
@@ -80,7 +97,9 @@ def list_examples(collection: Collection, judge: Verifier) -> Examples:
             np.zeros(analysis.n_recipes, np.int32),
         )
         pairs = pairs[(collection.analysis.wordings.lengths()[pairs] > 0).all(axis=1)]
-        scores, is_copy = judge.judge(compare(whole, collection.posts, pairs))
+        first, second = collection.posts.authors[pairs.T]
+        pairs = pairs[(first != second) | (first == NO_AUTHOR)]
+        scores, is_copy = judge.judge(compare(collection.profiles, collection.posts, pairs))
         # Every related pair is kept, and a sample stands for the rest.
         related, rate = scores > 0.5, min(_LIST_SAMPLE / len(pairs), 1)
         kept = related | (np.random.default_rng(0).random(len(pairs)) < rate)
@@ -107,12 +126,16 @@ def joined(parts: Sequence[Examples]) -> Examples:
     return Examples(*map(np.concatenate, zip(*map(astuple, parts), strict=True)))
 
 
+def fit(examples: Examples, english: Collection) -> Verifier:
+    verifier = fit_verifier(examples, replace(BLANK, by_list={}), PULL)
+    lists = fit_verifier(list_examples(english, verifier), replace(BLANK, by_template={}), PULL)
+    return replace(verifier, by_list=lists.by_list)
+
+
 def main() -> None:
-    collections = [labelled.english(), labelled.japanese(), labelled.demo()]
+    collections = labelled.collections()
     examples = joined([labelled_examples(collection)[0] for collection in collections])
-    verifier = fit_verifier(examples, BLANK, PULL)
-    lists = fit_verifier(list_examples(collections[0], verifier), BLANK, PULL)
-    SHIPPED.write_text(replace(verifier, by_list=lists.by_list).to_json(), "utf-8")
+    SHIPPED.write_text(fit(examples, collections[0]).to_json(), "utf-8")
     print(SHIPPED.read_text("utf-8"), end="")
 
 

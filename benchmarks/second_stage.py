@@ -63,8 +63,8 @@ def rows(collection: labelled.Collection, origin: str) -> Iterator[list[object]]
 
 
 def main() -> None:
-    print_table("English", HEADER, rows(labelled.english(), "pairs"))
-    print_table("Japanese", HEADER, rows(labelled.japanese(), "japanese"))
+    print_table("English", HEADER, rows(labelled.english(), "en"))
+    print_table("Japanese", HEADER, rows(labelled.japanese(), "ja"))
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from clustering.s30 import make_s30
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 ENGLISH = ("en-allrecipes.jsonl.gz", "en-magazines.jsonl.gz", "en-mealmaster.jsonl.gz")
+JAPANESE = ("ja-steps.jsonl.gz", "ja-makers.jsonl.gz")
 CLUTO_SETS = ("la1", "re0", "tr11", "tr23", "tr31", "wap")
 
 

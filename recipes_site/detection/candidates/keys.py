@@ -18,31 +18,41 @@ from recipes_site.detection.candidates.sketches import BINS
 from recipes_site.detection.profiles.portions import Basis
 
 # The columns: foods alone; foods with their proportions, which scaling keeps; foods with their
-# amounts, which tell apart the many cakes made of the same foods; and the wording.
-FOOD_KEYS, PROPORTION_KEYS, AMOUNT_KEYS, WORDING_KEYS = 3, 5, 4, 4
+# amounts, which tell apart the many cakes made of the same foods; the first and the last words,
+# one of which is kept when recipes are split or merged; and the wording as a whole.
+FOOD_KEYS, PROPORTION_KEYS, AMOUNT_KEYS, END_KEYS, WORDING_KEYS = 3, 4, 3, 2, 4
 _FIRST_AMOUNT_KEY = FOOD_KEYS + PROPORTION_KEYS
 _LIST_KEYS = _FIRST_AMOUNT_KEY + AMOUNT_KEYS
-N_KEYS = _LIST_KEYS + WORDING_KEYS
+_FIRST_WORDING_KEY = _LIST_KEYS + END_KEYS
+N_KEYS = _FIRST_WORDING_KEY + WORDING_KEYS
 NO_KEY = -1
 
 # The top bits of a key hold its column, so that one index can hold every column.
 COLUMN_SHIFT = 54
-_FOOD_BITS, _WORDING_BITS = 9, 16
+_FOOD_BITS, _END_BITS, _WORDING_BITS = 9, 13, 16
+_WORDS_A_PART = 8
 _FOODS_A_KEY = COLUMN_SHIFT // _FOOD_BITS
 # Proportions within about 15% of each other mostly round to the same value.
 _STEPS_PER_NAT = 4.0
 
 
-def candidate_keys(portions: Ragged, minhashes: NDArray[np.uint16]) -> NDArray[np.int64]:
+def candidate_keys(
+    portions: Ragged, wordings: Ragged, minhashes: NDArray[np.uint16]
+) -> NDArray[np.int64]:
     """Shape (recipes, N_KEYS), with NO_KEY where a recipe lacks what the column is made of."""
     keys = np.empty((len(minhashes), N_KEYS), np.int64)
-    map_ranges(partial(_fill_keys, keys, portions, minhashes), len(keys))
+    map_ranges(partial(_fill_keys, keys, portions, wordings, minhashes), len(keys))
     return keys
 
 
 @kernel
 def _fill_keys(
-    keys: NDArray[np.int64], portions: Ragged, minhashes: NDArray[np.uint16], start: int, stop: int
+    keys: NDArray[np.int64],
+    portions: Ragged,
+    wordings: Ragged,
+    minhashes: NDArray[np.uint16],
+    start: int,
+    stop: int,
 ) -> None:
     lowest, ranks = np.empty((_FOODS_A_KEY, N_KEYS), np.int64), np.empty(N_KEYS, np.int64)
     for recipe in range(start, stop):
@@ -51,8 +61,10 @@ def _fill_keys(
         for column in range(N_KEYS):
             if column < _LIST_KEYS:
                 key = _food_key(foods, lowest, column)
+            elif column < _FIRST_WORDING_KEY:
+                key = _end_key(row(wordings, recipe), column > _LIST_KEYS)
             else:
-                key = _wording_key(borrowed(minhashes)[recipe], column - _LIST_KEYS)
+                key = _wording_key(borrowed(minhashes)[recipe], column - _FIRST_WORDING_KEY)
             keys[recipe, column] = key if key == NO_KEY else column << COLUMN_SHIFT | key
 
 
@@ -98,6 +110,18 @@ def _food_key(foods: NDArray[np.void], lowest: NDArray[np.int64], column: int) -
 def _rounded(level: float, column: int) -> int:
     # Each column rounds at other points, so that no amount is always on an edge.
     return int(np.floor(level * _STEPS_PER_NAT + (column * 79 & 127) / 128))
+
+
+@inlined
+def _end_key(words: NDArray[np.uint16], from_last: bool) -> int:
+    """Texts sort by how far they begin, or end, alike."""
+    key = 0
+    for start in range(0, COLUMN_SHIFT // _END_BITS * _WORDS_A_PART, _WORDS_A_PART):
+        part = 0
+        for at in range(start, min(start + _WORDS_A_PART, len(words))):
+            part = mix(part, words[-1 - at if from_last else at])
+        key = key << _END_BITS | part & (1 << _END_BITS) - 1
+    return key if len(words) else NO_KEY
 
 
 @inlined

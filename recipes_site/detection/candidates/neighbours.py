@@ -36,7 +36,7 @@ MOST_TIES = 6
 MOST_KEPT = 10
 
 # The share of the list kept plus the resemblance in wording, below which a pair is not verified.
-_LEAST_LIKENESS = 0.45
+_LEAST_LIKENESS = 0.5
 _SOMEWHAT_ALIKE, _VERY_ALIKE, _ONE_TEMPLATE = 0.55, 1.15, 1.7
 # Each further recipe that is taken, or kept, must be this much more alike.
 _RISE_IN_WINDOW, _RISE_IN_ALL = 0.15, 0.06
@@ -117,9 +117,9 @@ def worth_verifying(
     def sift(part: NDArray[np.int32]) -> NDArray[np.int32]:
         lists = compare_lists(portions, part)
         unmeasured = lists["shared_foods"] - lists["measured"]
-        kept = lists["agreeing"] + (unmeasured + lists["swapped"]) / 2
-        most = np.maximum(np.maximum(lists["first_foods"], lists["second_foods"]), 1)
-        return part[kept / most + resemblances(sketches, part)[1] >= _LEAST_LIKENESS]
+        kept = lists["near"] + (unmeasured + lists["swapped"]) / 2
+        listed = np.maximum((lists["first_foods"] + lists["second_foods"]) / 2, 1)
+        return part[kept / listed + resemblances(sketches, part)[1] >= _LEAST_LIKENESS]
 
     return _in_parts(sift, pairs)
 

@@ -22,4 +22,8 @@ class Outlines(NamedTuple):
 def outlines_of(analysis: Analysis, dictionary: Dictionary) -> Outlines:
     portions = portions_of(analysis.foods, dictionary.traits)
     minhashes = minhash_wordings(analysis.wordings)
-    return Outlines(portions, sketch(portions, minhashes), candidate_keys(portions, minhashes))
+    return Outlines(
+        portions,
+        sketch(portions, analysis.wordings, minhashes),
+        candidate_keys(portions, analysis.wordings, minhashes),
+    )

@@ -9,16 +9,27 @@ from clustering.hashing import HIGHEST, mix
 from clustering.jit import borrowed, count_bits, inlined, kernel
 from clustering.prefetch import prefetch
 from clustering.ragged import Ragged, row
-from recipes_site.detection.profiles.phrases import hash_phrases, phrase_buffer
+from recipes_site.detection.profiles.phrases import MAX_WORDS, hash_phrases, phrase_buffer
 from recipes_site.detection.profiles.portions import Basis
 
 BINS = 32
-# Where each part of a sketch starts, in 64-bit words. A food or an amount sets one bit of its
-# part; each bin of the wording's MinHash sets one of 16. The last word counts each part's bits.
+# Where each part of a sketch starts, in 64-bit words. A food sets one bit of its part. An amount
+# sets two: one as it is, and one in proportion to the food before it, which scaling keeps. Each
+# bin of the wording's MinHash sets one of 16. The last word counts each part's bits.
 _FOODS, _AMOUNTS, _WORDING, _COUNTS, SKETCH_WORDS = 0, 2, 4, 12, 13
 _COUNT_SPACING = 8
+# Its top bits hold the wording's length, in this many steps for each doubling.
+_LENGTH_SHIFT, _STEPS_PER_DOUBLING = 48, 8
+# A text that is wholly in one twice as long has half of its phrases, so a resemblance counts for
+# more with each doubling, up to a limit. A faint one does not: that is noise and stock phrases.
+_GAIN_PER_DOUBLING, _MOST_GAIN, _FAINT = 1.2, 3.0, 0.14
 _BITS_A_BIN = (_COUNTS - _WORDING) * 64 // BINS
-_STEPS_PER_NAT = 3
+# Cooks halve and double, and no such proportion is then near the edge of a step.
+_STEPS_PER_NAT = 2.9
+
+
+def sketches_of(portions: Ragged, wordings: Ragged) -> NDArray[np.int64]:
+    return sketch(portions, wordings, minhash_wordings(wordings))
 
 
 @kernel
@@ -38,17 +49,24 @@ def minhash_wordings(wordings: Ragged) -> NDArray[np.uint16]:
 
 
 @kernel
-def sketch(portions: Ragged, minhashes: NDArray[np.uint16]) -> NDArray[np.int64]:
+def sketch(portions: Ragged, wordings: Ragged, minhashes: NDArray[np.uint16]) -> NDArray[np.int64]:
     sketches = np.zeros((len(minhashes), SKETCH_WORDS), np.int64)
     for recipe, bits in enumerate(sketches):
+        previous, level = 0, 0.0
         for portion in row(portions, recipe):
             food = mix(2, portion["family"])
             _set(bits, _FOODS, food % 128)
             if portion["basis"] != Basis.NONE:
-                _set(bits, _AMOUNTS, mix(food, round(portion["level"] * _STEPS_PER_NAT)) % 128)
+                _set(bits, _AMOUNTS, mix(food, _step(portion["level"])) % 128)
+                if previous:
+                    proportion = _step(portion["level"] - level)
+                    _set(bits, _AMOUNTS, mix(food ^ previous >> 1, proportion) % 128)
+                previous, level = food, portion["level"]
         for index, value in enumerate(minhashes[recipe]):
             if value:
                 _set(bits, _WORDING, index * _BITS_A_BIN + (value >> 1) % _BITS_A_BIN)
+        length = min(len(row(wordings, recipe)), MAX_WORDS)
+        bits[_COUNTS] += int(np.log2(length + 1) * _STEPS_PER_DOUBLING) << _LENGTH_SHIFT
     return sketches
 
 
@@ -83,9 +101,13 @@ def prefetch_sketch(sketches: NDArray[np.int64], recipe: int) -> None:
 
 @inlined
 def wording_resemblance(ours: NDArray[np.int64], others: NDArray[np.int64], column: int) -> Any:
-    """An estimate of the Jaccard similarity of the phrases, less what chance would give."""
+    """An estimate of how much of the shorter text is in the other, less what chance would give."""
     both, either = _bits(ours, others, column, _WORDING, _COUNTS)
-    return max(_share(2 * both, both + either) - np.float32(1 / _BITS_A_BIN), np.float32(0))
+    jaccard = max(_share(2 * both, both + either) - np.float32(1 / _BITS_A_BIN), np.float32(0))
+    steps = np.int32((ours[_COUNTS] >> _LENGTH_SHIFT) - (others[_COUNTS, column] >> _LENGTH_SHIFT))
+    gain = np.float32(abs(steps)) * np.float32(_GAIN_PER_DOUBLING / _STEPS_PER_DOUBLING)
+    gained = max(jaccard - np.float32(_FAINT), np.float32(0)) * min(gain, np.float32(_MOST_GAIN))
+    return min(jaccard + gained, np.float32(1))
 
 
 @inlined
@@ -104,6 +126,11 @@ def _bits(
 def _share(part: int, whole: int) -> Any:
     # Single precision fits twice as many into a vector instruction.
     return np.float32(np.int32(part)) / np.float32(max(np.int32(whole), np.int32(1)))
+
+
+@inlined
+def _step(level: float) -> int:
+    return round(level * _STEPS_PER_NAT)
 
 
 @inlined

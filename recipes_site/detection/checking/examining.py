@@ -11,7 +11,7 @@ from clustering.ragged import Ragged, offsets_of
 from food_db.analysis import Analysis
 from food_db.analyzer import analyze
 from recipes_site.detection.candidates.neighbours import worth_verifying
-from recipes_site.detection.candidates.sketches import minhash_wordings, sketch
+from recipes_site.detection.candidates.sketches import sketches_of
 from recipes_site.detection.checking.site import Prepared, R, Site, prepare
 from recipes_site.detection.context.campaigns import FEWEST_FOLLOWING, SERIAL_WINDOW
 from recipes_site.detection.context.formulas import MOST_PEERS, SAME_WAVE
@@ -98,7 +98,7 @@ class _Part(Generic[R]):
         in_order = sorted(self.recipes.values(), key=lambda r: self.stored_as.get(r.pk) or r.pk)
         self.prepared = prepared = prepare(in_order, site.dictionary, site.statistics)
         analysis, portions = prepared.analysis, prepared.profiles.portions
-        sketches = sketch(portions, minhash_wordings(analysis.wordings))
+        sketches = sketches_of(portions, analysis.wordings)
         present = (pair for pair in sorted(self.pairs) if self.recipes.keys() >= set(pair))
         pairs = worth_verifying(portions, sketches, np.sort(prepared.pairs(present)))
         self.matches = match_pairs(prepared.profiles, prepared.posts, pairs, site.options)
@@ -151,7 +151,7 @@ class _Part(Generic[R]):
         return Surroundings(
             posts_of(map(post_of, [*prepared.recipes, *added])),
             Ragged.concatenate([around.portions, portions]),
-            np.vstack([around.sketches, sketch(portions, minhash_wordings(analysis.wordings))]),
+            np.vstack([around.sketches, sketches_of(portions, analysis.wordings)]),
             np.append(around.steps, step_bits(analysis.flows)),
             np.append(around.disguise, analysis.disguise),
             np.append(around.by_new_account, np.zeros(len(added), np.bool_)),

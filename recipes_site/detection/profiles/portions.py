@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from clustering.jit import inlined, kernel
 from clustering.ragged import Ragged, row
+from food_db.concepts import Category
 from food_db.fields.terms import family_of
 from food_db.text.lexicon import Measure
 
@@ -20,9 +21,12 @@ PORTION = np.dtype(
         ("branch", "i4"),  # the variety just below the family, as cheddar is below cheese; or 0
         ("level", "f4"),  # log of the amount, so that scaling a recipe shifts every level alike
         ("rarity", "f4"),  # nats: how surprising the food is on this site
+        ("surprise", "f4"),  # nats: the same, to one who knows the recipe's rarer foods
         ("amount_rarity", "f4"),  # nats: how surprising this amount of it is
         ("place", "u1"),  # its rank in the ingredient list
         ("basis", "u1"),
+        ("is_main", "?"),  # a known food that is no seasoning
+        ("in_title", "?"),
     ],
     align=True,
 )
@@ -40,7 +44,7 @@ class Basis(IntEnum):
 
 
 def portions_of(foods: Ragged, traits: NDArray[np.void]) -> Ragged:
-    """One row of PORTION for each recipe, ordered by family, with the rarities still zero."""
+    """One row of PORTION for each recipe, ordered by family, and not yet weighed."""
     portions = np.zeros(len(foods.values), PORTION)
     offsets = _merge_foods(foods, traits, portions)
     return Ragged(offsets, portions[: offsets[-1]])
@@ -74,6 +78,9 @@ def _add(merged: NDArray[np.void], count: int, food: np.void, traits: NDArray[np
         portion["family"], portion["variety"], portion["place"] = family, food["term"], count
         portion["level"], portion["basis"] = 0, Basis.NONE.value
         portion["branch"] = _branch_of(food["term"], family, traits)
+        portion["is_main"] = (
+            family < len(traits) and traits[family]["category"] == Category.INGREDIENT
+        )
         count += 1
     elif portion["variety"] != food["term"]:
         portion["variety"], portion["branch"] = portion["variety"] + food["term"], 0

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.hashing import HIGHEST, mix
-from clustering.jit import inlined, kernel
+from clustering.jit import inlined, kernel, widened
 from clustering.prefetch import prefetch
 from clustering.ragged import Ragged, prefetch_row, row
 from clustering.sorting import stable_order
 from food_db.fields.directions import SENTENCE_END
+from food_db.text.mentions import FIRST_WORD
 from recipes_site.detection.profiles.phrases import hash_phrases, phrase_buffer, phrase_slot
 from recipes_site.detection.profiles.portions import Basis
 
@@ -26,7 +27,7 @@ _LEVELS_PER_NAT = 10.0
 class Statistics(NamedTuple):
     """Counts of *different* recipes, in hashed tables: a recipe and its reposts count once."""
 
-    foods: NDArray[np.int32]  # slot 0 counts all recipes; also holds amounts and title terms
+    foods: NDArray[np.int32]  # slot 0 counts all recipes; also amounts, titles and pairs of foods
     words: NDArray[np.int32]  # slot 0 counts the recipes with directions
     phrases: NDArray[np.uint8]
 
@@ -44,12 +45,12 @@ def count_statistics(portions: Ragged, titles: Ragged, wordings: Ragged) -> Stat
     slots = np.clip(
         1 << len(wordings.values).bit_length(), _FEWEST_PHRASE_SLOTS, _MOST_PHRASE_SLOTS
     )
-    lookalikes = _lookalike_keys(portions)
-    order = stable_order(lookalikes)
+    reposts = _repost_keys(portions, wordings)
+    order = stable_order(reposts)
     # A phrase's count is the low byte and its stamp the high one: each visit misses the cache.
     phrases = np.zeros(slots, np.uint16)
-    words = _count_wordings(wordings, lookalikes, order, phrases)
-    foods = _count_foods(portions, titles, lookalikes, order)
+    words = _count_wordings(wordings, reposts, order, phrases)
+    foods = _count_foods(portions, titles, reposts, order)
     return Statistics(foods, words, phrases.astype(np.uint8))
 
 
@@ -69,15 +70,21 @@ def measured_slot(family: int) -> int:
 
 
 @inlined
+def together_slot(first: int, second: int) -> int:
+    return food_slot((widened(min(first, second)) + 2) << 32 | max(first, second))
+
+
+@inlined
 def amount_slot(portion: np.void) -> int:
     return food_slot(mix(portion["family"], round(portion["level"] * _LEVELS_PER_NAT)))
 
 
 @kernel
-def _lookalike_keys(portions: Ragged) -> NDArray[np.int64]:
+def _repost_keys(portions: Ragged, wordings: Ragged) -> NDArray[np.int64]:
     """A key that a recipe shares with its reposts, and mostly with its tweaks.
 
-    It hashes the four foods that come first in a fixed random order of all foods.
+    It hashes the four foods that come first in a fixed random order of all foods. A list of
+    one line may be a placeholder, so there the words count too.
     """
     keys = np.empty(len(portions.offsets) - 1, np.int64)
     for recipe in range(len(keys)):
@@ -89,20 +96,27 @@ def _lookalike_keys(portions: Ragged) -> NDArray[np.int64]:
             third, rank = min(third, rank), max(third, rank)
             fourth = min(fourth, rank)
         keys[recipe] = mix(mix(mix(first, second), third), fourth)
+        if second == HIGHEST:
+            for word in row(wordings, recipe):
+                keys[recipe] = mix(keys[recipe], word)
     return keys
 
 
 @kernel
 def _count_foods(
-    portions: Ragged, titles: Ragged, lookalikes: NDArray[np.int64], order: NDArray[np.int64]
+    portions: Ragged, titles: Ragged, reposts: NDArray[np.int64], order: NDArray[np.int64]
 ) -> NDArray[np.int32]:
     counts, seen = np.zeros(_FOOD_SLOTS, np.int32), np.zeros(_FOOD_SLOTS, np.int32)
     for at, recipe in enumerate(order):
         prefetch_row(portions, order[min(at + 2, len(order) - 1)])
-        stamp = lookalikes[recipe] >> 32 | 1
+        stamp = reposts[recipe] >> 32 | 1
         _count_once(counts, seen, 0, stamp)
-        for portion in row(portions, recipe):
-            _count_once(counts, seen, food_slot(portion["family"]), stamp)
+        foods = row(portions, recipe)
+        for index, portion in enumerate(foods):
+            family = portion["family"]
+            _count_once(counts, seen, food_slot(family), stamp)
+            for other in foods[: index + 1 if family < FIRST_WORD else 0]:
+                _count_once(counts, seen, together_slot(family, other["family"]), stamp)
             if portion["basis"] != Basis.NONE:
                 _count_once(counts, seen, measured_slot(portion["family"]), stamp)
                 _count_once(counts, seen, amount_slot(portion), stamp)
@@ -114,7 +128,7 @@ def _count_foods(
 @kernel
 def _count_wordings(
     wordings: Ragged,
-    lookalikes: NDArray[np.int64],
+    reposts: NDArray[np.int64],
     order: NDArray[np.int64],
     table: NDArray[np.uint16],
 ) -> NDArray[np.int32]:
@@ -122,7 +136,7 @@ def _count_wordings(
     phrases = phrase_buffer()
     for at, recipe in enumerate(order):
         prefetch_row(wordings, order[min(at + 2, len(order) - 1)])
-        stamp, words = lookalikes[recipe] >> 32 | 1, row(wordings, recipe)
+        stamp, words = reposts[recipe] >> 32 | 1, row(wordings, recipe)
         n_phrases, short_stamp = hash_phrases(words, phrases), 1 + stamp % 255
         for index in range(n_phrases):
             prefetch(table, phrase_slot(table, phrases[index]))

@@ -1,20 +1,22 @@
 """An analysis made ready for comparing: amounts in grams, flows reduced, everything weighed."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clustering.jit import kernel
-from clustering.ragged import Ragged
+from clustering.ragged import Ragged, row
 from clustering.threads import map_ranges
 from food_db.analysis import Analysis
 from food_db.concepts import Category
 from food_db.dictionary import Dictionary
+from food_db.text.lexicon import NO_TERM
 from food_db.text.mentions import FIRST_WORD
 from recipes_site.detection.profiles.flow import settings_of, steps_of
 from recipes_site.detection.profiles.overlaps import OVERLAP, overlaps
-from recipes_site.detection.profiles.portions import portions_of
+from recipes_site.detection.profiles.portions import MAX_PORTIONS, portions_of
 from recipes_site.detection.profiles.statistics import (
     Statistics,
     amount_slot,
@@ -22,13 +24,17 @@ from recipes_site.detection.profiles.statistics import (
     food_slot,
     measured_slot,
     title_slot,
+    together_slot,
 )
 
-TITLE_TERM = np.dtype([("term", "i4"), ("rarity", "f4")])
+# "dish" is the family of a term that is a dish, and otherwise NO_TERM.
+TITLE_TERM = np.dtype([("term", "i4"), ("rarity", "f4"), ("dish", "i4")])
 
 # Imaginary recipes that every count starts from, so that a tiny collection has sensible weights.
 _PRIOR_RECIPES, _PRIOR_USES, _PRIOR_SEASONING_USES = 100, 4, 15
 _PRIOR_AMOUNTS, _PRIOR_AMOUNT_USES = 10, 1.5
+# Until they are counted, foods are taken to go together: each keeps this much of its rarity.
+_PRIOR_COMPANIONS, _PRIOR_SURPRISE = 10, 0.6
 
 
 class Profiles(NamedTuple):
@@ -52,6 +58,7 @@ def build_profiles(
     titles = _title_terms(analysis.titles, dictionary)
     statistics = statistics or count_statistics(portions, titles, wordings)
     _weigh(portions.values, titles.values, statistics.foods, traits)
+    map_ranges(partial(_weigh_together, portions, titles, statistics.foods), portions.n_rows)
     words = statistics.words
     word_rarities = np.log((words[0] + _PRIOR_RECIPES) / (words + _PRIOR_USES), dtype=np.float32)
     word_rarities[0] = 0
@@ -95,7 +102,9 @@ def _title_terms(titles: Ragged, dictionary: Dictionary) -> Ragged:
     terms, found = titles.values, np.zeros(len(titles.values), TITLE_TERM)
     known = terms < FIRST_WORD
     traits = dictionary.traits[np.where(known, terms, 0)]
-    found["term"] = np.where(known & (traits["category"] != Category.DISH), traits["family"], terms)
+    is_dish = known & (traits["category"] == Category.DISH)
+    found["term"] = np.where(known & ~is_dish, traits["family"], terms)
+    found["dish"] = np.where(is_dish, traits["family"], NO_TERM)
     return Ragged(titles.offsets, found)
 
 
@@ -127,3 +136,33 @@ def _weigh(
         title["rarity"] = np.log(
             max(recipes / (counts[title_slot(title["term"])] + _PRIOR_USES), 1)
         )
+
+
+@kernel
+def _weigh_together(
+    portions: Ragged, titles: Ragged, counts: NDArray[np.int32], start: int, stop: int
+) -> None:
+    """Flour is no surprise beside baking powder: a food is as likely as a rarer one makes it."""
+    uses = np.empty(MAX_PORTIONS, np.int32)
+    for recipe in range(start, stop):
+        foods = row(portions, recipe)
+        for at, food in enumerate(foods):
+            uses[at] = counts[together_slot(food["family"], food["family"])]
+        for food in foods:
+            family, rarity = food["family"], food["rarity"]
+            for title in row(titles, recipe):
+                food["in_title"] |= title["term"] == family
+            if family >= FIRST_WORD:
+                continue
+            chance, prior = np.exp(-rarity), _PRIOR_COMPANIONS * np.exp(-rarity * _PRIOR_SURPRISE)
+            for at, other in enumerate(foods):
+                if other["family"] < FIRST_WORD and (other["rarity"], other["family"]) > (
+                    rarity,
+                    family,
+                ):
+                    # The two recipes that are being compared do not count.
+                    together = min(counts[together_slot(family, other["family"])], uses[at]) - 2
+                    chance = max(
+                        chance, (max(together, 0) + prior) / (uses[at] + _PRIOR_COMPANIONS)
+                    )
+            food["surprise"] = -np.log(chance)

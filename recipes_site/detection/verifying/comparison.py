@@ -29,6 +29,7 @@ _TEXTS = (
     "both_settings",  # times and temperatures
     "fewest_settings",
     "shared_settings",
+    "other_dish",
     "title",  # this and the next two are Jaccard similarities
     "words",
     "list_words",
@@ -45,7 +46,7 @@ def compare(profiles: Profiles, posts: Posts, pairs: NDArray[np.int32]) -> NDArr
     pairs = np.ascontiguousarray(pairs, np.int32).reshape(-1, 2)
     found = np.empty(len(pairs), COMPARISON)
     found[list(LISTS.names or ())] = compare_lists(profiles.portions, pairs)
-    found["title"] = compare_titles(profiles.titles, pairs)
+    found["title"], found["other_dish"] = compare_titles(profiles.titles, pairs)
     first, second = posts.authors[pairs.T]
     found["same_author"] = (first == second) & (first != NO_AUTHOR)
 

@@ -21,13 +21,11 @@ def features_of(comparisons: NDArray[np.void]) -> Features:
         | _direction_features(found)
         | {
             "title": found["title"],
+            "no other dish": -found["other_dish"],
+            "title foods": np.log1p(found["shared_in_title"]),
             "same author": found["same_author"],
         }
     )
-
-
-def has_directions(comparisons: NDArray[np.void]) -> NDArray[np.bool_]:
-    return comparisons["fewest_words"] > 0
 
 
 def _list_features(found: Features) -> Features:
@@ -40,18 +38,26 @@ def _list_features(found: Features) -> Features:
     return {
         "list kept": (agreeing + (shared - measured + found["swapped"]) / 2) / (most + 1),
         "amounts kept": agreeing / (most + 1),
+        "swaps": np.log1p(found["swapped"]),
         "few changes": -np.log1p(most - shared + altered),
         "few replaced": -np.log1p(fewest - shared),
+        "few missing": -np.log1p(found["missing"]),
         "few rivals": -np.log1p(found["rival_varieties"]),
         "few measured changes": -np.log1p(found["unshared_measured"] + found["rival_varieties"]),
         "no rare changes": -np.log1p(found["unshared_rarity"]),
         "size": np.log1p(np.minimum(shared, _ENOUGH_FOODS)),
         "unscaled": (found["scale"] == 1).astype(np.float64),
+        "scaled": (found["scale"] != 1) * found["agreeing"] / (measured + 1),
+        "few amounts far": -np.log1p(found["far"]),
         "amounts close": -found["amount_distance"] / (measured + 1),
         "rare amounts": np.log1p(found["amount_rarity"]),
+        "rare amounts equal": np.log1p(found["equal_rarity"]),
+        "rare amounts near": np.log1p(found["near_rarity"]),
+        "rare combination": np.log1p(found["surprise"]),
         "rare foods": np.log1p(found["food_rarity"]),
         "same varieties": (found["same_varieties"] + 1) / (shared + 2),
         "list words": found["list_words"],
+        "same order": found["in_order"] / (shared + 1),
         "list order": np.maximum(found["in_order"] - 1, 0) / (shared + 1),
     }
 

@@ -1,17 +1,17 @@
 """Fitting the verifier's weights to labelled pairs."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.special import expit
 
-from recipes_site.detection.verifying.features import Features, features_of, has_directions
+from recipes_site.detection.verifying.features import features_of
 from recipes_site.detection.verifying.verifier import BIAS, Verifier, Weights
 
 _FOLDS = 5
+_SURE = 300  # log odds, beyond which they would overflow
 
 
 @dataclass(frozen=True)
@@ -33,12 +33,12 @@ def fit_verifier(examples: Examples, start: Verifier, pull: float) -> Verifier:
     A route without examples keeps the weights that it had. No weight is negative, so that a
     pair never scores lower for being more alike.
     """
-    read = has_directions(examples.comparisons)
-    whole, lists, related = (examples.take(rows) for rows in (read, ~read, examples.related))
-    return Verifier(
-        *_fit_routes([start.by_wording, start.by_cooking], whole, whole.related, pull),
-        *_fit_routes([start.by_list], lists, lists.related, pull),
-        *_fit_routes([start.copy], related, related.is_copy, pull),
+    routes = start.routes(examples.comparisons)
+    related = examples.take(examples.related)
+    return replace(
+        start,
+        **_fit(start, routes, examples, examples.related, pull),
+        **_fit(start, {"copy": related.related}, related, related.is_copy, pull),
     )
 
 
@@ -55,32 +55,44 @@ def fit_folds(
         yield folds == fold, fit_verifier(examples.take(folds != fold), start, pull)
 
 
-def _fit_routes(
-    routes: Sequence[Weights], examples: Examples, truth: NDArray[np.bool_], pull: float
-) -> list[Weights]:
-    """Logistic regression on the log of the routes' summed odds."""
+def _fit(
+    start: Verifier,
+    routes: dict[str, NDArray[np.bool_]],
+    examples: Examples,
+    truth: NDArray[np.bool_],
+    pull: float,
+) -> dict[str, Weights]:
+    """Logistic regression on the log of the summed odds of the routes that have a say."""
+    routes = {route: rows for route, rows in routes.items() if rows.any()}
+    if not routes:
+        return {}
+    has_say = np.column_stack(list(routes.values()))
+    judged = has_say.any(axis=1)
+    has_say, truth, examples = has_say[judged], truth[judged], examples.take(judged)
     features = features_of(examples.comparisons) | {BIAS: np.ones(len(truth))}
-    slots = [(number, name) for number, route in enumerate(routes) for name in route]
-    columns = _matrix(features, [name for _, name in slots])
-    route_of = np.eye(len(routes))[[number for number, _ in slots]]
-    initial = np.array([routes[number][name] for number, name in slots])
-    # Features differ in range, and the pull is meant for standardised ones.
-    pulls = pull * (columns.var(axis=0) + 1e-3) if len(truth) else np.ones(len(slots))
+    slots = [(route, name) for route in routes for name in getattr(start, route)]
+    columns = np.column_stack([features[name] for _, name in slots])
+    route_of = np.array([[route == each for each in routes] for route, _ in slots], float)
+    initial = np.array([getattr(start, route)[name] for route, name in slots])
+    # The search runs on standardised features, as the pull is meant for those.
+    is_bias = np.array([name == BIAS for _, name in slots])
+    means, spreads = columns.mean(axis=0) * ~is_bias, columns.std(axis=0) + 0.03
+    spreads[is_bias] = 1
+    plain = (np.eye(len(slots)) - (route_of @ route_of.T) * np.outer(is_bias, means)) / spreads
+    columns, initial = (columns - means) / spreads, np.linalg.solve(plain, initial)
+    pulls = pull * np.where(is_bias, 1e-3, 1)
 
     def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        sums = columns * weights @ route_of
-        odds = np.logaddexp.reduce(sums, axis=1)
-        errors = examples.weights * (expit(odds) - truth)
-        shares = np.exp(sums - odds[:, None]) @ route_of.T
-        value = examples.weights @ (np.logaddexp(0, odds) - truth * odds)
-        drift = weights - initial
-        return value + pulls @ drift**2, errors @ (shares * columns) + 2 * pulls * drift
+        odds = np.exp(np.clip(columns @ (route_of * weights[:, None]), -_SURE, _SURE)) * has_say
+        total, drift = odds.sum(axis=1), weights - initial
+        value = examples.weights @ (np.log1p(total) - truth * np.log(total))
+        errors = odds * (examples.weights * (1 / (1 + total) - truth / total))[:, None]
+        slopes = (columns.T @ errors * route_of).sum(axis=1)
+        return value + pulls @ drift**2, slopes + 2 * pulls * drift
 
-    bounds = [(None if name == BIAS else 0, None) for _, name in slots]
-    fitted = minimize(loss, initial, jac=True, method="L-BFGS-B", bounds=bounds).x
+    bounds = [(None if free else 0, None) for free in is_bias]
+    fitted = plain @ minimize(loss, initial, jac=True, method="L-BFGS-B", bounds=bounds).x
     weights = dict(zip(slots, fitted.round(3).tolist(), strict=True))
-    return [{name: weights[number, name] for name in route} for number, route in enumerate(routes)]
-
-
-def _matrix(features: Features, names: Sequence[str]) -> NDArray[np.float64]:
-    return np.column_stack([features[name] for name in names])
+    return {
+        route: {name: weights[route, name] for name in getattr(start, route)} for route in routes
+    }

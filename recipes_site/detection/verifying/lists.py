@@ -19,14 +19,23 @@ LISTS = np.dtype(
             "second_foods",
             "shared_foods",
             "food_rarity",  # summed over the shared foods
+            "surprise",  # the same, with foods that go together counting less
+            "shared_main",  # shared foods that are no seasonings
+            "shared_in_title",  # shared foods that both titles name; one title counts half
             "same_varieties",  # shared foods that are also the same cut or kind
             "rival_varieties",  # shared foods of two different kinds: walnuts and pecans
             "unshared_measured",  # known foods that only one list has, and gives an amount for
+            "missing",  # those of them in the list that has fewer, so additions do not count
+            "unshared_main",  # those of them that are no seasonings
             "unshared_rarity",  # summed over all the foods that only one list has
             "in_order",  # shared foods that are listed in the same order
             "measured",  # shared foods whose amounts can be compared
             "agreeing",  # those of them that agree after scaling; a near miss counts in part
             "amount_rarity",  # summed over the agreeing amounts
+            "equal_rarity",  # summed over the amounts that agree to the gram
+            "near",  # like "agreeing", but within what rounding or a disguise would change
+            "near_rarity",
+            "far",  # the measured foods that are not even near
             "amount_distance",  # summed over the measured ones, in nats, at most 1 each
             "scale",  # the second recipe's amounts over the first's
             "swapped",  # foods that give way to another in the same amount
@@ -36,11 +45,12 @@ LISTS = np.dtype(
 
 # In nats. Rounding to metric moves an amount a little, and going by a density or a count more.
 _TOLERANCE, _CONVERSION_TOLERANCE = 0.13, 0.3
+_NEAR, _CONVERSION_NEAR, _EQUAL = 0.3, 0.45, 0.03
 _SMALLEST_SCALING = 0.15
 
 
 # A shared food whose amounts can be compared.
-_MEASURED = np.dtype([("shift", "f4"), ("strictness", "f4"), ("rarity", "f4")])
+_MEASURED = np.dtype([(name, "f4") for name in ("shift", "strictness", "nearness", "rarity")])
 _NO_PARTNER = -1
 
 
@@ -104,12 +114,15 @@ def _count_foods(
     partners: NDArray[np.int16],
     places: NDArray[np.int64],
 ) -> None:
-    shared = same = rivals = 0
-    rarity = np.float32(0)
+    shared = same = rivals = main = in_titles = 0
+    rarity = surprise = np.float32(0)
     for index in range(len(ours) if len(theirs) else 0):
         our, their = ours[index], theirs[max(partners[0, index], 0)]
         both = partners[0, index] != _NO_PARTNER
         shared, rarity = shared + both, rarity + our["rarity"] * np.float32(both)
+        surprise += max(our["surprise"], their["surprise"]) * np.float32(both)
+        main += both & our["is_main"]
+        in_titles += (both & our["in_title"]) + (both & their["in_title"])
         same += both & (our["variety"] == their["variety"])
         branched = (our["branch"] != 0) & (their["branch"] != 0)
         rivals += both & branched & (our["branch"] != their["branch"])
@@ -120,21 +133,27 @@ def _count_foods(
     result["shared_foods"], result["food_rarity"] = shared, rarity
     result["same_varieties"], result["rival_varieties"] = same, rivals
     result["in_order"] = matched(order)
-    _count_unshared(result, ours, partners, 0)
-    _count_unshared(result, theirs, partners, 1)
+    result["surprise"], result["shared_main"] = surprise, main
+    result["shared_in_title"] = in_titles / 2
+    result["missing"] = min(
+        _count_unshared(result, ours, partners, 0), _count_unshared(result, theirs, partners, 1)
+    )
 
 
 @inlined
 def _count_unshared(
     result: np.void, foods: NDArray[np.void], partners: NDArray[np.int16], side: int
-) -> None:
-    measured, rarity = 0, np.float32(0)
+) -> int:
+    measured, main, rarity = 0, 0, np.float32(0)
     for index in range(len(foods)):
         food, alone = foods[index], partners[side, index] == _NO_PARTNER
-        measured += alone & (food["basis"] != Basis.NONE) & (food["family"] < FIRST_WORD)
+        counts = alone & (food["basis"] != Basis.NONE) & (food["family"] < FIRST_WORD)
+        measured, main = measured + counts, main + (counts & food["is_main"])
         rarity += food["rarity"] * np.float32(alone)
     result["unshared_measured"] += measured
+    result["unshared_main"] += main
     result["unshared_rarity"] += rarity
+    return measured
 
 
 @inlined
@@ -150,6 +169,7 @@ def _measure(
         our, their = ours[index], theirs[max(partners[0, index], 0)]
         food = measured[unsigned(count)]
         food["shift"], food["strictness"] = their["level"] - our["level"], _strictness(our, their)
+        food["nearness"] = 1 / _CONVERSION_NEAR if _converted(our, their) else 1 / _NEAR
         food["rarity"] = min(our["amount_rarity"], their["amount_rarity"])
         count += (partners[0, index] != _NO_PARTNER) & _comparable(our, their)
     return count
@@ -180,14 +200,19 @@ def _total_agreement(measured: NDArray[np.void], count: int, shift: Any) -> Any:
 @inlined
 def _count_amounts(result: np.void, measured: NDArray[np.void], count: int, shift: Any) -> None:
     result["measured"], result["scale"] = count, np.exp(shift)
-    agreeing = rarity = distance = np.float32(0)
+    agreeing = rarity = distance = near = near_rarity = far = equal = np.float32(0)
     for index in range(count):
         error = measured[index]["shift"] - shift
         agreement = _agreement(error, measured[index]["strictness"])
         agreeing, rarity = agreeing + agreement, rarity + agreement * measured[index]["rarity"]
+        nearly = _agreement(error, measured[index]["nearness"])
+        near, near_rarity = near + nearly, near_rarity + nearly * measured[index]["rarity"]
+        equal += np.float32(abs(error) < _EQUAL) * measured[index]["rarity"]
+        far += np.float32(nearly == 0)
         distance += min(abs(error), np.float32(1))
     result["agreeing"], result["amount_rarity"] = agreeing, rarity
-    result["amount_distance"] = distance
+    result["near"], result["near_rarity"], result["far"] = near, near_rarity, far
+    result["amount_distance"], result["equal_rarity"] = distance, equal
 
 
 @inlined
@@ -230,9 +255,13 @@ def _comparable(our: np.void, their: np.void) -> bool:
 
 
 @inlined
+def _converted(our: np.void, their: np.void) -> bool:
+    return bool((our["basis"] != their["basis"]) | (our["basis"] == Basis.MIXED))
+
+
+@inlined
 def _strictness(our: np.void, their: np.void) -> Any:
-    converted = (our["basis"] != their["basis"]) | (our["basis"] == Basis.MIXED)
-    return np.float32(1 / _CONVERSION_TOLERANCE if converted else 1 / _TOLERANCE)
+    return np.float32(1 / _CONVERSION_TOLERANCE if _converted(our, their) else 1 / _TOLERANCE)
 
 
 @inlined

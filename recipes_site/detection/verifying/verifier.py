@@ -1,21 +1,22 @@
 """The model that judges a pair: a few weighted sums, kept as plain data in verifier.json."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from recipes_site.detection.verifying.features import Features, features_of, has_directions
+from recipes_site.detection.verifying.features import Features, features_of
 
 SHIPPED = Path(__file__).parents[1] / "verifier.json"
 BIAS = "bias"
 # Copies chain into groups and fold in search, so a doubtful pair is a tweak at most.
 _LOWEST_COPY_SCORE, _COPY_MARGIN = 0.8, 0.5
 # Without directions, the least that a pair must share.
-_FEWEST_AMOUNTS, _FEWEST_OWN_NAMES, _FEWEST_NAMES, _SAME_TITLE = 3, 4, 8, 0.7
+_FEWEST_AMOUNTS, _FEWEST_OWN_AMOUNTS, _FEWEST_NAMES, _FEWEST_OWN_NAMES = 3, 2, 8, 4
+_SAME_TITLE, _OTHER_TITLE = 0.7, 0.25
 # A list of one line, often a placeholder, tells nothing: the words must.
 _SAME_TEXT = 0.4
 # The containment at which wording was taken. Where it may be boilerplate, nearly all of the text
@@ -27,23 +28,34 @@ _WORD_FOR_WORD, _BULK = 0.98, 0.7
 Weights = dict[str, float]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Verifier:
-    """Two recipes are related when either route says so: their odds add up."""
+    """Two recipes are related when any route says so: the routes' odds add up.
+
+    A route without weights says nothing. The defaults are for a verifier that a site fitted
+    before those routes existed: its own routes already weigh the author.
+    """
 
     by_wording: Weights  # the text was taken, and the list is close enough
     by_cooking: Weights  # the text is new, but the proportions and the flow are not
-    by_list: Weights  # the only route when either recipe has no directions
+    # The foods and amounts are too unusual to meet by chance, whatever was added to them.
+    by_rarity: Weights = field(default_factory=lambda: shipped_verifier().by_rarity)
+    by_list: Weights  # the lists match, and either recipe has no directions
+    by_template: Weights = field(default_factory=dict)  # one author's list, changed a little
     copy: Weights  # the log odds that a related pair is a copy rather than a tweak
+
+    def routes(self, comparisons: NDArray[np.void]) -> dict[str, NDArray[np.bool_]]:
+        """The pairs that each route has a say on, by its name."""
+        read = comparisons["fewest_words"] > 0
+        routes = dict.fromkeys(("by_wording", "by_cooking", "by_rarity"), read)
+        routes |= {"by_list": ~read, "by_template": comparisons["same_author"]}
+        return {name: pairs for name, pairs in routes.items() if getattr(self, name)}
 
     def judge(self, comparisons: NDArray[np.void]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         """Each pair's score from 0 to 1, and whether it is a copy."""
-        features = features_of(comparisons)
-        routes = weigh(self.by_wording, features), weigh(self.by_cooking, features)
-        odds = np.where(
-            has_directions(comparisons), np.logaddexp(*routes), weigh(self.by_list, features)
-        )
-        scores = np.exp(-np.logaddexp(0, -odds)) * _says_enough(comparisons)
+        features, routes = features_of(comparisons), self.routes(comparisons)
+        odds = sum(np.exp(weigh(getattr(self, name), features)) * routes[name] for name in routes)
+        scores = odds / (1 + odds) * (_says_enough(comparisons) & ~_only_a_base(comparisons))
         taken = wording_taken(comparisons)
         scores = np.maximum(scores, comparisons["containment"] * taken)
         is_copy = (weigh(self.copy, features) > _COPY_MARGIN) | taken & _same_text(comparisons)
@@ -95,9 +107,16 @@ def _says_enough(comparisons: NDArray[np.void]) -> NDArray[np.bool_]:
         shared >= _FEWEST_OWN_NAMES,
         identical & (shared >= _FEWEST_NAMES),
     )
-    by_list = (comparisons["agreeing"] > _FEWEST_AMOUNTS - 0.5) | by_names
+    amounts = np.where(comparisons["same_author"], _FEWEST_OWN_AMOUNTS, _FEWEST_AMOUNTS)
+    by_list = (comparisons["agreeing"] > amounts - 0.5) | by_names
     by_text = (shared > 1) | (comparisons["words"] >= _SAME_TEXT)
-    return np.where(has_directions(comparisons), by_text, by_list)
+    return np.where(comparisons["fewest_words"] > 0, by_text, by_list)
+
+
+def _only_a_base(comparisons: NDArray[np.void]) -> NDArray[np.bool_]:
+    """Whether two different dishes share their seasonings, and one other food at most."""
+    other_dish = (comparisons["other_dish"] > 0) & (comparisons["title"] < _OTHER_TITLE)
+    return other_dish & (comparisons["shared_main"] <= 1) & (comparisons["unshared_main"] > 2)
 
 
 def weigh(weights: Weights, features: Features) -> NDArray[np.float64]:
