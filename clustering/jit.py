@@ -7,9 +7,9 @@ from typing import Any, ParamSpec, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
 from numba.extending import intrinsic
+
+from clustering import kernel_cache
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -32,15 +32,6 @@ class _CompileNotice(event.Listener):
 event.register("numba:compile", _CompileNotice())
 
 
-class _QuickCache(FunctionCache):
-    """Loads compiled code without first importing all of the compiler, which takes 0.2 s."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
-
-
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile `function` with Numba on its first call, and keep the result on disk.
 
@@ -48,8 +39,12 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     Numba's own `parallel=True` is avoided because a process that forks after using it hangs.
     Division by zero follows NumPy and does not raise, which lets loops be vectorised.
     """
-    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
-    compiled._cache = _QuickCache(function)
+    name, source = function.__qualname__, function.__code__.co_filename
+    # Numba names its files after the function, wherever it chooses to keep them.
+    function.__qualname__ = f"{name}.{kernel_cache.key_of(source)}"
+    compiled: Any = numba.njit(nogil=True, error_model="numpy", cache=True)(function)
+    function.__qualname__ = compiled.__qualname__ = name
+    kernel_cache.remove_outdated(source, compiled.stats.cache_path)
     return cast(Callable[P, R], compiled)
 
 

@@ -24,11 +24,7 @@ def run() -> NoReturn:
     # niban brings its own threads, and the library's would spin as it is loaded.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     status = main()
-    if "django.db" not in sys.modules:
-        # Nothing is open, and taking the libraries apart would be a tenth of a short command.
-        sys.stdout.flush()
-        os._exit(status)
-    gc.freeze()
+    gc.freeze()  # or the last collection would look at everything, to no purpose
     sys.exit(status)
 
 
