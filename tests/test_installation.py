@@ -45,6 +45,8 @@ def test_an_installed_wheel_goes_from_files_to_pages(installed, tmp_path):
     installed(
         "import", *files, ROOT / "tests/recipes_site/recipes/readers/cases/xlsx-one-sheet.xlsx"
     )
+    damaged = '{"title": "Tea"}\n{"title": "Toast"}\nnot JSON\n'
+    assert "1 rejected" in installed("import", "-", input=damaged, status=None).stdout
     installed("recluster")
     assert installed.json_lines("export", "--cases")
 
