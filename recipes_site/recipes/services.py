@@ -85,7 +85,7 @@ def _commit(revision: Revision, by: Import | None = None) -> list[Saved]:
         basis = _basis(revision.basis.records, revision.basis.is_undo)
         if basis != revision.basis:
             revision = prepare(basis)
-        written = _write(revision, by and by.pk) if revision.pks else []
+        written = _write(revision, by.pk if by else None) if revision.pks else []
     if len(written) == len(basis.records):
         return written
     saved = {key: Saved(old.pk, Outcome.UNCHANGED) for key, old in basis.stored.items()}

@@ -68,6 +68,7 @@ OTHER_SUBJECT = re.compile(
     "review(?:s|$)|equipment|tool|related|similar|publisher|slug|serving|yield|allerg|diet|"
     "タグ|カテゴリ|ジャンル|栄養|画像|写真|動画|人数"
 )
+_PARTS = re.compile("part|section|component|group|step|stage|phase|instruction|工程|パート")
 _MAPPED, _LATER, _NUMBERED, _NESTED = -1, 1_000, 10_000, 100_000
 
 
@@ -186,10 +187,18 @@ def _nested(names: list[str], found: Mapping[str, Role]) -> dict[str, Role]:
             paths[name] = parent, match
     has_title = any(match.field == "title" for match in found.values())
     with_lists = {parent for parent, match in paths.values() if match.field in _CONTENT[1:]}
+    # Several named objects with lists are whole recipes, unless their key says they are parts.
+    named = with_lists & {parent for parent, match in paths.values() if match.field == "title"}
+    are_several = not has_title and len(named) > 1
+    with_lists -= {p for p in named if (are_several or "[]" in p) and not _PARTS.search(fold(p))}
     return {
         name: Role(match.field, match.rank + _NESTED * name.count("."), match.number)
         for name, (parent, match) in paths.items()
-        if (match.field in _CONTENT[1:] and not OTHER_SUBJECT.search(fold(parent)))
+        if (
+            match.field in _CONTENT[1:]
+            and parent in with_lists
+            and not OTHER_SUBJECT.search(fold(parent))
+        )
         or ("[]" not in parent and WRAPPERS.issuperset(map(fold, parent.split("."))))
         or ("[]" not in parent and parent in with_lists and not has_title)
     }

@@ -22,7 +22,7 @@ from recipes_site.recipes.readers.files import (
     Row,
 )
 from recipes_site.recipes.readers.formats import nii, unread
-from recipes_site.recipes.readers.joining import gathered
+from recipes_site.recipes.readers.joining.items import gathered
 from recipes_site.recipes.readers.opening import gunzipped, naming_errors, seekable, unpacked
 from recipes_site.recipes.readers.options import ReadOptions
 

@@ -123,7 +123,7 @@ def status_of(marks: Iterable[tuple[str, Marker, Any]]) -> Status | None:
 
 def marked(container: str, rows: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
     """A sheet or a key with a name such as "Drafts" marks the recipes that it holds."""
-    name = re.sub("recipes$|posts$|レシピ$|一覧$", "", fold(container))
+    name = re.sub("recipes?|posts?|レシピ|一覧", "", fold(container))
     mark = {name: True} if name in _WHEN_SET else {}
     return ((place, row | mark if mark and type(row) is dict else row) for place, row in rows)
 

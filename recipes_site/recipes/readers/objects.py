@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from recipes_site.recipes.readers.columns import OTHER_SUBJECT, fold
+from recipes_site.recipes.readers.errors import BadRecordError, Message
 from recipes_site.recipes.readers.values import (
     amount_text,
     check_depth,
@@ -44,6 +45,9 @@ _UNIT_CODES = {
     **{"GLL": "gallon", "C62": "", "H87": "", "EA": ""},
 }
 _AMOUNT = re.compile(r"\s*[\d¼-¾⅐-⅞]|[大小]さじ|少々|適[量宜]")
+_ONLY_NUMBERS = Message(
+    "a list has only the numbers of rows of another table; export that table too"
+)
 
 
 class ListReader:
@@ -52,10 +56,14 @@ class ListReader:
     def __init__(self, field: str) -> None:
         self.unused: dict[str, Any] = {}
         self._is_ingredient = field == "ingredients"
+        self._is_text = field in ("ingredients", "directions")
 
     def items(self, value: Any) -> list[str]:
         """Empty ones included, so that a list stays in step with its amounts."""
-        return list(self._flatten(parse_cell(value) if isinstance(value, str) else value, 0))
+        value = parse_cell(value) if isinstance(value, str) else value
+        if self._is_text and value and type(value) is list and {*map(type, value)} == {int}:
+            raise BadRecordError(_ONLY_NUMBERS)
+        return list(self._flatten(value, 0))
 
     def _flatten(self, value: Any, depth: int) -> Iterator[str]:
         check_depth(depth)
@@ -145,6 +153,8 @@ class ListReader:
         name = parts.get("name") or parts.get("text")
         if not name and words and "note" not in parts:
             name = rest.pop(words[0])
+        if type(name) is int or (not name and keyed.keys() & {"ingredientid", "foodid"}):
+            raise BadRecordError(_ONLY_NUMBERS)
         if keyed.get("noamount"):
             amount = unit = None
         unit = part_name(unit)

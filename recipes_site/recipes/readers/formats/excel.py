@@ -12,12 +12,13 @@ from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.escape import unescape
 
 from recipes_site.recipes.readers import limits
-from recipes_site.recipes.readers.columns import is_recipe, match_columns
+from recipes_site.recipes.readers.columns import match_columns
 from recipes_site.recipes.readers.errors import Message, UnreadableFileError
 from recipes_site.recipes.readers.files import File, Row
 from recipes_site.recipes.readers.formats import table
 from recipes_site.recipes.readers.inventory import listed
-from recipes_site.recipes.readers.joining import gathered, is_table_of_lists, joined
+from recipes_site.recipes.readers.joining.dumps import TableRow, joined, kind_of
+from recipes_site.recipes.readers.joining.items import gathered
 from recipes_site.recipes.readers.markers import marked
 from recipes_site.recipes.readers.sizes import RecordSize
 from recipes_site.recipes.readers.values import scalar
@@ -45,43 +46,49 @@ def _rows_of_sheets(file: File, sheets: list[Any]) -> Iterator[Row]:
     def rows_of(sheet: Any, needs_title: bool = False) -> Iterator[Row]:
         return table.rows(file, _cells(file, sheet), needs_title)
 
-    inventory, of_recipes, of_lists = file.options.inventory, [], []
-    for sheet in sheets:
-        top = [row for _, row in islice(rows_of(sheet), table.HEADER_ROWS) if isinstance(row, dict)]
-        columns = match_columns(top[0], file.options.mapping) if top else {}
-        if not top or file.options.ignores(sheet.title):
-            inventory.skip(sheet.title)
-        elif len(sheets) > 1 and is_table_of_lists(sheet.title, top[0]):
-            of_lists.append(sheet)
-        elif "title" in columns:
-            of_recipes.append((sheet, is_recipe(columns) or _has_lists(top)))
-        elif len(sheets) > 1 and (
-            columns.keys() & {"ingredients", "directions"} or _has_lists(top)
-        ):
-            inventory.meet(top[0])
-            inventory.doubts[sheet.title] = None
-            advice = f"name it with --map title=COLUMN, or say --ignore {sheet.title!r}"
-            cause = Message(
+    if len(sheets) == 1:
+        yield from marked(sheets[0].title, gathered(file, rows_of(sheets[0], needs_title=True)))
+        return
+    kinds = {sheet: _kind(file, sheet.title, rows_of(sheet)) for sheet in sheets}
+    # Beside sheets of recipes, one with names alone lists something else, such as categories.
+    main = "recipes" if "recipes" in kinds.values() else "titles"
+    read = [sheet for sheet in sheets if kinds[sheet] in (main, "list")]
+    for sheet in (sheet for sheet in sheets if sheet not in read):
+        file.options.inventory.skip(sheet.title)
+    if main not in kinds.values():
+        yield from gathered(file, rows_of((read or sheets)[0], needs_title=True))
+    elif "list" in kinds.values():
+        names = {sheet: sheet.title + " recipes" * (kinds[sheet] == main) for sheet in read}
+        found = ((at, TableRow(names[sheet], row)) for sheet in read for at, row in rows_of(sheet))
+        yield from joined(file, found)
+    else:
+        for sheet in read:
+            yield from marked(sheet.title, gathered(file, rows_of(sheet)))
+
+
+def _kind(file: File, sheet: str, rows: Iterator[Row]) -> str:
+    """One of "recipes", "titles", "list" for a list of theirs, or "" for none."""
+    top = [row for _, row in islice(rows, table.HEADER_ROWS) if isinstance(row, dict)]
+    if not top or file.options.ignores(sheet):
+        return ""
+    if kind_of(sheet, top[0], file.options) in ("ingredients", "directions"):
+        return "list"
+    columns = match_columns(top[0], file.options.mapping)
+    has_lists = columns.keys() & {"ingredients", "directions"} or _has_lists(top)
+    if "title" in columns:
+        return "recipes" if has_lists else "titles"
+    if has_lists:
+        file.options.inventory.meet(top[0])
+        file.options.inventory.doubts[sheet] = None
+        raise file.error(
+            Message(
                 "the sheet %(sheet)r has no title column among %(names)s",
-                advice,
-                sheet=sheet.title,
+                f"name it with --map title=COLUMN, or say --ignore {sheet!r}",
+                sheet=sheet,
                 names=listed(top[0]),
             )
-            raise file.error(cause)
-        else:
-            inventory.skip(sheet.title)
-    if not of_recipes:
-        yield from gathered(file, rows_of((of_lists or sheets)[0], needs_title=True))
-    elif of_lists:
-        named = [("recipes", of_recipes[0][0]), *((sheet.title, sheet) for sheet in of_lists)]
-        named += [(sheet.title, sheet) for sheet, _ in of_recipes[1:]]
-        yield from joined(file, ((name, row) for name, sheet in named for row in rows_of(sheet)))
-    else:
-        for sheet, has_lists in of_recipes:
-            if has_lists or not any(others for _, others in of_recipes):
-                yield from marked(sheet.title, gathered(file, rows_of(sheet)))
-            else:  # names of something else, such as categories
-                inventory.skip(sheet.title)
+        )
+    return ""
 
 
 def _has_lists(rows: list[dict[str, Any]]) -> bool:

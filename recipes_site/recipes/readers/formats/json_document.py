@@ -20,7 +20,7 @@ from recipes_site.recipes.readers.columns import (
 from recipes_site.recipes.readers.errors import Message
 from recipes_site.recipes.readers.files import NAME_THE_ENCODING, File, Row
 from recipes_site.recipes.readers.formats import schema_org
-from recipes_site.recipes.readers.joining import TableRow, of_tables
+from recipes_site.recipes.readers.joining.dumps import TableRow, of_tables
 from recipes_site.recipes.readers.markers import marked
 from recipes_site.recipes.readers.paths import is_nested, spread
 from recipes_site.recipes.readers.sizes import RecordSize, count_json_parts
@@ -91,23 +91,31 @@ class _Document:
 
     def recipes(self) -> Iterator[Any]:
         for event, value in self._events:
-            if event == "start_array":
-                found = chain.from_iterable(starmap(self._whole, self._until("end_array")))
-            else:
-                found = self._whole(event, value)
-            for each in found:
+            for found in self._listed() if event == "start_array" else self._whole(event, value):
                 self._size.restart()
-                yield each
+                yield found
+
+    def _listed(self) -> Iterator[Any]:
+        """The items of a list at the top may hold recipes, unless they are recipes themselves."""
+        for event, value in self._until("end_array"):
+            if event != "start_map":
+                yield self._build(event, value, 1)
+            elif (item := (yield from self._search_object(1))) is _GIVEN:
+                continue
+            elif item.get("type") not in ("header", "database"):  # how phpMyAdmin starts
+                yield item
+                if self._is_recipe(item):
+                    yield from self._items(0)
+                    return
 
     def _whole(self, event: str, value: Any) -> Iterator[Any]:
-        """A value at the top is a record, unless it holds them."""
-        if event == "start_map":
-            value = yield from self._search_object(1)
-        else:
-            value = self._build(event, value, 1)
-        is_heading = isinstance(value, dict) and value.get("type") in ("header", "database")
-        if value is not _GIVEN and not is_heading:  # phpMyAdmin starts with two headings
-            yield from self._by_row(value) if isinstance(value, dict) else [value]
+        if event != "start_map":
+            yield value
+        elif (members := (yield from self._search_object(1))) is not _GIVEN:
+            is_keyed = len(members) == 1 and self._are_keyed(members)
+            yield from (
+                starmap(self._with_id, members.items()) if is_keyed else self._by_row(members)
+            )
 
     def _search_object(self, depth: int) -> _Search:
         self._check(depth)
@@ -129,13 +137,15 @@ class _Document:
                     member = yield from self._search_list(key, members, depth)
             else:
                 member = self._build(event, value, depth)
-            if is_keyed or (not members and self._is_id(key) and self._is_recipe(member)):
-                is_keyed = True
-                has_id = not isinstance(member, dict) or "id" in self._fields(member)
-                yield member if has_id else {"id": key, **member}
-            elif member is not _GIVEN:
+            if member is not _GIVEN:
                 members[key] = member
+            if is_keyed := is_keyed or (len(members) == 2 and self._are_keyed(members)):
+                yield from starmap(self._with_id, members.items())
+                members.clear()
             gave |= is_keyed or member is _GIVEN
+        if len(members) == 1 and depth > 1 and self._are_keyed(members):
+            yield from starmap(self._with_id, members.items())
+            return _GIVEN
         if not gave or self._is_recipe(members):
             return members
         for key in (key for key, member in members.items() if member and is_nested(member)):
@@ -158,15 +168,23 @@ class _Document:
             return True
         if len(members) > _WRAPPER_MEMBERS or fold(key) in self._mapped:
             return False
-        fields = match_columns(
-            members if fold(key) in _LIST_KEYS else [*members, key], self._mapping
-        )
+        if fold(key) in _LIST_KEYS:  # the object's name may be that of the export
+            return not match_columns(members, self._mapping).keys() & {"ingredients", "directions"}
+        fields = match_columns([*members, key], self._mapping)
         return fields.keys().isdisjoint(("title", "ingredients", "directions", "comments"))
 
-    def _is_id(self, key: str) -> bool:
-        return fold(key) not in WRAPPERS and not any(
-            name.startswith(fold(key)) for name in self._mapped
+    def _are_keyed(self, members: dict[str, Any]) -> bool:
+        """Whether these are recipes under their ids."""
+        (key, first), *others = members.items()
+        is_id = fold(key) not in WRAPPERS and not any(n.startswith(fold(key)) for n in self._mapped)
+        have_titles = (
+            isinstance(each, dict) and "title" in self._fields(each) for _, each in others
         )
+        return is_id and self._is_recipe(first) and all(have_titles)
+
+    def _with_id(self, key: str, member: Any) -> Any:
+        has_id = not isinstance(member, dict) or "id" in self._fields(member)
+        return member if has_id else {"id": key, **member}
 
     def _items(self, depth: int) -> Iterator[Any]:
         return (self._build(event, value, depth + 1) for event, value in self._until("end_array"))

@@ -10,7 +10,7 @@ from recipes_site.recipes.readers import limits
 from recipes_site.recipes.readers.errors import BadRecordError, Message
 from recipes_site.recipes.readers.files import File, Row
 from recipes_site.recipes.readers.formats import schema_org
-from recipes_site.recipes.readers.joining import of_tables
+from recipes_site.recipes.readers.joining.dumps import of_tables
 from recipes_site.recipes.readers.text import storable
 
 _TOO_LONG = "\0too long"

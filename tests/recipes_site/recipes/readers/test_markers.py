@@ -72,7 +72,7 @@ def test_a_marker_holds_in_every_format(load, marks):
         SOUP | {"deletedAt": {"$date": {"$numberLong": "1714550400000"}}},
         SOUP | {"parent": {"post_status": "draft"}},
         {"private": True, "recipe": SOUP},
-        {"recipe": SOUP, "private": True},
+        {"post": SOUP, "private": True},
         {"drafts": [SOUP]},
         {"hits": {"hits": [{"_id": "1", "_source": SOUP | {"hidden": True}}]}},
         [{"model": "a.recipe", "pk": 1, "fields": SOUP | {"is_public": False}}],

@@ -82,6 +82,9 @@ def test_steps_by_their_meaning(load, step):
     [
         {"data": [{"id": 1, "attributes": SOUP}], "meta": {"page": 1}},
         {"data": {"allRecipes": {"edges": [{"node": SOUP}]}}},
+        {"name": "My export", "items": [SOUP]},
+        [{"page": 1, "recipes": [SOUP]}],
+        [{"post": SOUP}],
         {"rows": [{"id": "a", "doc": SOUP}]},
         {"title": "Soup", "recipe": {"ingredients": INGREDIENTS, "steps": STEPS}},
         {
@@ -150,9 +153,34 @@ def test_rows_of_a_recipe_need_not_be_adjacent_and_any_may_mark_it(load):
     ]
 
 
-def test_copies_with_one_title_stay_apart(load):
-    text = 'title,ingredient,steps\nSoup,"leek, egg",Boil.\nSoup,"leek, ham",Boil.\n'
+@pytest.mark.parametrize(
+    "text",
+    [
+        'title,ingredient,steps\nSoup,"leek, egg",Boil.\nSoup,"leek, ham",Boil.\n',
+        "title,ingredients,steps\nSoup,leek,Boil.\nSoup,ham,Boil.\n",
+        "id,料理名,材料,分量,作り方\n1,汁,水 塩,2人分,煮る\n2,汁,水 酢,2人分,混ぜる\n",
+        "title,qty,ingredient,steps\nA,1,egg,Boil.\nA,1,ham,\nA,2,egg,Fry.\nA,2,ham,Fry.\n",
+    ],
+)
+def test_recipes_with_one_title_stay_apart(load, text):
     assert len(load("a.csv", text).records) == 2
+
+
+def test_an_ingredient_may_come_twice(load):
+    text = "title,qty,ingredient\nSoup,1 tsp,salt\nSoup,1,egg\nSoup,1 tsp,salt\n"
+    assert load("a.csv", text).records[0].ingredients == ["1 tsp salt", "1 egg", "1 tsp salt"]
+
+
+@pytest.mark.parametrize("ingredients", [[3, 4], [{"ingredient_id": 3, "amount": 2}]])
+def test_numbers_of_rows_are_not_taken_for_ingredients(load, ingredients):
+    batch = load("a.json", json.dumps(dumped("a.recipe", SOUP | {"ingredients": ingredients})))
+    assert "another table" in batch.rejections[0].cause
+
+
+def test_recipes_under_an_unknown_key_are_not_made_into_one(load):
+    with pytest.raises(UnreadableFileError, match="'cookbook"):
+        load("a.json", json.dumps({"name": "Ann", "cookbook": [SOUP, SOUP]}))
+    assert load("a.json", json.dumps({"count": 2, "a": SOUP, "b": SOUP})).records == []
 
 
 @pytest.mark.parametrize("series", ["Ing", "Ing 1", "Ing *", "Ing 1,Ing 2"])
