@@ -166,7 +166,9 @@ def print_cases(study: Study) -> None:
         span = slice(start, start + len(each.pairs))
         profiles = build_profiles(each.analysis, load_dictionary())
         clusters = cluster_recipes(each.analysis, load_dictionary(), Options()).close.clusters
-        pairs = find_candidates(outlines_of(each.analysis, load_dictionary()), each.posts, clusters)
+        pairs = find_candidates(
+            outlines_of(profiles.portions, profiles.wordings), each.posts, clusters
+        )
         proposed[span] = np.isin(each.rows.view(np.int64), pairs.view(np.int64)).ravel()
         for held_out, verifier in folds:
             links = verify(

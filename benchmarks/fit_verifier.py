@@ -92,7 +92,7 @@ def list_examples(collection: Collection, judge: Verifier) -> Examples:
     for analysis in (bare, unmeasured(bare)):
         profiles = build_profiles(analysis, dictionary)
         pairs = find_candidates(
-            outlines_of(analysis, dictionary),
+            outlines_of(profiles.portions, analysis.wordings),
             collection.posts,
             np.zeros(analysis.n_recipes, np.int32),
         )

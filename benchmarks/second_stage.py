@@ -38,7 +38,7 @@ def rows(collection: labelled.Collection, origin: str) -> Iterator[list[object]]
         collection.analysis.titles, collection.analysis.foods, dictionary, Options()
     )
     profiles = build_profiles(collection.analysis, dictionary)
-    outlines = outlines_of(collection.analysis, dictionary)
+    outlines = outlines_of(profiles.portions, profiles.wordings)
     chosen = collection.origins == origin
     pairs, labels = collection.rows[chosen], collection.labels[chosen]
     for mode in SecondStage:

@@ -67,7 +67,7 @@ class Collection:
         return cluster_recipes(self.analysis, load_dictionary(), Options()).close.clusters
 
     def candidates(self) -> NDArray[np.int32]:
-        outlines = outlines_of(self.analysis, load_dictionary())
+        outlines = outlines_of(self.profiles.portions, self.analysis.wordings)
         return find_candidates(outlines, self.posts, self.clusters)
 
     @property

@@ -67,7 +67,8 @@ class Site:
         clusters = np.arange(len(self.lines), dtype=np.int32)
         if clustered:
             clusters = cluster_recipes(analysis, dictionary, Options()).close.clusters
-        outlines, portions = outlines_of(analysis, dictionary), self.profiles.portions
+        portions = self.profiles.portions
+        outlines = outlines_of(portions, analysis.wordings)
         around = site_surroundings(
             self.posts, portions, outlines.sketches, analysis.flows, analysis.disguise, clusters
         )

@@ -16,6 +16,7 @@ from recipes_site.detection.candidates.neighbours import most_alike
 from recipes_site.detection.candidates.outlines import outlines_of
 from recipes_site.detection.candidates.sketches import SKETCH_WORDS
 from recipes_site.detection.flags.flagging import STEPLESS_DISTANCE, of_stepless_sources
+from recipes_site.detection.profiles.portions import portions_of
 
 _SKETCH = np.dtype(("<i8", SKETCH_WORDS))
 # All zeros where there is no published recipe.
@@ -30,7 +31,8 @@ Signatures = NDArray[np.void]
 
 def signatures_of(analysis: Analysis, dictionary: Dictionary) -> Signatures:
     signatures = np.empty(analysis.n_recipes, SIGNATURE)
-    _, signatures["sketch"], signatures["keys"] = outlines_of(analysis, dictionary)
+    portions = portions_of(analysis.foods, dictionary.traits)
+    _, signatures["sketch"], signatures["keys"] = outlines_of(portions, analysis.wordings)
     signatures["present"], signatures["stepless"] = True, analysis.wordings.lengths() == 0
     return signatures
 

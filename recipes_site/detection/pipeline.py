@@ -45,20 +45,21 @@ class Detection:
 
 
 def detect(analysis: Analysis, posts: Posts, dictionary: Dictionary, options: Options) -> Detection:
-    def weigh() -> tuple[Profiles, list[Flag], Ragged]:
-        profiles = build_profiles(analysis, dictionary)
-        equipment = equipment_needed(analysis, dictionary, options.equipment)
-        flags = flag_posts(analysis, profiles, dictionary, options)
+    def flag() -> tuple[list[Flag], Ragged]:
+        flags = flag_posts(analysis, profiles.portions, dictionary, options)
         excused = of_stepless_sources(stepless_rows(flags), analysis.n_recipes)
-        return profiles, excuse_stepless(flags, excused), equipment
+        equipment = equipment_needed(analysis, dictionary, options.equipment)
+        return excuse_stepless(flags, excused), equipment
 
-    # Finding candidates takes no statistics, so the two go side by side.
+    # Counting and flagging each use one core, so other work goes on beside them.
     with ThreadPoolExecutor(1) as aside:
-        weighing = aside.submit(weigh)
-        clustering = cluster_recipes(analysis, dictionary, options)
-        clusters, outlines = clustering.close.clusters, outlines_of(analysis, dictionary)
+        clustered = aside.submit(cluster_recipes, analysis, dictionary, options)
+        profiles = build_profiles(analysis, dictionary)
+        flagged, clustering = aside.submit(flag), clustered.result()
+        outlines = outlines_of(profiles.portions, analysis.wordings)
+        clusters = clustering.close.clusters
         pairs = find_candidates(outlines, posts, clusters)
-    profiles, flags, equipment = weighing.result()
+    flags, equipment = flagged.result()
     matches = match_pairs(profiles, posts, pairs, options)
     around = site_surroundings(
         posts, profiles.portions, outlines.sketches, analysis.flows, analysis.disguise, clusters

@@ -146,7 +146,9 @@ def _flag_again(flags: dict[tuple[int, str], str], edited: Set[int], options: Op
     prepared = prepare(Recipe.objects.filter(pk__in=among(pk for pk, _ in doubtful)))
     for key in doubtful:
         del flags[key]
-    for flag in flag_posts(prepared.analysis, prepared.profiles, prepared.dictionary, options):
+    for flag in flag_posts(
+        prepared.analysis, prepared.profiles.portions, prepared.dictionary, options
+    ):
         if (key := (prepared.recipes[flag.row].pk, flag.kind)) in doubtful:
             flags[key] = flag.reason
 

@@ -6,24 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.ragged import Ragged
-from food_db.analysis import Analysis
-from food_db.dictionary import Dictionary
 from recipes_site.detection.candidates.keys import candidate_keys
 from recipes_site.detection.candidates.sketches import minhash_wordings, sketch
-from recipes_site.detection.profiles.portions import portions_of
 
 
 class Outlines(NamedTuple):
-    portions: Ragged  # PORTION, not weighed
+    portions: Ragged  # PORTION, weighed or not
     sketches: NDArray[np.int64]
     keys: NDArray[np.int64]
 
 
-def outlines_of(analysis: Analysis, dictionary: Dictionary) -> Outlines:
-    portions = portions_of(analysis.foods, dictionary.traits)
-    minhashes = minhash_wordings(analysis.wordings)
-    return Outlines(
-        portions,
-        sketch(portions, analysis.wordings, minhashes),
-        candidate_keys(portions, analysis.wordings, minhashes),
-    )
+def outlines_of(portions: Ragged, wordings: Ragged) -> Outlines:
+    minhashes = minhash_wordings(wordings)
+    sketches = sketch(portions, wordings, minhashes)
+    return Outlines(portions, sketches, candidate_keys(portions, wordings, minhashes))

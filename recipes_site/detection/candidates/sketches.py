@@ -9,7 +9,7 @@ from clustering.hashing import HIGHEST, mix
 from clustering.jit import borrowed, count_bits, inlined, kernel
 from clustering.prefetch import prefetch
 from clustering.ragged import Ragged, row
-from recipes_site.detection.profiles.phrases import MAX_WORDS, hash_phrases, phrase_buffer
+from recipes_site.detection.profiles.overlaps import MAX_WORDS, hash_phrases, phrase_buffer
 from recipes_site.detection.profiles.portions import Basis
 
 BINS = 32

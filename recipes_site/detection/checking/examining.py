@@ -50,7 +50,7 @@ def examine(
 
     rows = [prepared.rows[subject.pk] for subject in subjects]
     stored = dict(zip(rows, stored_as, strict=True))
-    flags = flag_posts(prepared.analysis, prepared.profiles, site.dictionary, site.options)
+    flags = flag_posts(prepared.analysis, prepared.profiles.portions, site.dictionary, site.options)
     flags = [flag for flag in flags if flag.row in stored]
     excused = [row for row in stepless_rows(flags) if site.is_among_stepless(stored[row])]
     is_subject = part.marks(subject.pk for subject in subjects)

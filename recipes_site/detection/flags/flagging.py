@@ -12,7 +12,6 @@ from recipes_site.detection.findings import Flag, Kind
 from recipes_site.detection.flags.equipment import equipment_needed
 from recipes_site.detection.flags.thin import Thin, find_thin
 from recipes_site.detection.options import Options
-from recipes_site.detection.profiles.weighing import Profiles
 
 # A source without steps arrives in bulk: this many stepless recipes within this distance in import
 # order are a trait of their source, not spam.
@@ -20,10 +19,10 @@ _MANY_STEPLESS, STEPLESS_DISTANCE = 20, 100
 
 
 def flag_posts(
-    analysis: Analysis, profiles: Profiles, dictionary: Dictionary, options: Options
+    analysis: Analysis, portions: Ragged, dictionary: Dictionary, options: Options
 ) -> list[Flag]:
     """In the order of the rows. No flag depends on the other recipes, or on the statistics."""
-    flags = thin_flags(find_thin(analysis, profiles, dictionary))
+    flags = thin_flags(find_thin(analysis, portions, dictionary))
     if options.equipment_cases:
         needed = equipment_needed(analysis, dictionary, options.equipment)
         flags += equipment_flags(needed, dictionary)

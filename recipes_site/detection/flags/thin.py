@@ -11,7 +11,7 @@ from food_db.analysis import Analysis
 from food_db.concepts import Category
 from food_db.dictionary import Dictionary
 from recipes_site.detection.options import SPECIAL_EQUIPMENT
-from recipes_site.detection.profiles.weighing import Profiles
+from recipes_site.detection.profiles.flow import settings_of, steps_of
 
 
 class Thin(IntEnum):
@@ -59,15 +59,16 @@ _NEVER_RAW = (
 )
 
 
-def find_thin(analysis: Analysis, profiles: Profiles, dictionary: Dictionary) -> NDArray[np.uint8]:
+def find_thin(analysis: Analysis, portions: Ragged, dictionary: Dictionary) -> NDArray[np.uint8]:
     """One Thin for each recipe."""
     categories = dictionary.traits["category"]
+    steps = steps_of(analysis.flows, portions, dictionary.traits)
     events, foods, steps = (
         Ragged(field.offsets, terms.astype(np.int32))
         for field, terms in (
             (analysis.flows, analysis.flows.values["term"]),
             (analysis.foods, analysis.foods.values["term"]),
-            (profiles.steps, profiles.steps.values),
+            (steps, steps.values),
         )
     )
 
@@ -76,8 +77,8 @@ def find_thin(analysis: Analysis, profiles: Profiles, dictionary: Dictionary) ->
 
     is_action = categories == Category.ACTION
     actions = _count(steps, is_action & ~kinds("action", _NOT_PREPARING))
-    used, listed = _count(steps, ~is_action), profiles.portions.lengths()
-    settings, words = profiles.settings.lengths(), analysis.wordings.lengths()
+    used, listed = _count(steps, ~is_action), portions.lengths()
+    settings, words = settings_of(analysis.flows).lengths(), analysis.wordings.lengths()
     evades = _count(events, kinds("phrase", ("evasion",))) > 0
     uses_all = _count(events, kinds("phrase", ("the ingredients",))) > 0
     heats = _count(events, kinds("action", _HEATING) | kinds("equipment", _COOKERS)) > 0

@@ -13,7 +13,7 @@ from clustering.ragged import Ragged, prefetch_row, row
 from clustering.sorting import stable_order
 from food_db.fields.directions import SENTENCE_END
 from food_db.text.mentions import FIRST_WORD
-from recipes_site.detection.profiles.phrases import hash_phrases, phrase_buffer, phrase_slot
+from recipes_site.detection.profiles.overlaps import hash_phrases, phrase_buffer, phrase_slot
 from recipes_site.detection.profiles.portions import Basis
 
 _FOOD_SLOTS = 1 << 20

@@ -23,7 +23,7 @@ from recipes_site.detection.flags.flagging import (
     stepless_rows,
 )
 from recipes_site.detection.posts import NO_AUTHOR, Post, Posts, posts_of
-from recipes_site.detection.profiles.weighing import build_profiles, statistics_of
+from recipes_site.detection.profiles.portions import portions_of
 from recipes_site.errors import UserError
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe, Status
@@ -60,10 +60,7 @@ def select_recipes(run: Run) -> Product:
 def read_block(run: Run, number: int) -> Product:
     rows = _stored_rows(run, blobs.read_arrays(run, f"{SELECTED}/{number}")["pks"])
     analysis, dictionary = Analysis.unpack([row[-1] for row in rows]), results.run_dictionary(run)
-    # Nothing that is kept of these profiles depends on their weights.
-    nothing = analysis.take([])
-    uncounted = statistics_of(nothing.titles, nothing.foods, nothing.wordings, dictionary)
-    profiles = build_profiles(analysis, dictionary, uncounted)
+    portions = portions_of(analysis.foods, dictionary.traits)
     equipment = equipment_needed(analysis, dictionary, run.options.equipment)
     # Both databases give UTC, but SQLite's driver does not say so.
     posts = posts_of(
@@ -77,11 +74,11 @@ def read_block(run: Run, number: int) -> Product:
         times=posts.times,
         spans=posts.spans,
         zones=posts.zones,
-        flags=results.pack_flags(flag_posts(analysis, profiles, dictionary, run.options)),
+        flags=results.pack_flags(flag_posts(analysis, portions, dictionary, run.options)),
         equipment_offsets=equipment.offsets,
         equipment=equipment.values,
     )
-    snapshot = block_blobs(number, analysis, outlines_of(analysis, dictionary))
+    snapshot = block_blobs(number, analysis, outlines_of(portions, analysis.wordings))
     return Product({f"{LISTED}/{number}": listed, **snapshot})
 
 
