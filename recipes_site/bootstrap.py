@@ -28,8 +28,8 @@ def load_django(*, create_home: bool = True) -> None:
 def migrate(targets: list[tuple[str, str]] | None = None) -> None:
     """Bring the database up to date, or to `targets`. Any number of processes may, at once."""
     executor = MigrationExecutor(connection)
-    targets = targets or executor.loader.graph.leaf_nodes()
-    if not executor.migration_plan(targets):
+    latest = executor.loader.graph.leaf_nodes()
+    if not executor.migration_plan(targets or latest):
         return
     is_sqlite = connection.vendor == "sqlite"
     # On PostgreSQL it is one transaction: behind a connection pooler, no lock can outlast that.
@@ -37,9 +37,13 @@ def migrate(targets: list[tuple[str, str]] | None = None) -> None:
         # A table with deferred checks cannot be altered, so they are made after each migration.
         after_each = None if is_sqlite else lambda *_: connection.check_constraints()
         executor = MigrationExecutor(connection, after_each)
-        if executor.migration_plan(targets):  # or else another process came first
+        if executor.migration_plan(targets or latest):  # or else another process came first
             print("Setting up the database…", file=sys.stderr)
-            executor.migrate(targets)
+            executor.migrate(targets or latest)
+    if not targets:
+        from recipes_site.moderation.cases.updating import cases_update_all
+
+        cases_update_all()  # by this version's rules
 
 
 @contextmanager

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 NO_AUTHOR = 0
-_UTC = 0
+_UTC, _AFTER_ANY_DATE = 0, 1e13
 _DAY, _WIDEST_OFFSET = 24 * 3600, 14 * 3600
 
 
@@ -54,7 +54,7 @@ class Posts(NamedTuple):
         So the undated come last. Ties go to a named author, and then to the first imported.
         """
         rows, posts = np.asarray(rows, np.int64), self.take(rows)
-        latest = posts.times + posts.spans + posts._offsets()
+        latest = np.nan_to_num(posts.times + posts.spans + posts._offsets(), nan=_AFTER_ANY_DATE)
         return rows[np.lexsort((rows, posts.authors == NO_AUTHOR, latest))]
 
     def _offsets(self) -> NDArray[np.int64]:

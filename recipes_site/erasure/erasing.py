@@ -5,10 +5,8 @@ all the recipes that it read. So a worker then drops such runs' results, and has
 replaced by a new run.
 """
 
-import hashlib
 from datetime import timedelta
 
-import msgspec
 import numpy as np
 from django.db import connection
 from django.db.models import Q, QuerySet
@@ -24,6 +22,7 @@ from recipes_site.lab.services import experiments_purge
 from recipes_site.moderation.models import Case, Change, Decision, Member, Ruling, VisibilityChange
 from recipes_site.recipes.indexers import Indexer
 from recipes_site.recipes.models import Recipe
+from recipes_site.recipes.revisions import author_digest
 from recipes_site.recipes.services import author_erase
 from recipes_site.runs import blobs
 from recipes_site.runs.models import ACTIVE, Run, State
@@ -42,17 +41,13 @@ _AWAITS_RUN = gettext_noop("It waits for a run without the erased recipes.")
 def _remember_deleted(pks: list[int]) -> None:
     recipes = Recipe.objects.filter(pk__in=any_of(pks)).exclude(author="")
     rows = [
-        (pk, _digest(source, author), site_id)
+        (pk, author_digest(source, author), site_id)
         for pk, source, author, site_id in recipes.values_list("pk", "source", "author", "site_id")
     ]
     insert_rows(Tombstone, ("recipe", "author_digest", "site_id"), rows)
 
 
 TOMBSTONES = Indexer(remove=_remember_deleted)
-
-
-def _digest(source: str, author: str) -> str:
-    return hashlib.sha256(msgspec.json.encode([source, author])).hexdigest()
 
 
 def erasure_start(*, author: str, source: str) -> Erasure:
@@ -62,7 +57,7 @@ def erasure_start(*, author: str, source: str) -> Erasure:
         seats = Member.objects.filter(recipe__source=source, recipe__author=author)
         cases = list(seats.values_list("case", flat=True))
         count = author_erase(author=author, source=source)
-        deleted = Tombstone.objects.filter(author_digest=_digest(source, author))
+        deleted = Tombstone.objects.filter(author_digest=author_digest(source, author))
         # An id that has since gone to another author's recipe is theirs, with its history.
         reused = Recipe.objects.filter(source=source, site_id__in=deleted.values("site_id"))
         ids = deleted.exclude(site_id__in=reused.values("site_id")).values("site_id")

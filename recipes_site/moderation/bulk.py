@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from recipes_site.accounts.models import User
 from recipes_site.moderation.cases.queue import CaseFilter, cases_matching
-from recipes_site.moderation.choices import Action, CaseStatus, State
+from recipes_site.moderation.choices import Action, CaseKind, CaseStatus, State
 from recipes_site.moderation.decisions import RefusedError, members_decide
 from recipes_site.moderation.models import Case, Change, Decision, Member
 from recipes_site.recipes.services import recipes_lock
@@ -43,14 +43,20 @@ def bulk_preview(*, wanted: CaseFilter, action: Action) -> BulkPreview:
 
 
 def bulk_decide(
-    *, wanted: CaseFilter, action: Action, counted: Counted, user: User, note: str = ""
+    *,
+    wanted: CaseFilter,
+    action: Action,
+    counted: Counted,
+    user: User,
+    ground: str = "",
+    note: str = "",
 ) -> Decision:
     """Hide or dismiss what `bulk_preview` counted. With an author or an id, only such recipes."""
     with recipes_lock():
         members = _chosen(wanted, action, counted.last_case, counted.last_change)
         if members.values("recipe").distinct().count() > counted.recipes:
             raise RefusedError(_("More recipes match than were counted, so nothing was done."))
-        return members_decide(members, action, user=user, bulk=True, note=note)
+        return members_decide(members, action, ground=ground, user=user, bulk=True, note=note)
 
 
 def _pending(wanted: CaseFilter) -> QuerySet[Member]:
@@ -62,7 +68,8 @@ def _chosen(
     wanted: CaseFilter, action: Action, last_case: int, last_change: int
 ) -> QuerySet[Member]:
     changed = Change.objects.filter(pk__gt=last_change).values("case")
-    # A hidden recipe that was edited since is never shown again, or kept hidden, unseen.
+    # A hidden recipe is never shown again, or kept hidden, unseen. Nor is a report answered.
     members = _pending(wanted).filter(case__lte=last_case, recipe__hidden=False)
+    members = members.exclude(referral=CaseKind.REPORT) if action == Action.DISMISS else members
     members = members.exclude(case__in=changed)
     return members.filter(clear_cut=True) if action == Action.HIDE else members

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.db.models import Q, QuerySet, Value
+from django.db.models import Max, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from recipes_site.accounts.models import User
@@ -15,25 +15,35 @@ from recipes_site.db import insert_rows
 from recipes_site.detection.findings import Relation
 from recipes_site.errors import UserError
 from recipes_site.moderation.cases.loading import exemptions
-from recipes_site.moderation.cases.shortcuts import shortcut_dismiss, shortcut_hide
+from recipes_site.moderation.cases.parts import Touched
 from recipes_site.moderation.cases.updating import cases_update
-from recipes_site.moderation.choices import VERDICTS, Action, Cause, Role, State
+from recipes_site.moderation.choices import (
+    DUPLICATE_KINDS,
+    VERDICTS,
+    Action,
+    CaseKind,
+    CaseStatus,
+    Cause,
+    Ground,
+    Role,
+    State,
+)
+from recipes_site.moderation.history.recording import (
+    grounds_record,
+    members_record,
+    recipes_record,
+    witnesses_record,
+)
 from recipes_site.moderation.history.visibility import visibility_impose, visibility_update
-from recipes_site.moderation.lookups import among, insert_selected
-from recipes_site.moderation.models import Case, Change, Decision, Fold, Member, Ruling
+from recipes_site.moderation.lookups import among
+from recipes_site.moderation.models import Case, Change, Decision, Member
+from recipes_site.moderation.signals import decision_made
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import recipes_lock
 
 _ROLES = {Action.HIDE: Role.HIDDEN, Action.DISMISS: Role.CLEARED, Action.KEEP: Role.KEEPER}
-# The members that each action is taken against.
-_WITNESSES = {
-    Action.HIDE: {State.KEEPER},
-    Action.DISMISS: {State.KEEPER, State.PENDING, State.HIDDEN, State.EXEMPT},
-    Action.KEEP: set(),
-}
-_SHORTCUTS = {Action.HIDE: shortcut_hide, Action.DISMISS: shortcut_dismiss}
-_DOUBTFUL = Q(relation=Relation.TWEAK, clear_cut=False)
-_RECIPE_FIELDS = ("source", "site_id", "content_hash")
+_VISIBLE = [State.PENDING, State.LOOKALIKE, State.EXEMPT]
+_DOUBTFUL = Q(relation=Relation.TWEAK, kind__in=(CaseKind.COPY, CaseKind.UNATTRIBUTED), referral="")
 
 
 class RefusedError(UserError):
@@ -49,16 +59,27 @@ class OutdatedError(RefusedError):
 
 
 def case_hide(
-    *, case: Case, version: int, user: User, recipes: Collection[int] | None = None, note: str = ""
+    *,
+    case: Case,
+    version: int,
+    user: User,
+    recipes: Collection[int] | None = None,
+    ground: str = "",
+    note: str = "",
 ) -> Decision:
-    """Hide these members of the case; by default, all that await a decision but the doubtful."""
+    """Hide these recipes of the case; by default, all that it proposes but the doubtful.
+
+    Name the keeper too to hide the case whole. `ground` is preset from the kind of each member.
+    """
     with _unchanged(case, version):
-        members = _members(case, recipes, [State.PENDING, State.EXEMPT])
+        members = _members(case, recipes, [*_VISIBLE, State.KEEPER])
         if recipes is None:
             members = members.exclude(_DOUBTFUL)
+            if case.status == CaseStatus.LOOKALIKE:
+                raise RefusedError(_("This case proposes nothing. Name the recipes to hide."))
             if case.is_open and not members.exists():
                 raise RefusedError(_("Only tweaks by other authors are left. Name those to hide."))
-        return members_decide(members, Action.HIDE, user=user, case=case, note=note)
+        return members_decide(members, Action.HIDE, ground=ground, user=user, case=case, note=note)
 
 
 def case_dismiss(
@@ -66,19 +87,59 @@ def case_dismiss(
 ) -> Decision:
     """Mark these members as not spam, showing any that is hidden; by default, all that await."""
     with _unchanged(case, version):
-        states = [State.PENDING, State.HIDDEN, State.EXEMPT, State.LEFT]
-        members = _members(case, recipes, states)
+        members = _members(case, recipes, [*_VISIBLE, State.HIDDEN, State.LEFT])
+        if recipes is None and case.status == CaseStatus.LOOKALIKE:
+            members = case.members.filter(state=State.LOOKALIKE)
         return members_decide(members, Action.DISMISS, user=user, case=case, note=note)
 
 
 def case_choose_keeper(
     *, case: Case, version: int, user: User, recipe: int, note: str = ""
 ) -> Decision:
+    """The choice takes effect and loses no member, or is refused."""
     with _unchanged(case, version):
-        members = _members(case, [recipe], [State.PENDING, State.EXEMPT])
-        if case.is_single or members.filter(recipe__hidden=True).exists():
+        members = _members(case, [recipe], _VISIBLE)
+        if case.kind not in DUPLICATE_KINDS or members.filter(recipe__hidden=True).exists():
             raise RefusedError(_("That recipe cannot be the keeper."))
-        return members_decide(members, Action.KEEP, user=user, case=case, note=note)
+        present = case.members.filter(is_past=False).values_list("recipe", flat=True)
+        before = set(present.exclude(state=State.CLEARED))
+        decision = members_decide(members, Action.KEEP, user=user, case=case, note=note)
+        if before - set(present) or not Case.objects.filter(pk=case.pk, keeper=recipe).exists():
+            raise RefusedError(
+                _(
+                    "That recipe cannot be the keeper, since some others in this case are like "
+                    "the keeper but not like it. To leave it alone, mark it as not spam."
+                )
+            )
+    return decision
+
+
+def recipes_decide(
+    *,
+    recipes: Collection[int],
+    action: Action,
+    user: User,
+    ground: str = "",
+    original: int | None = None,
+    **fields: Any,
+) -> Decision:
+    """Hide or clear any recipes as one decision, which also answers for them in their cases.
+
+    `original` is the recipe that they copy. `fields` are the Decision's, such as its `note`.
+    """
+    with recipes_lock():
+        named = Recipe.objects.filter(pk__in=among(recipes))
+        if named.count() < len(set(recipes)):
+            raise RefusedError(_("That recipe is not open to this decision."))
+        if original and (original in recipes or not Recipe.objects.filter(pk=original).exists()):
+            raise RefusedError(_("That recipe cannot be the original."))
+        states = [State.PENDING, State.EXEMPT]
+        if action == Action.DISMISS:
+            states += State.LOOKALIKE, State.HIDDEN
+        members = Member.objects.filter(recipe__in=among(recipes), state__in=states)
+        others = named.exclude(pk__in=members.values("recipe"))
+        others = others.filter(hidden=False) if action == Action.HIDE else others
+        return members_decide(members, action, others, ground, original, user=user, **fields)
 
 
 def case_skip(*, case: Case, user: User, note: str = "") -> Decision:
@@ -97,41 +158,52 @@ def doubtful_members(case: Case) -> QuerySet[Member]:
     return case.members.filter(_DOUBTFUL, state=State.PENDING)
 
 
-def members_decide(members: QuerySet[Member], action: Action, **fields: Any) -> Decision:
-    """One decision, with these `fields`, on members of any cases. Hold the recipes lock."""
-    count = members.values("recipe").distinct().count()
-    if not count:
-        raise RefusedError(_("There is nothing here to decide."))
-    decision = Decision.objects.create(action=action, recipes=count, **fields)
-    _rule(decision, _ROLES[action], members)
-    subjects = decision.rulings.filter(role=_ROLES[action])
-    cases = {decision.case_id} if decision.case_id else set(members.values_list("case", flat=True))
-    if _WITNESSES[action]:
-        witnesses = Member.objects.filter(case__in=among(cases), state__in=_WITNESSES[action])
-        _rule(decision, Role.WITNESS, witnesses.exclude(pk__in=members.values("pk")))
-    if _ROLES[action] in VERDICTS:
-        visibility_impose(decision=decision)
+def members_decide(
+    members: QuerySet[Member],
+    action: Action,
+    others: QuerySet[Recipe] | None = None,
+    ground: str = "",
+    original: int | None = None,
+    **fields: Any,
+) -> Decision:
+    """One decision, with these `fields`, on members of any cases and on `others` that are in none.
 
-    shortcut = _SHORTCUTS.get(action)
-    if not (shortcut and decision.case and shortcut(case=decision.case, decision=decision)):
-        cases_update(subjects.values_list("recipe", flat=True), decision=decision)
-        _log(decision, cases)
+    Hold the recipes lock.
+    """
+    if ground and ground not in Ground.values:
+        raise RefusedError(_("There is no such ground."))
+    pairs = list(members.values_list("recipe", "case"))
+    outside = [] if others is None else list(others.values_list("pk", flat=True))
+    if not (recipes := {*outside, *(recipe for recipe, _case in pairs)}):
+        raise RefusedError(_("There is nothing here to decide."))
+    last = Recipe.objects.aggregate(last=Max("pk"))["last"]
+    decision = Decision.objects.create(
+        action=action, recipes=len(recipes), last_recipe=last, **fields
+    )
+    cases = {case for _recipe, case in pairs}
+
+    members_record(decision, _ROLES[action], members)
+    recipes_record(decision, _ROLES[action], outside)
+    if action == Action.HIDE:
+        grounds_record(decision, ground, original)
+    if _ROLES[action] in VERDICTS:
+        witnesses_record(decision, members, cases)
+        visibility_impose(decision=decision)
+    _follow(decision, recipes, cases)
     return decision
 
 
 def recipes_unfold(*, recipes: Collection[int], user: User, note: str = "") -> Decision:
     """Have search show each of these recipes on its own. Their cases stay as they are."""
     with recipes_lock():
-        folded = Fold.objects.filter(recipe__in=among(recipes))
-        rows = list(folded.values_list("recipe", *(f"recipe__{name}" for name in _RECIPE_FIELDS)))
-        if not rows or len(rows) < len(set(recipes)):
+        folded = Recipe.objects.filter(pk__in=among(recipes), fold__apart=False).count()
+        if not folded or folded < len(set(recipes)):
             raise RefusedError(_("That is no longer folded."))
         decision = Decision.objects.create(
-            action=Action.UNFOLD, user=user, note=note, recipes=len(rows)
+            action=Action.UNFOLD, user=user, note=note, recipes=folded
         )
-        names = ("decision", "role", "kind", "relation", "recipe", *_RECIPE_FIELDS)
-        insert_rows(Ruling, names, ((decision.pk, Role.UNFOLDED, "", "", *row) for row in rows))
-        cases_update(recipes, decision=decision)
+        recipes_record(decision, Role.UNFOLDED, recipes)
+        _follow(decision, recipes)
     return decision
 
 
@@ -145,7 +217,7 @@ def author_exempt(*, source: str, author: str, user: User, note: str = "") -> De
         decision = Decision.objects.create(
             action=Action.EXEMPT, user=user, note=note, source=source, author=author
         )
-        cases_update(_recipes_by(decision), decision=decision)
+        _follow(decision, _recipes_by(decision))
     return decision
 
 
@@ -164,10 +236,12 @@ def decision_undo(*, decision: Decision, user: User, note: str = "") -> Decision
             bulk=decision.bulk,
             recipes=decision.recipes,
         )
-        named = list(decision.rulings.exclude(recipe=None).values_list("recipe", "role"))
+        subjects = decision.rulings.exclude(recipe=None).exclude(role=Role.WITNESS)
+        named = list(subjects.values_list("recipe", "role"))
         visibility_update((pk for pk, role in named if role in VERDICTS), decision=undo)
-        cases_update([*(pk for pk, _role in named), *_recipes_by(decision)], decision=undo)
-        _log(undo, decision.changes.values_list("case", flat=True))
+        referred = decision.referrals.values_list("recipe", flat=True)
+        recipes = {*(pk for pk, _role in named), *referred, *_recipes_by(decision)}
+        _follow(undo, recipes, decision.changes.values_list("case", flat=True))
     return undo
 
 
@@ -190,15 +264,11 @@ def _members(case: Case, recipes: Collection[int] | None, states: list[State]) -
     return members
 
 
-def _rule(decision: Decision, role: Role, members: QuerySet[Member]) -> None:
-    insert_selected(
-        Ruling,
-        members.order_by("case", "relation", "-score", "recipe"),
-        decision=Value(decision.pk),
-        role=Value(role),
-        **{name: name for name in ("recipe", "case", "kind", "relation", "score")},
-        **{name: f"recipe__{name}" for name in _RECIPE_FIELDS},
-    )
+def _follow(decision: Decision, recipes: Iterable[int], cases: Iterable[int] = ()) -> None:
+    """Bring the cases of these recipes into line with the decision, and announce it."""
+    cases_update(Touched(set(recipes), keeps_findings=True), decision=decision)
+    _log(decision, cases)
+    decision_made.send(Decision, decision=decision)
 
 
 def _remark(action: Action, case: Case, user: User, note: str) -> Decision:
@@ -221,7 +291,7 @@ def _log(decision: Decision, cases: Iterable[int]) -> None:
 
 
 def _recipes_by(exemption: Decision) -> list[int]:
-    if not exemption.author:
+    if exemption.action != Action.EXEMPT:
         return []
     recipes = Recipe.objects.filter(source=exemption.source, author=exemption.author)
     return list(recipes.values_list("pk", flat=True))

@@ -1,31 +1,34 @@
 """Keeping the stored links and flags true, as runs are published and recipes change."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import compress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from django.db.models import Q, QuerySet
 
-from recipes_site.db import insert_rows
+from food_db.concepts import Concept
+from recipes_site.db import Row, insert_rows
 from recipes_site.detection import findings as detected
+from recipes_site.detection.findings import CAMPAIGNS, Kind
 from recipes_site.detection.flags.flagging import flag_posts
+from recipes_site.detection.flags.thin import Thin
 from recipes_site.detection.options import Options
 from recipes_site.detection.pipeline import verify
-from recipes_site.moderation.cases.loading import Scope, stored_flags, stored_links, within
-from recipes_site.moderation.cases.shortcuts import shortcut_join
+from recipes_site.moderation.cases.loading import FLAG_FIELDS, flags_in, stored_flags
+from recipes_site.moderation.cases.parts import Touched
 from recipes_site.moderation.cases.updating import cases_update, cases_update_all
 from recipes_site.moderation.comparing.evidence import prepare
-from recipes_site.moderation.lookups import among, families
+from recipes_site.moderation.lookups import among, neighbours
 from recipes_site.moderation.models import Flag, Pair
-from recipes_site.moderation.planning.graph import Link, LinkGraph
-from recipes_site.moderation.planning.plan import Flags
+from recipes_site.moderation.planning.graph import Flags, Link, LinkGraph, flags_without
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import recipes_lock
 from recipes_site.runs.models import Run
 from recipes_site.runs.results import run_findings
 from recipes_site.runs.selectors import current_options, run_up_to_date
 
-_STORED_LINK = np.dtype(list(zip(Link._fields, ("i8", "i8", "f8", "?"), strict=True)))
+_STORED_LINK = np.dtype(list(zip(Link._fields, ("i8", "i8", "f8", "?", "u1"), strict=True)))
 
 
 class SiteFindings(NamedTuple):
@@ -40,10 +43,10 @@ def findings_with_run(run: Run) -> SiteFindings:
     recipes edited since are verified again, and those to deleted ones are bridged.
     """
     found, fresh = run_findings(run), run_up_to_date(run)
-    links, pks = found.links, found.pks
+    links, pks, stale = found.links, found.pks, set(found.pks[~fresh].tolist())
     ends = pks[links["first"]].tolist(), pks[links["second"]].tolist()
-    graph = LinkGraph(zip(*ends, links["score"].tolist(), links["is_copy"].tolist(), strict=True))
-    _verify_again(graph, set(pks[~fresh].tolist()), run.options)
+    graph = LinkGraph(zip(*ends, *(links[name].tolist() for name in Link._fields[2:]), strict=True))
+    _verify_again(graph, stale, run.options)
 
     covered = pks[fresh]
     stored = np.fromiter(Pair.objects.values_list(*Link._fields).iterator(), _STORED_LINK)
@@ -51,15 +54,25 @@ def findings_with_run(run: Run) -> SiteFindings:
     for link in stored[~is_replaced].tolist():
         graph.add(*link)
 
-    flagged = stored_flags(None)
-    stays = ~np.isin([pk for pk, _ in flagged], covered)
-    flags = dict(compress(flagged.items(), stays))
-    flags |= {(int(pks[f.row]), f.kind): f.reason for f in found.flags if fresh[f.row]}
-    return SiteFindings(graph, flags)
+    flags = stored_flags(None)
+    stays = ~np.isin([pk for pk, _ in flags], covered)
+    # A run over some recipes sees too little to find a campaign.
+    stays |= np.array([kind in CAMPAIGNS and not run.is_whole for _, kind in flags], np.bool_)
+    renumbered = (
+        flag._replace(
+            row=int(pks[flag.row]),
+            original=None if flag.original is None else int(pks[flag.original]),
+        )
+        for flag in found.flags
+    )
+    new = flags_without(_keyed(renumbered), stale)
+    return SiteFindings(graph, dict(compress(flags.items(), stays)) | new)
 
 
 def findings_publish(*, run: Run) -> None:
-    _store(findings_with_run(run), None)
+    graph, flags = findings_with_run(run)
+    _replace(Pair.objects.all(), Link._fields, graph)
+    _replace(Flag.objects.all(), FLAG_FIELDS, flags.values())
     cases_update_all()
 
 
@@ -68,103 +81,126 @@ def findings_add(
     read: Mapping[int, str],
     links: Iterable[Link] = (),
     flags: Iterable[detected.Flag] = (),
+    thin: Mapping[int, Thin] | None = None,
+    equipment: Mapping[int, Sequence[Concept]] | None = None,
 ) -> None:
     """Add findings about a few recipes to the stored cases, without a run.
 
     Recipes are known by primary key. `read` holds the content hash that each of them, at either
     end of a link, had when it was judged: a finding about one that has changed since is dropped.
+    `thin` and `equipment` are short ways to give such flags.
     """
+    flags = [
+        *flags,
+        *(detected.Flag(pk, Kind.THIN, Thin(why).name) for pk, why in (thin or {}).items() if why),
+        *(
+            detected.Flag(pk, Kind.EQUIPMENT, "\n".join(concept.key for concept in needed))
+            for pk, needed in (equipment or {}).items()
+            if needed
+        ),
+    ]
     with recipes_lock():
-        hashes = Recipe.objects.filter(pk__in=among(read)).values_list("pk", "content_hash")
-        fresh = {pk for pk, content_hash in hashes if read[pk] == content_hash}
-        rows = [
-            Flag(recipe_id=f.row, kind=f.kind, reason=f.reason) for f in flags if f.row in fresh
-        ]
-        Flag.objects.bulk_create(
-            rows, update_conflicts=True, unique_fields=["recipe", "kind"], update_fields=["reason"]
+        named = among({*read, *(flag.original for flag in flags if flag.original)})
+        hashes = dict(Recipe.objects.filter(pk__in=named).values_list("pk", "content_hash"))
+        fresh = {pk for pk in hashes if read.get(pk) == hashes[pk]}
+        # An original that was not read need only exist.
+        valid = fresh | (hashes.keys() - read.keys()) | {None}
+        new = _keyed(flag for flag in flags if flag.row in fresh and flag.original in valid)
+        rows = Flag.objects.filter(recipe__in=among(pk for pk, _ in new))
+        reflagged = _replace(rows, FLAG_FIELDS, (flags_in(rows) | new).values())
+
+        added = LinkGraph(link for link in links if link.first in fresh and link.second in fresh)
+        pairs = _pairs_among(added.recipes())
+        relinked = _replace(
+            pairs, Link._fields, LinkGraph([*pairs.values_list(*Link._fields), *added])
         )
-        graph = LinkGraph(link for link in links if link.first in fresh and link.second in fresh)
-        if outdated := _links_add(graph) | {flag.recipe_id for flag in rows}:
-            cases_update(outdated)
-
-
-def _links_add(graph: LinkGraph) -> set[int]:
-    """Returns the recipes whose cases are still to be updated."""
-    recipes, outdated = among(graph.recipes()), set[int]()
-    pairs = Pair.objects.filter(first__in=recipes, second__in=recipes)
-    stored = {(row[1], row[2]): row for row in pairs.values_list("pk", *Link._fields)}
-    news = [link for link in graph if stored.get(link[:2], ())[1:] != link]
-    replaced = [stored[link[:2]][0] for link in news if link[:2] in stored]
-    Pair.objects.filter(pk__in=among(replaced)).delete()
-    for group in map(set, LinkGraph(news).groups(copies_only=False)):
-        links = [link for link in news if link.first in group]
-        if any(link[:2] in stored for link in links) or not shortcut_join(links):
-            outdated |= group
-        insert_rows(Pair, Link._fields, links)
-    return outdated
+        if any((*reflagged, *relinked)):
+            changed = {row[0] for row in reflagged.added}
+            cases_update(Touched(changed, _ends(relinked.removed), _ends(relinked.added)))
 
 
 def findings_revise(*, pks: Set[int], edited: Set[int]) -> None:
     """These recipes were saved. What was found of the `edited` ones is judged again."""
-    scope = families(pks)
+    near, changed = neighbours(pks), set(pks)
     if edited:
-        options = current_options()
-        graph, flags = stored_links(scope), stored_flags(scope)
+        pairs, rows, options = _pairs_among(pks | near), _flags_about(edited), current_options()
+        graph, flags = LinkGraph(pairs.values_list(*Link._fields)), flags_in(rows)
         _verify_again(graph, edited, options)
-        _flag_again(flags, edited, options)
-        _store(SiteFindings(graph, flags), scope)
-    cases_update(scope)
+        _replace(pairs, Link._fields, graph)
+        _replace(rows, FLAG_FIELDS, _flag_again(flags, edited, options).values())
+        changed |= {pk for pk, _ in flags}
+    cases_update(Touched(changed, near))
 
 
 def findings_forget(*, pks: Set[int]) -> None:
     """These recipes are about to be deleted."""
-    scope = families(pks)
-    graph = stored_links(scope)
+    near = neighbours(pks)
+    pairs, rows = _pairs_among(pks | near), _flags_about(pks)
+    graph, flags = LinkGraph(pairs.values_list(*Link._fields)), flags_in(rows)
     graph.cut_out(pks)
-    flags = {key: reason for key, reason in stored_flags(scope).items() if key[0] not in pks}
-    _store(SiteFindings(graph, flags), scope)
-    cases_update(scope, deleted=pks)
+    _replace(pairs, Link._fields, graph)
+    _replace(rows, FLAG_FIELDS, flags_without(flags, pks).values())
+    cases_update(Touched(pks | {pk for pk, _ in flags}, near, deleted=pks))
 
 
 def _verify_again(graph: LinkGraph, doubtful: Set[int], options: Options) -> None:
-    ends = [link[:2] for link in graph if link.first in doubtful or link.second in doubtful]
-    if not ends:
+    """A link that still holds keeps its suspicion, until a check weighs it in context."""
+    old = {link[:2]: link.suspicion for link in graph if not doubtful.isdisjoint(link[:2])}
+    if not old:
         return
     graph.cut_out(doubtful)
-    prepared = prepare(Recipe.objects.filter(pk__in=among({pk for pair in ends for pk in pair})))
-    pairs = prepared.pairs((a, b) for a, b in ends if a in prepared.rows and b in prepared.rows)
+    prepared = prepare(Recipe.objects.filter(pk__in=among({pk for pair in old for pk in pair})))
+    pairs = prepared.pairs((a, b) for a, b in old if a in prepared.rows and b in prepared.rows)
     for a, b, score, is_copy, _ in verify(
         prepared.profiles, prepared.posts, pairs, options
     ).tolist():
-        graph.add(prepared.recipes[a].pk, prepared.recipes[b].pk, score, is_copy)
+        ends = prepared.recipes[a].pk, prepared.recipes[b].pk
+        graph.add(*ends, score, is_copy, old[ends])
 
 
-def _flag_again(flags: dict[tuple[int, str], str], edited: Set[int], options: Options) -> None:
-    doubtful = [key for key in flags if key[0] in edited]
-    if not doubtful:
-        return
-    prepared = prepare(Recipe.objects.filter(pk__in=among(pk for pk, _ in doubtful)))
-    for key in doubtful:
-        del flags[key]
-    for flag in flag_posts(
-        prepared.analysis, prepared.profiles.portions, prepared.dictionary, options
-    ):
-        if (key := (prepared.recipes[flag.row].pk, flag.kind)) in doubtful:
-            flags[key] = flag.reason
+def _flag_again(flags: Flags, edited: Set[int], options: Options) -> Flags:
+    """An edited recipe keeps the flags that it still earns alone. A check finds the others."""
+    kept = flags_without(flags, edited)
+    if doubtful := {pk for pk, _ in flags} & edited:
+        prepared = prepare(Recipe.objects.filter(pk__in=among(doubtful)))
+        found = flag_posts(
+            prepared.analysis, prepared.profiles.portions, prepared.dictionary, options
+        )
+        again = _keyed(flag._replace(row=prepared.recipes[flag.row].pk) for flag in found)
+        kept |= {key: again[key] for key in again.keys() & flags.keys()}
+    return kept
 
 
-def _store(findings: SiteFindings, scope: Scope) -> None:
-    """Make the stored findings of `scope` these, writing only what differs."""
-    flags = {(*key, reason) for key, reason in findings.flags.items()}
-    for model, columns, rows in (
-        (Pair, Link._fields, set(findings.graph)),
-        (Flag, ("recipe", "kind", "reason"), flags),
-    ):
-        table, outdated = model._default_manager.all(), []
-        for row in within(table, columns[0], scope).values_list("pk", *columns).iterator():
-            if row[1:] in rows:
-                rows.remove(row[1:])
-            else:
-                outdated.append(row[0])
-        table.filter(pk__in=among(outdated)).delete()
-        insert_rows(model, columns, sorted(rows))
+def _keyed(flags: Iterable[detected.Flag]) -> dict[tuple[int, str], detected.Flag]:
+    return {(flag.row, flag.kind): flag for flag in flags}
+
+
+def _pairs_among(pks: Set[int]) -> QuerySet[Pair]:
+    return Pair.objects.filter(first__in=among(pks), second__in=among(pks))
+
+
+def _flags_about(pks: Set[int]) -> QuerySet[Flag]:
+    return Flag.objects.filter(Q(recipe__in=among(pks)) | Q(original__in=among(pks)))
+
+
+def _ends(links: Iterable[Row]) -> set[int]:
+    return {pk for link in links for pk in link[:2]}
+
+
+class _Replaced(NamedTuple):
+    removed: list[Row]
+    added: list[Row]
+
+
+def _replace(stored: QuerySet[Any], columns: Sequence[str], rows: Iterable[Row]) -> _Replaced:
+    """Put `rows` in the place of those `stored`, writing only what differs."""
+    new, outdated = set(rows), {}
+    for row in stored.values_list("pk", *columns).iterator():
+        if row[1:] in new:
+            new.remove(row[1:])
+        else:
+            outdated[row[0]] = row[1:]
+    if outdated:
+        stored.model.objects.filter(pk__in=among(outdated)).delete()
+    insert_rows(stored.model, columns, added := sorted(new))
+    return _Replaced(list(outdated.values()), added)

@@ -10,11 +10,13 @@ from recipes_site.moderation.models import Fold, Stamp
 
 
 def folds_among(pks: Iterable[int]) -> dict[int, int]:
-    """Recipes with the same value fold together. One that folds with nothing is absent.
+    """Recipes with the same value fold together. One that is absent folds with nothing.
 
-    Only verified copies fold: never a tweak, a dismissed pair or an unfolded recipe.
+    Only verified copies fold: never a tweak, or a recipe that was dismissed or unfolded.
     """
-    return dict(Fold.objects.filter(recipe__in=among(pks)).values_list("recipe", "group"))
+    return dict(
+        Fold.objects.filter(recipe__in=among(pks), apart=False).values_list("recipe", "group")
+    )
 
 
 def folding_stamp() -> int:
@@ -24,6 +26,6 @@ def folding_stamp() -> int:
 
 def folds_in_search() -> QuerySet[Fold, Any]:
     """Each fold that has two visible recipes or more: `group`, `size`, and its `first` recipe."""
-    groups = Fold.objects.filter(recipe__hidden=False).values("group")
+    groups = Fold.objects.filter(recipe__hidden=False, apart=False).values("group")
     sized = groups.annotate(size=Count("pk"), first=Min("pk")).filter(size__gt=1)
     return sized.order_by("-size", "group")

@@ -8,10 +8,11 @@ from django.db.models import Model, QuerySet
 from django.db.models.expressions import RawSQL
 
 from recipes_site.db import any_of
-from recipes_site.moderation.models import Flag, Member, Pair, Ruling
+from recipes_site.moderation.models import Flag, Member, Pair, Referral, Ruling
 
 _MENTIONS: list[tuple[type[Model], str]] = [
-    *((model, "recipe") for model in (Member, Flag, Ruling)),
+    *((model, field) for model in (Member, Flag, Ruling) for field in ("recipe", "original")),
+    (Referral, "recipe"),
     *((Pair, end) for end in ("first", "second")),
 ]
 
@@ -46,27 +47,8 @@ def known_among(pks: Set[int]) -> set[int]:
     return set(first.union(*others))
 
 
-def families(pks: Iterable[int]) -> set[int]:
-    """The recipes, and all that links or cases tie to them, however indirectly."""
-    found, new = set[int](), set(pks)
-    while new:
-        found |= _linked(new)
-        cases = Member.objects.filter(recipe__in=among(found)).values("case")
-        new = set(Member.objects.filter(case__in=cases).values_list("recipe", flat=True)) - found
-    return found
-
-
-def _linked(pks: Iterable[int]) -> set[int]:
-    seeds = among(pks)
-    sql = f"""
-        WITH RECURSIVE linked(pk) AS (
-            {seeds.sql}
-            UNION
-            SELECT first_id + second_id - pk FROM linked
-            JOIN {Pair._meta.db_table} ON first_id = pk OR second_id = pk
-        )
-        SELECT pk FROM linked
-    """
-    with connection.cursor() as cursor:
-        cursor.execute(sql, seeds.params)
-        return {pk for (pk,) in cursor.fetchall()}
+def neighbours(pks: Iterable[int]) -> set[int]:
+    """The recipes that a link joins to any of these."""
+    keys = among(pks)
+    earlier = Pair.objects.filter(second__in=keys).values_list("first", flat=True)
+    return set(earlier.union(Pair.objects.filter(first__in=keys).values_list("second")))

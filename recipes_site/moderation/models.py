@@ -1,5 +1,5 @@
-"""Three layers: findings (Pair, Flag), decisions (Decision, Ruling), and what follows from the
-two (Case, Member, Fold), which only `updating` and `shortcuts` write.
+"""Three layers: findings (Pair, Flag), what people said (Referral, Decision, Ruling), and what
+follows from the two (Case, Member, Fold), which only `cases.updating` writes.
 
 Recipes and members are deleted in bulk by this app's own code, so their keys do not cascade.
 """
@@ -9,12 +9,14 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from recipes_site.detection.findings import Suspicion
 from recipes_site.moderation.choices import (
     SINGLE_KINDS,
     Action,
     CaseKind,
     CaseStatus,
     Cause,
+    Ground,
     Role,
     State,
 )
@@ -28,6 +30,7 @@ class Pair(models.Model):
     second = models.ForeignKey(Recipe, models.DO_NOTHING, related_name="+")
     score = models.FloatField()
     is_copy = models.BooleanField()
+    suspicion = models.PositiveSmallIntegerField(db_default=Suspicion.ALIKE.value)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["first", "second"], name="pair_ends")]
@@ -37,15 +40,32 @@ class Pair(models.Model):
 
 
 class Flag(models.Model):
-    """A recipe that is thin, or needs equipment that the site does not accept."""
+    """A `detection.findings.Flag` on a stored recipe."""
 
     recipe = models.ForeignKey(Recipe, models.DO_NOTHING, related_name="+", db_index=False)
     kind = models.CharField(max_length=16, choices=CaseKind.choices)
-    # The name of a Thin, or the keys of the equipment, one a line.
     reason = models.TextField()
+    original = models.ForeignKey(Recipe, models.DO_NOTHING, null=True, related_name="+")
+    score = models.FloatField(db_default=1.0)
+    is_copy = models.BooleanField(db_default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["recipe", "kind"], name="flag_kind")]
+
+    def __str__(self) -> str:
+        return f"Recipe {self.recipe_id}: {self.kind}"
+
+
+class Referral(models.Model):
+    """A person asks for a look at a recipe. The first later verdict on the recipe answers it."""
+
+    recipe = models.ForeignKey(Recipe, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=16, choices=CaseKind.choices)
+    content_hash = models.CharField(max_length=32)
+    original = models.ForeignKey(Recipe, models.SET_NULL, null=True, related_name="+")
+    after = models.BigIntegerField()  # the key of the last decision before it
+    # The decision to watch its author. Undoing that withdraws it.
+    watch = models.ForeignKey("Decision", models.CASCADE, null=True, related_name="referrals")
 
     def __str__(self) -> str:
         return f"Recipe {self.recipe_id}: {self.kind}"
@@ -61,7 +81,7 @@ class Case(models.Model):
     version = models.PositiveIntegerField()
     priority = models.FloatField()
     score = models.FloatField(null=True)
-    size = models.PositiveIntegerField()  # members, a duplicate case's keeper not counted
+    size = models.PositiveIntegerField()  # members, without one in the state KEEPER
     pending = models.PositiveIntegerField()
     tweaks = models.PositiveIntegerField()  # among the pending members; with none, among all
     original_known = models.BooleanField()
@@ -98,6 +118,10 @@ class Case(models.Model):
         return self.status == CaseStatus.OPEN
 
 
+# Members that agree in these count alike towards their case's totals.
+TALLIED = ("state", "relation", "kind", "proposed", "is_later", "referral", "is_past")
+
+
 class MemberQuerySet(models.QuerySet["Member"]):
     def in_order(self) -> "MemberQuerySet":
         """By state, then copies before tweaks, then the surest first."""
@@ -117,16 +141,21 @@ class Member(models.Model):
     score = models.FloatField(null=True)
     # Whether it may be hidden in bulk, unseen.
     clear_cut = models.BooleanField()
+    # The rest are as in Membership.
+    proposed = models.BooleanField(db_default=False)
+    is_later = models.BooleanField(db_default=False)
+    referral = models.CharField(max_length=16, choices=CaseKind.choices, blank=True, db_default="")
+    suspicion = models.PositiveSmallIntegerField(db_default=0)
+    original = models.ForeignKey(Recipe, models.DO_NOTHING, null=True, related_name="+")
+    is_past = models.BooleanField(db_default=False)
 
     objects = MemberQuerySet.as_manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["recipe", "case"], name="member_seat")]
+        constraints = [models.UniqueConstraint(fields=["recipe", "case"], name="member_once")]
         indexes = [
             # A case's members are counted and put in order from this alone.
-            models.Index(
-                fields=["case", "state", "relation", "kind", "score", "recipe"], name="member_tally"
-            )
+            models.Index(fields=["case", *TALLIED, "score", "recipe"], name="member_tally")
         ]
 
     def __str__(self) -> str:
@@ -138,6 +167,7 @@ class Fold(models.Model):
 
     recipe = models.OneToOneField(Recipe, models.DO_NOTHING, primary_key=True, related_name="fold")
     group = models.BigIntegerField(db_index=True)
+    apart = models.BooleanField(db_default=False)  # unfolded, or marked as not spam
 
     def __str__(self) -> str:
         return f"Recipe {self.pk} in fold {self.group}"
@@ -173,7 +203,9 @@ class Decision(models.Model):
     case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="decisions")
     bulk = models.BooleanField(default=False)
     recipes = models.PositiveIntegerField(default=0)  # how many it is about
-    # Whom it exempts.
+    # The newest recipe at the time of a verdict. Those above it arrived afterwards.
+    last_recipe = models.BigIntegerField(default=0)
+    # The author that it is about, if any.
     source = models.TextField(blank=True)
     author = models.TextField(blank=True)
     undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undoing")
@@ -209,6 +241,12 @@ class Ruling(models.Model):
     kind = models.CharField(max_length=16, choices=CaseKind.choices, blank=True)
     relation = models.CharField(max_length=8, blank=True)
     score = models.FloatField(null=True)
+    reason = models.TextField(blank=True, db_default="")  # the case's
+    # Why it was hidden, and in favour of which recipe.
+    ground = models.CharField(max_length=16, choices=Ground.choices, blank=True, db_default="")
+    original = models.ForeignKey(Recipe, models.DO_NOTHING, null=True, related_name="+")
+    # While the recipe is deleted: tells its author from another who takes the id.
+    author_digest = models.CharField(max_length=64, blank=True, db_default="")
 
     def __str__(self) -> str:
         return f"{self.site_id}: {self.role}"

@@ -7,6 +7,7 @@ from enum import StrEnum
 from operator import attrgetter
 from typing import NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 from rapidfuzz import fuzz
 
@@ -42,6 +43,11 @@ def content_hash(record: Record) -> str:
     text = "\0".join([record.title, "".join(record.ingredients), "".join(record.directions)])
     folded = unicodedata.normalize("NFKD", text).casefold().encode().translate(None, b" \t\r\n")
     return hashlib.sha256(folded).hexdigest()[:32]
+
+
+def author_digest(source: str, author: str) -> str:
+    """What is remembered of the author of a deleted recipe."""
+    return hashlib.sha256(msgspec.json.encode([source, author])).hexdigest()
 
 
 def revised(record: Record, stored: Stored | None) -> Record:

@@ -69,7 +69,10 @@ def assert_up_to_date():
 
     before = snapshot()
     cases_update_all()
-    assert snapshot() == before
+    for table, earlier in zip(snapshot(), before, strict=True):
+        assert [row for row in table if row not in earlier] == [
+            r for r in earlier if r not in table
+        ]
 
 
 def decide(action, case, user, **options):

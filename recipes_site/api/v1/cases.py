@@ -135,7 +135,10 @@ def list_members(request: HttpRequest, id: Number, paging: Query[Paging]) -> dic
 
     def describe(members: list[models.Member]) -> Iterator[dict[str, Any]]:
         keeper = None if case.is_single else case.keeper
-        evidence = iter(evidence_for([(keeper, each.recipe) for each in members] if keeper else []))
+        pairs = [
+            (each.original or keeper, each.recipe) for each in members if keeper and each.relation
+        ]
+        evidence = iter(evidence_for(pairs))
         for member in members:
             yield {
                 "recipe": member.recipe,
@@ -143,10 +146,12 @@ def list_members(request: HttpRequest, id: Number, paging: Query[Paging]) -> dic
                 "relation": member.relation or None,
                 "score": member.score and round(member.score, 3),
                 "clear_cut": member.clear_cut,
-                "evidence": keeper and evidence_fields(next(evidence), request.LANGUAGE_CODE),
+                "evidence": evidence_fields(next(evidence), request.LANGUAGE_CODE)
+                if keeper and member.relation
+                else None,
             }
 
-    members = case.members.exclude(state=State.KEEPER).select_related("recipe")
+    members = case.members.exclude(state=State.KEEPER).select_related("recipe", "original")
     return page_by_key(members, paging, describe, key="recipe_id")
 
 

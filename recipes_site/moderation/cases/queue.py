@@ -7,8 +7,9 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from recipes_site.accounts.models import User
-from recipes_site.moderation.choices import Action, CaseStatus, State
+from recipes_site.moderation.choices import REFERRAL_KINDS, Action, CaseStatus, State
 from recipes_site.moderation.models import Case, Claim, Decision, Member
+from recipes_site.moderation.referrals import appeals_against, has_colleague
 from recipes_site.recipes.services import recipes_lock
 
 CLAIM_TIME = timedelta(minutes=10)
@@ -40,13 +41,16 @@ def cases_matching(wanted: CaseFilter) -> QuerySet[Case]:
     """The surest first, and among those the largest."""
     conditions = {
         "status": wanted.status,
-        "kind": wanted.kind,
+        "kind": "" if wanted.kind in REFERRAL_KINDS else wanted.kind,
         "dish__in": wanted.dishes,
         "language": wanted.language,
         "posted_at__gte": wanted.since and _local(wanted.since, time.min),
         "posted_at__lte": wanted.until and _local(wanted.until, time.max),
     }
     cases = Case.objects.filter(**{name: value for name, value in conditions.items() if value})
+    if wanted.kind in REFERRAL_KINDS:
+        joined = Member.objects.filter(state=State.PENDING, referral=wanted.kind).values("case")
+        cases = cases.filter(Q(kind=wanted.kind) | Q(pk__in=joined))
     if named := wanted.of_members():
         members = Member.objects.filter(named).exclude(state=State.LEFT)
         cases = cases.filter(pk__in=members.values("case"))
@@ -62,7 +66,10 @@ def claims_of_others(user: User) -> QuerySet[Claim]:
 
 
 def case_take_next(*, user: User, wanted: CaseFilter) -> Case | None:
-    """Hand over the first open case that no one else has, and that `user` has not just skipped."""
+    """Hand over the first open case that no one else has, and that `user` has not just skipped.
+
+    An appeal goes to another moderator than the one who hid the recipe, if there is one.
+    """
     skips = Decision.objects.filter(
         action=Action.SKIP, user=user, at__gt=timezone.now() - SKIP_TIME, undone=False
     )
@@ -72,6 +79,8 @@ def case_take_next(*, user: User, wanted: CaseFilter) -> Case | None:
         .exclude(pk__in=claims_of_others(user).values("case"))
         .exclude(pk__in=skips.values("case"))
     )
+    if (appealed := appeals_against(user)).exists() and has_colleague(user):
+        free = free.exclude(pk__in=appealed.values("case"))
     with recipes_lock():
         _hold(user, case := free.first())
     return case

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from recipes_site.moderation.cases.loading import replan
-from recipes_site.moderation.choices import CaseStatus
+from recipes_site.moderation.cases.loading import replan, stored_cases
+from recipes_site.moderation.choices import CaseStatus, State
 from recipes_site.moderation.findings import findings_with_run
-from recipes_site.moderation.planning.updates import CaseUpdate, find_updates, status_of
+from recipes_site.moderation.planning.updates import CaseUpdate
 from recipes_site.runs.models import Run
 
 
@@ -19,12 +19,17 @@ class Preview(NamedTuple):
 
 def run_preview(run: Run) -> Preview:
     """Plan as publishing would, with the decisions that stand now, and write nothing."""
-    replanned = replan(*findings_with_run(run), None)
-    updates = find_updates(replanned.stored, replanned.plan.cases, replanned.rulings, set())
+    (graph, flags), stored = findings_with_run(run), stored_cases(None)
+    scope = graph.recipes() | {
+        pk for flag in flags.values() for pk in (flag.row, flag.original) if pk
+    }
+    scope |= {member.recipe for case in stored.values() for member in case.members}
     preview = Preview([], [], [])
-    for each in sorted(updates, key=lambda each: -each.new.priority):
-        was_open = status_of(each.old_members) == CaseStatus.OPEN
-        if was_open != (each.status == CaseStatus.OPEN):
+    for each in sorted(
+        replan(graph, flags, stored, scope).updates, key=lambda u: -u.totals.priority
+    ):
+        was_open = bool(each.old and any(m.state == State.PENDING for m in each.old.members))
+        if was_open != (each.totals.status == CaseStatus.OPEN):
             (preview.gone if was_open else preview.new).append(each)
         elif was_open and each.cause:
             preview.changed.append(each)

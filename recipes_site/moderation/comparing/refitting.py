@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
@@ -13,7 +13,7 @@ from recipes_site.detection.verifying.comparison import compare
 from recipes_site.detection.verifying.evaluation import score
 from recipes_site.detection.verifying.fitting import Examples, fit_folds, fit_verifier
 from recipes_site.detection.verifying.verifier import Verifier, shipped_verifier
-from recipes_site.moderation.choices import SINGLE_KINDS, VERDICTS, Role
+from recipes_site.moderation.choices import DUPLICATE_GROUNDS, DUPLICATE_KINDS, CaseKind, Role
 from recipes_site.moderation.comparing.evidence import prepare
 from recipes_site.moderation.decisions import RefusedError
 from recipes_site.moderation.lookups import among
@@ -59,20 +59,23 @@ def _examples() -> tuple[Examples, NDArray[np.int64]]:
     """The newest verdicts on pairs that a moderator looked at and that are unedited since."""
     looked_at: QuerySet[Ruling] = Ruling.objects.filter(
         decision__undone=False, decision__bulk=False, content_hash=F("recipe__content_hash")
-    ).exclude(kind__in=SINGLE_KINDS)
-    # Only a keeper has no kind.
+    )
+    # Only a keeper or an original has no kind.
     witnesses = looked_at.filter(role=Role.WITNESS, kind="")
     keepers = dict(witnesses.values_list("decision", "recipe"))
     # Of a large case, the members that were on its first page.
-    verdicts = looked_at.filter(role__in=VERDICTS).order_by("-decision", "pk")
+    # A recipe that was hidden as a copy counts whether or not it had been found.
+    cleared = Q(role=Role.CLEARED, kind__in=DUPLICATE_KINDS)
+    copied = Q(ground__in=DUPLICATE_GROUNDS, original__isnull=False) & ~Q(kind=CaseKind.SERIAL)
+    verdicts = looked_at.filter(cleared | copied).order_by("-decision", "pk")
     chosen: dict[tuple[int, int], tuple[int, bool, bool]] = {}
     taken = Counter[int]()
     for decision, case, recipe, role, relation in verdicts.values_list(
         "decision", "case", "recipe", "role", "relation"
     ):
-        pair = keepers.get(decision, recipe), recipe
+        pair, case = (keepers.get(decision, recipe), recipe), case or -decision
         if pair[0] != recipe and pair not in chosen and taken[case] < _MOST_PAIRS_OF_A_CASE:
-            chosen[pair] = case, role == Role.HIDDEN, relation == Relation.COPY
+            chosen[pair] = case, role == Role.HIDDEN, relation != Relation.TWEAK
             taken[case] += 1
             if len(chosen) == _MOST_PAIRS:
                 break

@@ -6,16 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
 from typing import Any, cast
 
-from django.db.models import QuerySet
+import numpy as np
+from django.db.models import Count, Q, QuerySet
 
 from recipes_site.db import batched
-from recipes_site.detection.cases import building as detected
 from recipes_site.detection.cases.output import case_line, member_pairs
-from recipes_site.detection.findings import Relation
-from recipes_site.moderation.choices import CaseKind, CaseStatus, Role, State
+from recipes_site.detection.findings import CAMPAIGNS
+from recipes_site.detection.posts import post_of, posts_of
+from recipes_site.moderation.choices import UNDECIDED, CaseStatus, Role
 from recipes_site.moderation.comparing.evidence import evidence_for
 from recipes_site.moderation.lookups import among
 from recipes_site.moderation.models import Case, Decision, Member, Ruling
+from recipes_site.moderation.planning.plan import Membership, Planned
+from recipes_site.moderation.planning.totals import as_detected
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe
 from recipes_site.spreadsheets import BYTE_ORDER_MARK, inert_cell
@@ -24,62 +27,48 @@ Line = dict[str, Any]
 
 _AT_ONCE = 2000
 _CASE_COLUMNS = ("keeper", "kind", "original_known", "reason")
-_MEMBER_COLUMNS = ("source", "id", "relation", "score", "summary")
+_MEMBER_COLUMNS = ("source", "id", "relation", "score", "summary", "proposed", "original")
 _DECISION_COLUMNS = ("decision", "at", "user", "action", "bulk", "note", "undoes", "undone")
 _RULING_COLUMNS = ("case", "author", "source", "id", "kind", "score")
 
 
 def open_case_lines() -> Iterator[Line]:
-    """As `scan` writes them, with the members that await a decision."""
-    kinds = {kind: place for place, kind in enumerate(CaseKind.values)}
-    cases = sorted(
-        Case.objects.filter(status=CaseStatus.OPEN),
-        key=lambda case: (
-            -case.priority,
-            *((0, kinds[case.kind]) if case.is_single else (-case.pending, 0)),
-            case.keeper_id,
-        ),
-    )
-    for batch in batched(cases, _AT_ONCE):
+    """The open cases and the lookalikes as `scan` writes them, with their undecided members."""
+    undecided = Q(members__state__in=UNDECIDED) & ~Q(members__relation="")
+    cases = Case.objects.filter(status__in=(CaseStatus.OPEN, CaseStatus.LOOKALIKE))
+    ordered = cases.annotate(listed=Count("members", filter=undecided))
+    for batch in batched(ordered.order_by("-priority", "-listed", "keeper", "kind"), _AT_ONCE):
         yield from _case_lines(batch)
 
 
-def _case_lines(cases: list[Case]) -> Iterator[Line]:
-    listed = Member.objects.filter(
-        case__in=among(case.pk for case in cases), state__in=(State.KEEPER, State.PENDING)
-    )
-    recipes: list[Recipe] = []
-    by_case: dict[int, list[tuple[int, Member]]] = defaultdict(list)
-    for row, each in enumerate(listed.select_related("recipe").in_order()):
-        recipes.append(each.recipe)
-        by_case[each.case_id].append((row, each))
+def _case_lines(cases: Sequence[Case]) -> Iterator[Line]:
+    members = Member.objects.filter(case__in=among(case.pk for case in cases), state__in=UNDECIDED)
+    listed = defaultdict(list)
+    for case, *row in members.order_by("relation", "-score", "recipe").values_list(
+        "case", *Membership._fields
+    ):
+        listed[case].append(Membership(*row))
+    named = {pk for each in listed.values() for m in each for pk in (m.recipe, m.original) if pk}
+    recipes = Recipe.objects.in_bulk(named | {case.keeper_id for case in cases})
 
-    found = {}
+    found = []
     # A case that was decided while the export ran has no one left to list.
-    for case in (case for case in cases if len(by_case[case.pk]) > (not case.is_single)):
-        (keeper, _), *others = by_case[case.pk]
-        members = tuple(
-            detected.Member(row, m.score or 0, Relation(m.relation), detected.Kind(m.kind))
-            for row, m in others
-        )
-        # Detection has no kind for a hidden recipe that was edited, and only passes it on.
-        kind = cast(detected.Kind, case.kind)
-        found[case] = detected.Case(
-            keeper,
-            kind,
-            members,
-            case.original_known,
-            tuple(row for row, _ in others) or (keeper,),
-            case.reason,
-        )
-    pairs = [(recipes[a], recipes[b]) for a, b in member_pairs(list(found.values()))]
-    ids, evidence = [recipe.site_id for recipe in recipes], iter(evidence_for(pairs))
-    dictionary = site_dictionary()
-    for case, rows in found.items():
-        line = case_line(rows, ids, evidence, dictionary)
-        for part, (row, _) in zip([line, *line["members"]], by_case[case.pk], strict=True):
-            if recipes[row].source != DEFAULT_SOURCE:
-                part["source"] = recipes[row].source
+    for case in (case for case in cases if listed[case.pk] and case.keeper_id in recipes):
+        shown = listed[case.pk]
+        if case.kind in CAMPAIGNS:
+            shown.sort()
+            posts = posts_of(post_of(recipes[member.recipe]) for member in shown)
+            shown = [shown[row] for row in posts.oldest_first(np.arange(len(shown)))]
+        planned = Planned(case.keeper_id, case.kind, [], case.original_known, reason=case.reason)
+        found.append(as_detected(planned, shown))
+    evidence = iter(evidence_for([(recipes[a], recipes[b]) for a, b in member_pairs(found)]))
+    ids, dictionary = {pk: recipe.site_id for pk, recipe in recipes.items()}, site_dictionary()
+    for each in found:
+        line = case_line(each, cast(Sequence[str], ids), evidence, dictionary)
+        pks = [each.keeper, *(member.row for member in each.members)]
+        for part, pk in zip([line, *line["members"]], pks, strict=True):
+            if recipes[pk].source != DEFAULT_SOURCE:
+                part["source"] = recipes[pk].source
         yield line
 
 
@@ -118,8 +107,12 @@ def decision_lines(decisions: QuerySet[Decision]) -> Iterator[Line]:
 def cases_csv(lines: Iterable[Line]) -> Iterator[str]:
     """A row for each member."""
     rows = (
-        member.get("evidence", {}) | member | {name: line.get(name) for name in _CASE_COLUMNS}
+        member.get("evidence", {})
+        | member
+        | {name: line.get(name) for name in _CASE_COLUMNS}
+        | {"proposed": member.get("id", line["keeper"]) in proposed}
         for line in lines
+        for proposed in [set(line["proposed"])]
         for member in line["members"] or [{"source": line.get("source")}]
     )
     return _csv((*_CASE_COLUMNS, *_MEMBER_COLUMNS), rows)

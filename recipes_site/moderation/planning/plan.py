@@ -1,24 +1,18 @@
 """The cases and folds that findings and decisions add up to."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple, Protocol
 
-import numpy as np
-
 from recipes_site.detection.cases import building as detected
-from recipes_site.detection.findings import LINK, Relation
-from recipes_site.detection.posts import posts_of
-from recipes_site.moderation.choices import CaseKind, State
-from recipes_site.moderation.planning.graph import LinkGraph
+from recipes_site.detection.findings import Relation
+from recipes_site.moderation.choices import DUPLICATE_KINDS, SINGLE_KINDS, CaseKind, State
+from recipes_site.moderation.planning.graph import Flags, LinkGraph, flags_without
+from recipes_site.moderation.planning.grouping import follows, group_recipes
 from recipes_site.moderation.planning.rulings import Facts, Rulings
 
-# The reason for member (recipe, kind) of a case about one recipe.
-Flags = Mapping[tuple[int, str], str]
-
-_BEFORE_ANY_DATE = -1e13
-_ONE_AUTHOR = (detected.Kind.REPOST, detected.Kind.SERIES)
+_ONE_AUTHOR = (CaseKind.REPOST, CaseKind.SERIES, CaseKind.FARM)
 
 
 class Dated(Protocol):
@@ -34,167 +28,188 @@ class Membership(NamedTuple):
     recipe: int
     state: str
     content_hash: str
-    kind: str = ""
+    kind: str = ""  # none for a keeper that is not proposed
     relation: str = ""
     score: float | None = None
     clear_cut: bool = False
+    proposed: bool = False
+    is_later: bool = False  # whether it is known to follow its original, or the keeper
+    referral: str = ""  # the kind of one that awaits an answer
+    suspicion: int = 0
+    original: int | None = None  # in a serial copier's case
+    is_past: bool = False  # no finding holds it in the case any more
 
 
 @dataclass(frozen=True, slots=True)
 class Planned:
     keeper: int | None
     kind: str
-    members: list[Membership]  # in the order of `keeper_first`
-    priority: float = 0.0
+    members: list[Membership]  # with the keeper, by recipe
     original_known: bool = False
-    # Whether its family was planned in one pass, with no hidden keeper or dismissed pair to undo.
+    # Whether it is as the findings make it, with no decision having regrouped its recipes.
     is_steady: bool = False
     reason: str = ""
     # What the queue is filtered by.
     language: str = ""
     dish: str = ""
     posted_at: datetime | None = None
+    # In a part of a large case, the members left out: each kind of them, and how many.
+    rest: tuple[tuple[Membership, int], ...] = ()
+
+
+class Folded(NamedTuple):
+    """The fields of a Fold."""
+
+    group: int
+    apart: bool
 
 
 class Plan(NamedTuple):
     cases: list[Planned]
-    folds: dict[int, int]
+    folds: dict[int, Folded]
 
 
 def make_plan(graph: LinkGraph, flags: Flags, facts: Mapping[int, Facts], rulings: Rulings) -> Plan:
-    """A recipe that `facts` lacks is deleted or unpublished. `graph` is used up."""
-    graph.cut_out(graph.recipes() - facts.keys())
-    for cleared, named in rulings.dismissals():
-        graph.cut_out(cleared, among=named)
-    built, unsteady = _build(graph, facts, rulings)
-    cases = [_duplicates(case, facts, rulings, case.keeper not in unsteady) for case in built]
-    cases += _singles(flags, cases, facts, rulings)
+    """A recipe that `facts` lacks is deleted. `graph` is used up."""
+    published = {recipe for recipe in facts if facts[recipe].is_published}
+    graph.cut_out(graph.recipes() - published)
+    flagged = {pk for flag in flags.values() for pk in (flag.row, flag.original) if pk}
+    apart = rulings.unfolded | rulings.cleared
+    folds = {pk: Folded(group[0], pk in apart) for group in graph.copy_groups() for pk in group}
 
-    folds: dict[int, int] = {}
-    for copies in graph.groups(copies_only=True):
-        folded = [recipe for recipe in copies if recipe not in rulings.unfolded]
-        if len(folded := rulings.without_dismissed_pairs(folded)) > 1:
-            folds |= dict.fromkeys(folded, folded[0])
-    return Plan(cases, folds)
-
-
-def keeper_first(member: Membership) -> tuple[bool, int]:
-    return member.state != State.KEEPER, member.recipe
-
-
-def priority_of(accused: Collection[Membership]) -> float:
-    """By the members that await a decision, if any do."""
-    pending = [member for member in accused if member.state == State.PENDING]
-    members = pending or accused
-    return round(
-        max(detected.member_priority(s.score or 0, s.relation, s.kind) for s in members), 2
+    built, regrouped = group_recipes(
+        graph, flags_without(flags, flagged - published), facts, rulings
     )
-
-
-def _build(
-    graph: LinkGraph, facts: Mapping[int, Facts], rulings: Rulings
-) -> tuple[list[detected.Case], set[int]]:
-    """Cases in which no keeper is hidden, and no member was dismissed against its keeper.
-
-    A hidden recipe loses its age only when it would be a keeper, so hiding reshapes no case.
-    Also returns the recipes of the families that took more than one pass.
-    """
-    families = list(graph.groups(copies_only=False))
-    demoted, redone = set[int](), set[int]()
-    while True:
-        cases, stable = _cases_by_age(graph, facts, rulings.chosen, demoted), True
-        for case in cases:
-            recipes = {case.keeper, *(member.row for member in case.members)}
-            if facts[case.keeper].hidden and case.keeper not in demoted:
-                demoted |= {recipe for recipe in recipes if facts[recipe].hidden}
-            # A third recipe has joined a dismissed pair again.
-            elif apart := rulings.dismissed_with(case.keeper, recipes - {case.keeper}):
-                graph.cut_out(apart, among=recipes - apart)
-            else:
-                continue
-            stable = False
-            redone.add(case.keeper)
-        if stable:
-            unsteady = {pk for each in families if not redone.isdisjoint(each) for pk in each}
-            return [case for case in cases if not facts[case.keeper].hidden], unsteady
-
-
-def _cases_by_age(
-    graph: LinkGraph, facts: Mapping[int, Facts], chosen: Mapping[int, int], demoted: Set[int]
-) -> list[detected.Case]:
-    """`build_cases` in primary keys, with chosen keepers the oldest and `demoted` the newest."""
-    pks = sorted(graph.recipes(), key=lambda pk: (pk in demoted, -chosen.get(pk, 0), pk))
-    rows = {pk: row for row, pk in enumerate(pks)}
-    posts = posts_of(facts[pk][:5] for pk in pks)
-    for pk in chosen.keys() & rows:
-        posts.times[rows[pk]] = _BEFORE_ANY_DATE - chosen[pk]
-    posts.times[[rows[pk] for pk in demoted if pk in rows]] = np.inf
-    links = np.array([(rows[a], rows[b], score, copy, 1) for a, b, score, copy in graph], LINK)
-    return [
-        detected.Case(
-            pks[case.keeper],
-            case.kind,
-            tuple(detected.Member(pks[m.row], m.score, m.relation, m.kind) for m in case.members),
-            case.original_known,
-        )
-        for case in detected.build_cases(links, posts)
-    ]
-
-
-def _duplicates(
-    case: detected.Case, facts: Mapping[int, Facts], rulings: Rulings, is_steady: bool
-) -> Planned:
-    keeper, known, members = facts[case.keeper], case.original_known, []
-    for member in case.members:
-        recipe, relation = member.row, member.relation
-        state = _state(recipe, case.keeper, facts, rulings)
-        is_later = known and (
-            case.keeper in rulings.chosen or not is_newer_only_by_edit(facts[recipe], keeper)
-        )
-        clear_cut = member.kind in _ONE_AUTHOR or (relation == Relation.COPY and is_later)
-        content = facts[recipe].content_hash
-        members.append(
-            Membership(recipe, state, content, member.kind, relation, member.score, clear_cut)
-        )
-    priority = priority_of(members)
-    members = [Membership(case.keeper, State.KEEPER, keeper.content_hash), *sorted(members)]
-    newest = max(
-        filter(None, (facts[member.recipe].content_at for member in members)), default=None
-    )
-    return Planned(case.keeper, case.kind, members, priority, known, is_steady, posted_at=newest)
+    planner = _Planner(facts, rulings)
+    later = planner.later_members(built)
+    cases = [planner.case(case, later, regrouped) for case in built]
+    placed = {m.recipe for case in cases for m in case.members if m.state != State.KEEPER}
+    return Plan([*cases, *planner.unplaced(placed)], folds)
 
 
 def is_newer_only_by_edit(member: Dated, keeper: Dated) -> bool:
-    """Such a member may be an old post turned into a copy, or the original with a typo mended."""
+    """Such a member may be an old post turned into a copy, or the original, rewritten."""
     written, posted = keeper.content_at, member.posted_at
     return member.content_at != posted and not (written and posted and written < posted)
 
 
-def _singles(
-    flags: Flags, duplicates: Iterable[Planned], facts: Mapping[int, Facts], rulings: Rulings
-) -> Iterator[Planned]:
-    def single(recipe: int, kind: str, reason: str = "") -> Planned:
-        cleared = (kind, recipe) in rulings.cleared_as and not facts[recipe].hidden
-        state = State.CLEARED if cleared else _state(recipe, recipe, facts, rulings)
-        member = Membership(recipe, state, facts[recipe].content_hash, kind, clear_cut=bool(reason))
+class _Planner(NamedTuple):
+    """Says where each recipe of a case stands. That follows from it and its keeper alone."""
+
+    facts: Mapping[int, Facts]
+    rulings: Rulings
+
+    def later_members(self, cases: list[detected.Case]) -> set[tuple[int, int]]:
+        """(original or keeper, member), where the times or a moderator say which came first."""
+        pairs = [(m.original or case.keeper, m.row) for case in cases for m in case.members]
+        proven = follows([a for a, _ in pairs], [b for _, b in pairs], self.facts).tolist()
+        chosen = self.rulings.chosen
+        return {
+            pair for pair, known in zip(pairs, proven, strict=True) if known or pair[0] in chosen
+        }
+
+    def case(
+        self, case: detected.Case, later: Set[tuple[int, int]], regrouped: Set[int]
+    ) -> Planned:
+        if case.kind in SINGLE_KINDS:
+            return self._single(case.keeper, case.kind, case.reason)
+        recipes = {case.keeper, *(member.row for member in case.members)}
+        members = [self._keeper(case), *self._members(case, recipes, later)]
         return Planned(
-            recipe, kind, [member], 1.0, reason=reason, posted_at=facts[recipe].content_at
+            case.keeper,
+            case.kind,
+            sorted(members),
+            case.original_known or case.keeper in self.rulings.chosen,
+            is_steady=regrouped.isdisjoint(recipes),
+            reason=case.reason,
+            posted_at=max(
+                filter(None, (self.facts[pk].content_at for pk in recipes)), default=None
+            ),
         )
 
-    placed = {member.recipe for case in duplicates for member in case.members}
-    for (recipe, kind), reason in sorted(flags.items()):
-        if recipe in facts:
-            placed.add(recipe)
-            yield single(recipe, kind, reason)
+    def unplaced(self, placed: Set[int]) -> Iterator[Planned]:
+        """A case for each recipe that needs a look, and is a member of none."""
+        for recipe in sorted({*self.rulings.referred, *self.rulings.verdicts} - placed):
+            facts, edited = self.facts[recipe], self.rulings.edited_since_verdict(recipe, recipe)
+            if kind := self.rulings.referred.get(recipe):
+                # Sites unpublish what is hidden, and its author must still be heard.
+                if facts.is_published or facts.hidden:
+                    yield self._single(recipe, kind)
+            elif edited and facts.hidden and facts.is_published:
+                yield self._single(recipe, CaseKind.EDITED)
 
-    # Otherwise a hidden post that its author has rewritten would never be looked at again.
-    for recipe, ruling in rulings.verdicts.items():
-        edited = rulings.edited_since_verdict(recipe, recipe) or ruling.kind == CaseKind.EDITED
-        if edited and facts[recipe].hidden and recipe not in placed:
-            yield single(recipe, CaseKind.EDITED)
+    def _single(self, recipe: int, kind: str, reason: str = "") -> Planned:
+        cleared = (kind, recipe) in self.rulings.cleared_as
+        member = self._place(
+            recipe, recipe, kind, proposed=True, cleared=cleared, sure=bool(reason)
+        )
+        return Planned(
+            recipe, kind, [member], reason=reason, posted_at=self.facts[recipe].content_at
+        )
 
+    def _keeper(self, case: detected.Case) -> Membership:
+        keeper, facts = case.keeper, self.facts[case.keeper]
+        if keeper in case.proposed:
+            cleared, sure = keeper in self.rulings.cleared, case.kind in _ONE_AUTHOR
+            return self._place(keeper, keeper, case.kind, proposed=True, cleared=cleared, sure=sure)
+        if facts.hidden and case.kind != CaseKind.SERIAL:
+            return self._place(keeper, keeper, "", proposed=False, cleared=False, sure=False)
+        return Membership(keeper, State.KEEPER, facts.content_hash)
 
-def _state(recipe: int, keeper: int, facts: Mapping[int, Facts], rulings: Rulings) -> State:
-    if facts[recipe].hidden:
-        return State.PENDING if rulings.edited_since_verdict(recipe, keeper) else State.HIDDEN
-    return State.EXEMPT if rulings.is_exempt(recipe) else State.PENDING
+    def _members(
+        self, case: detected.Case, recipes: Set[int], later: Set[tuple[int, int]]
+    ) -> Iterator[Membership]:
+        facts, rulings, keeper = self.facts, self.rulings, case.keeper
+        are_duplicates, proposed = case.kind in DUPLICATE_KINDS, set(case.proposed)
+        cleared = rulings.dismissed_with(keeper, recipes) if are_duplicates else rulings.cleared
+        spam = rulings.verdicts.get(keeper) if are_duplicates and facts[keeper].hidden else None
+        for member in case.members:
+            recipe, original = member.row, member.original or keeper
+            is_copy, is_later = member.relation == Relation.COPY, (original, recipe) in later
+            sure = member.kind in _ONE_AUTHOR or (
+                is_copy
+                and is_later
+                and (
+                    keeper in rulings.chosen
+                    or not is_newer_only_by_edit(facts[recipe], facts[original])
+                )
+            )
+            yield self._place(
+                recipe,
+                keeper if are_duplicates else recipe,
+                member.kind,
+                proposed=recipe in proposed or bool(spam and is_copy and recipe > spam.last_recipe),
+                cleared=recipe in cleared,
+                sure=sure and recipe in proposed,
+            )._replace(
+                relation=member.relation,
+                score=member.score,
+                is_later=is_later,
+                suspicion=int(member.suspicion),
+                original=member.original,
+            )
+
+    def _place(
+        self, recipe: int, against: int, kind: str, *, proposed: bool, cleared: bool, sure: bool
+    ) -> Membership:
+        facts, referral = self.facts[recipe], self.rulings.referred.get(recipe, "")
+        if referral:
+            state = State.PENDING
+        elif facts.hidden:
+            edited = self.rulings.edited_since_verdict(recipe, against)
+            state = State.PENDING if edited else State.HIDDEN
+        elif cleared:
+            state = State.CLEARED
+        elif proposed:
+            state = State.EXEMPT if self.rulings.is_exempt(recipe) else State.PENDING
+        else:
+            state = State.LOOKALIKE
+        return Membership(
+            recipe,
+            state,
+            facts.content_hash,
+            kind,
+            clear_cut=sure and not (referral and (cleared or self.rulings.is_exempt(recipe))),
+            proposed=proposed or state == State.PENDING,
+            referral=referral,
+        )

@@ -1,23 +1,24 @@
 """Which stored case each planned one continues, and what has changed between them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
-from recipes_site.detection.findings import Relation
-from recipes_site.moderation.choices import SINGLE_KINDS, CaseStatus, Cause, State
-from recipes_site.moderation.planning.plan import Membership, Planned, keeper_first
+from recipes_site.moderation.choices import (
+    REFERRAL_KINDS,
+    SINGLE_KINDS,
+    CaseKind,
+    CaseStatus,
+    Cause,
+    Role,
+    State,
+)
+from recipes_site.moderation.planning.plan import Membership, Planned
 from recipes_site.moderation.planning.rulings import Rulings
+from recipes_site.moderation.planning.totals import Totals, totals_of
 
-_PAST = frozenset([State.CLEARED, State.LEFT])
-_STATUS_BY_STATE = {
-    State.PENDING: CaseStatus.OPEN,
-    State.HIDDEN: CaseStatus.CONFIRMED,
-    State.CLEARED: CaseStatus.DISMISSED,
-    State.EXEMPT: CaseStatus.EXEMPT,
-}
+_OUT = frozenset([State.CLEARED, State.LEFT])
 
 
 @dataclass(frozen=True)
@@ -28,75 +29,40 @@ class CaseUpdate:
     old: Planned | None
     new: Planned
 
-    @property
-    def old_members(self) -> list[Membership]:
-        return self.old.members if self.old else []
-
     @cached_property
-    def status(self) -> CaseStatus:
-        return status_of(self.new.members)
+    def totals(self) -> Totals:
+        return totals_of(self.new)
 
     @cached_property
     def cause(self) -> Cause | None:
         """Why a decision made on the old case might not suit the new one. Scores do not count."""
         if self.old is None or self.old == self.new:
             return None
-        old, new = (
-            {member.recipe: member for member in case.members} for case in (self.old, self.new)
-        )
-        present = {recipe for recipe, member in new.items() if member.state not in _PAST}
-        if any(new[pk].content_hash != old[pk].content_hash for pk in old.keys() & new.keys()):
+        old, new = ({m.recipe: m for m in case.members} for case in (self.old, self.new))
+        present = {recipe for recipe, member in new.items() if member.state not in _OUT}
+        stayed = old.keys() & new.keys()
+        if any(new[pk].referral and not old[pk].referral for pk in stayed):
+            return Cause.REFERRED
+        if any(new[pk].content_hash != old[pk].content_hash for pk in stayed):
             return Cause.EDITED
         if present - old.keys():
             return Cause.JOINED
         if self.old.keeper != self.new.keeper:
             return Cause.KEEPER
-        if any(member.state not in _PAST and pk not in present for pk, member in old.items()):
+        if any(member.state not in _OUT and pk not in present for pk, member in old.items()):
             return Cause.LEFT
         return None if _gist(self.old) == _gist(self.new) else Cause.REVISED
 
 
-class Totals(NamedTuple):
-    """The fields of a Case that follow from its members."""
-
-    status: CaseStatus
-    score: float | None
-    size: int
-    pending: int
-    tweaks: int
-
-
-def totals_of(tally: Mapping[Membership, int]) -> Totals:
-    """`tally` says how many members each membership stands for."""
-    members = [member for member in tally if member.state != State.KEEPER]
-    pending = [member for member in members if member.state == State.PENDING]
-    return Totals(
-        status_of(members),
-        max(filter(None, (member.score for member in pending or members)), default=None),
-        sum(tally[member] for member in members),
-        sum(tally[member] for member in pending),
-        sum(tally[member] for member in pending or members if member.relation == Relation.TWEAK),
-    )
-
-
-def status_of(members: Iterable[Membership]) -> CaseStatus:
-    states = {member.state for member in members}
-    found = (status for state, status in _STATUS_BY_STATE.items() if state in states)
-    return next(found, CaseStatus.GONE)
-
-
 def reopening(earlier: str, before: str, after: str, cause: Cause | None) -> str:
     """Why a case is open again once its status has gone from `before` to `after`, if it is."""
-    if after != CaseStatus.OPEN:
+    if after != CaseStatus.OPEN or before == CaseStatus.LOOKALIKE:
         return ""
     return earlier if before == CaseStatus.OPEN or cause == Cause.DECISION else cause or ""
 
 
 def find_updates(
-    stored: Mapping[int, Planned],
-    planned: Sequence[Planned],
-    rulings: Rulings,
-    deleted: Set[int],
+    stored: Mapping[int, Planned], planned: Sequence[Planned], rulings: Rulings, deleted: Set[int]
 ) -> Iterator[CaseUpdate]:
     """One for every planned case, and for every stored case that none continues."""
     pks = _match(stored, planned, rulings)
@@ -105,19 +71,24 @@ def find_updates(
         old = stored[pk] if pk else None
         placed = {member.recipe for member in case.members}
         cleared = [
-            member._replace(state=State.CLEARED)
+            _past(member, State.CLEARED, deleted)
             for member in (old.members if old else ())
-            if member.recipe not in placed and (pk, member.recipe) in rulings.cleared_in
+            if member.recipe not in placed
+            and rulings.decided_in.get((pk, member.recipe)) == Role.CLEARED
         ]
-        yield CaseUpdate(pk, old, _with_members(case, case.members + cleared))
+        yield CaseUpdate(pk, old, replace(case, members=sorted(case.members + cleared)))
 
     for pk in sorted(stored.keys() - pks.values()):
         old = stored[pk]
         members = [
-            _past(pk, member, rulings) for member in old.members if member.recipe not in deleted
+            _past(member, _last_state(pk, old, member, rulings), deleted)
+            for member in old.members
+            if member.recipe not in deleted
         ]
-        keeper = None if old.keeper in deleted else old.keeper
-        yield CaseUpdate(pk, old, _with_members(replace(old, keeper=keeper), members))
+        ended = replace(old, members=members, is_steady=False)
+        if old.keeper in deleted:
+            ended = replace(ended, keeper=None, reason="")  # which may quote it
+        yield CaseUpdate(pk, old, ended)
 
 
 def _match(
@@ -127,22 +98,17 @@ def _match(
 
     Members that were marked as not spam may go on to other cases, but do not take this one along.
     """
-
-    def topic(case: Planned) -> str:
-        return case.kind if case.kind in SINGLE_KINDS else ""
-
     homes = defaultdict(list)
     for pk, case in stored.items():
-        over = all(member.state in _PAST or member.state == State.KEEPER for member in case.members)
-        about = topic(case)
-        for member in case.members:
-            if member.recipe == case.keeper or (pk, member.recipe) not in rulings.cleared_in:
-                homes[about, member.recipe].append((pk, 1 if over or member.state in _PAST else 3))
+        sort = _sort_of(case)
+        for recipe, is_past in ((member.recipe, member.is_past) for member in case.members):
+            if recipe == case.keeper or rulings.decided_in.get((pk, recipe)) != Role.CLEARED:
+                homes[sort, recipe].append((pk, 1 if is_past else 3))
     overlaps = Counter[tuple[int, int]]()
     for number, case in enumerate(planned):
-        about = topic(case)
+        sort = _sort_of(case)
         for member in case.members:
-            for pk, weight in homes.get((about, member.recipe), ()):
+            for pk, weight in homes.get((sort, member.recipe), ()):
                 overlaps[pk, number] += weight
 
     pks: dict[int, int] = {}
@@ -154,19 +120,30 @@ def _match(
     return pks
 
 
-def _past(case: int, member: Membership, rulings: Rulings) -> Membership:
+def _sort_of(case: Planned) -> str:
+    """A case continues only one of its own sort."""
+    if case.kind in (*REFERRAL_KINDS, CaseKind.EDITED):
+        return CaseKind.REPORT
+    return case.kind if case.kind in (*SINGLE_KINDS, CaseKind.SERIAL) else ""
+
+
+def _last_state(pk: int, case: Planned, member: Membership, rulings: Rulings) -> str:
     if member.state == State.KEEPER:
-        return member
-    cleared = (case, member.recipe) in rulings.cleared_in
-    return member._replace(state=State.CLEARED if cleared else State.LEFT)
+        return State.KEEPER
+    role = rulings.decided_in.get((pk, member.recipe))
+    if role == Role.HIDDEN and case.kind in SINGLE_KINDS:
+        return State.HIDDEN if rulings.verdicts[member.recipe].role == role else State.LEFT
+    return State.CLEARED if role == Role.CLEARED else State.LEFT
 
 
-def _with_members(case: Planned, members: list[Membership]) -> Planned:
-    return replace(case, members=sorted(members, key=keeper_first))
+def _past(member: Membership, state: str, deleted: Set[int]) -> Membership:
+    original = None if member.original in deleted else member.original
+    return member._replace(state=state, referral="", original=original, is_past=True)
 
 
 def _gist(case: Planned) -> object:
     members = {
-        (s.recipe, s.state, s.kind, s.relation) for s in case.members if s.state not in _PAST
+        (m.recipe, m.state, m.kind, m.relation) if m.state not in _OUT else m.state
+        for m in case.members
     }
-    return members, case.original_known, case.reason, status_of(case.members)
+    return members, case.original_known, case.reason

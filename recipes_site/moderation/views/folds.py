@@ -5,7 +5,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from recipes_site.accounts.decorators import UserRequest, moderator_required
-from recipes_site.moderation.choices import SINGLE_KINDS, State
+from recipes_site.moderation.choices import SINGLE_KINDS
 from recipes_site.moderation.decisions import RefusedError, recipes_unfold
 from recipes_site.moderation.folding import folds_in_search
 from recipes_site.moderation.forms import UnfoldForm
@@ -31,7 +31,9 @@ def folds(request: UserRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 def fold(request: UserRequest, group: int) -> HttpResponse:
-    recipes = Recipe.objects.filter(fold__group=group, hidden=False).order_by("pk")
+    recipes = Recipe.objects.filter(fold__group=group, fold__apart=False, hidden=False).order_by(
+        "pk"
+    )
     if request.method == "POST":
         posted, pks = cleaned(UnfoldForm(request.POST)), list(recipes.values_list("pk", flat=True))
         with refusal_shown(request):
@@ -44,9 +46,9 @@ def fold(request: UserRequest, group: int) -> HttpResponse:
     page = page_of(request, recipes, 50)
     if page.paginator.count < 2:
         return redirect("moderation:folds")
-    members = Member.objects.filter(recipe=page[0]).exclude(state__in=(State.CLEARED, State.LEFT))
+    members = Member.objects.filter(recipe=page[0]).exclude(is_past=True)
     context = {
         "page": page,
-        "member": members.exclude(kind__in=SINGLE_KINDS).order_by("-case").first(),
+        "member": members.exclude(case__kind__in=SINGLE_KINDS).order_by("-case").first(),
     }
     return render(request, "moderation/fold.html", context)

@@ -51,10 +51,9 @@ def test_a_chosen_keeper_outlasts_a_run(case, stews, moderator, recluster):
     assert hidden_ids() == {"a", "b"}
 
 
-def test_neither_the_keeper_nor_a_stranger_can_be_hidden(case, stews, post, moderator):
-    for recipe in (stews[0], post("x", NASU)):
-        with pytest.raises(d.RefusedError):
-            decide(d.case_hide, case, moderator, recipes=[stews[1].pk, recipe.pk])
+def test_a_case_does_not_hide_a_stranger(case, stews, post, moderator):
+    with pytest.raises(d.RefusedError):
+        decide(d.case_hide, case, moderator, recipes=[stews[1].pk, post("x", NASU).pk])
     assert not hidden_ids()
     assert not Decision.objects.exists()
 
@@ -126,7 +125,7 @@ def test_unfolding_leaves_the_case_and_tweaks_never_fold(case, stews, post, recl
     decision = d.recipes_unfold(recipes=[a], user=moderator)
     recluster()
     assert states(case) == {"a": "keeper", "b": "pending", "c": "pending", "t": "pending"}
-    assert folds_among([a, b, c, tweak.pk]) == {b: b, c: b}
+    assert folds_among([a, b, c, tweak.pk]) == {b: a, c: a}
     d.decision_undo(decision=decision, user=moderator)
     assert folds_among(range(30_000)) == {a: a, b: a, c: a}
 

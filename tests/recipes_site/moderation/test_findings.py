@@ -3,6 +3,7 @@
 import json
 
 from recipes_site.detection import findings as detected
+from recipes_site.detection.findings import Suspicion
 from recipes_site.moderation import decisions as d
 from recipes_site.moderation.cases.trial import run_preview
 from recipes_site.moderation.findings import findings_add
@@ -123,14 +124,21 @@ def test_findings_join_without_a_run_unless_outdated(case, stews, post):
 
 
 def test_copies_inherit_links_and_tweaks_do_not():
-    graph = LinkGraph(
-        [(1, 2, 0.9, True), (2, 3, 0.8, True), (3, 4, 0.7, True), (3, 5, 0.6, False)],
-    )
+    links = (1, 2, 0.9, True), (2, 3, 0.8, True), (3, 4, 0.7, True), (3, 5, 0.6, False)
+    graph = LinkGraph(Link(*link) for link in links)
     graph.cut_out({2, 3})
-    assert set(graph) == {(1, 4, 0.7, True), (1, 5, 0.6, False)}
-    graph.add(5, 6, 0.5, False)
+    assert set(graph) == {Link(1, 4, 0.7, True), Link(1, 5, 0.6, False)}
+    graph.add(*Link(5, 6, 0.5, False))
     graph.cut_out({5})
-    assert set(graph) == {(1, 4, 0.7, True)}
+    assert set(graph) == {Link(1, 4, 0.7, True)}
+
+
+def test_a_lookalike_inherits_no_suspicion_from_a_deleted_copy():
+    graph = LinkGraph(
+        [Link(1, 3, 0.9, True, Suspicion.NONE), Link(2, 3, 1, True, Suspicion.WORDING)]
+    )
+    graph.cut_out({3})
+    assert set(graph) == {Link(1, 2, 1, True, Suspicion.NONE)}
 
 
 def test_cases_and_decisions_export(case, moderator, call):

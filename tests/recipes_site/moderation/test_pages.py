@@ -120,7 +120,7 @@ def test_an_author_is_exempted_and_a_fold_unfolded(case, stews, moderator_client
     url = reverse("moderation:fold", args=[stews[0].pk])
     assert "This fold changed" in moderator_client.post(url, {"size": 2}, follow=True).text
     moderator_client.post(url, {"size": 3})
-    assert not Fold.objects.exists()
+    assert not Fold.objects.filter(apart=False).exists()
 
 
 def test_the_history_downloads_safely(case, moderator, moderator_client):
