@@ -1,6 +1,6 @@
 """The docs' examples run, and their links lead somewhere.
 
-A `python` block is a whole program; a `py` block is a fragment, and is not run.
+A page's `python` blocks make one program; a `py` block is a fragment, and is not run.
 """
 
 import re
@@ -30,12 +30,8 @@ def pages_with(*languages):
 
 
 @pages_with("python")
-def test_python_examples_run(page, db, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    for block in blocks(page, "python"):
-        exec(block, names)
-    assert names.keys() - {"__builtins__"}
+def test_python_examples_run(page, niban):
+    niban.python("\n".join(blocks(page, "python")))
 
 
 @pages_with("console", "sh")
@@ -51,15 +47,14 @@ def test_commands_take_the_options_shown(page):
 
 
 @pytest.mark.parametrize("name", ["dictionary.md", "engine/README.md"])
-def test_commands_print_what_is_shown(name, call, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_commands_print_what_is_shown(name, niban):
     session = blocks(ROOT / "docs" / name, "console")[0]
     shown = 0
     for command, output in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", session, re.M):
         if command.startswith("printf"):
-            subprocess.run(command, shell=True, check=True)
+            subprocess.run(command, shell=True, check=True, cwd=niban.folder)
         elif output:
-            assert call(*shlex.split(command)[1:]).out == output
+            assert niban(*shlex.split(command)[1:]).stdout == output
             shown += 1
     assert shown
 

@@ -47,6 +47,8 @@ def test_an_installed_wheel_goes_from_files_to_pages(installed, tmp_path):
     )
     damaged = '{"title": "Tea"}\n{"title": "Toast"}\nnot JSON\n'
     assert "1 rejected" in installed("import", "-", input=damaged, status=None).stdout
+    [facade] = tmp_path.glob("venv/lib/*/site-packages/niban/py.typed")
+    assert facade.is_file()
     installed("recluster")
     assert installed.json_lines("export", "--cases")
 

@@ -26,6 +26,7 @@ from recipes_site.checks.pages import (
     cut,
     joined,
     merged,
+    only_listed,
     windows,
 )
 from recipes_site.db import any_of, binary_cursor, insert_rows
@@ -46,7 +47,7 @@ def index_neighbours(keys: NDArray[np.int64]) -> list[int]:
     blobs = dict.fromkeys(blob for _, *pair in found for blob in pair if blob)
     if not blobs:
         return []
-    entries = merged(np.frombuffer(b"".join(blobs), ENTRY))
+    entries = only_listed(merged(np.frombuffer(b"".join(blobs), ENTRY)))
     return np.unique(entries["pk"][windows(entries["key"], keys)]).tolist()
 
 

@@ -50,14 +50,18 @@ def merged(*parts: Entries) -> Entries:
     return entries.take(np.argsort(entries["key"], kind="stable"))
 
 
+def only_listed(entries: Entries) -> Entries:
+    """Those of the sorted `entries` that a lookup sees."""
+    return np.compress(_are_listed(entries["key"]), entries)
+
+
 def windows(keys: NDArray[np.int64], around: NDArray[np.int64]) -> NDArray[np.int64]:
-    """The positions in the sorted `keys` that a lookup of each of `around` meets."""
-    listed = np.flatnonzero(_are_listed(keys))
-    keys, columns = keys[listed], around >> COLUMN_SHIFT
-    edges = np.searchsorted(keys, COLUMN_EDGES)
+    """The positions in the listed `keys` that a lookup of each of `around` meets."""
+    around = around[around != NO_KEY]
+    edges, columns = np.searchsorted(keys, COLUMN_EDGES), around >> COLUMN_SHIFT
     starts = np.maximum(np.searchsorted(keys, around) - REACH, edges[columns])
     stops = np.minimum(np.searchsorted(keys, around, side="right") + REACH, edges[columns + 1])
-    return np.concatenate([listed[a:b] for a, b in zip(starts, stops, strict=True)])
+    return np.concatenate([starts[:0], *map(np.arange, starts, stops)])
 
 
 def cut(entries: Entries, fences: Sequence[int] = ()) -> Iterator[tuple[int, bytes, bytes]]:

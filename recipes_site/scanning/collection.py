@@ -25,8 +25,10 @@ class Collection:
     notes: Counter[str]  # how many records were left out or renamed, by what became of them
 
 
-def collect(batches: Iterable[Batch], dictionary: Dictionary) -> Collection:
-    """The published recipes of `batches`."""
+def collect(
+    batches: Iterable[Batch], dictionary: Dictionary, kept: list[Record] | None = None
+) -> Collection:
+    """The published recipes of `batches`. Their whole records are added to `kept`."""
     cards, notes, seen, rejections = Cards(), Counter[str](), Counter[str](), list[Rejection]()
 
     def added() -> Iterator[Record]:
@@ -37,6 +39,8 @@ def collect(batches: Iterable[Batch], dictionary: Dictionary) -> Collection:
                 if note := _add(cards, record, place):
                     notes[note] += 1
                 if note in (None, _RENAMED):
+                    if kept is not None:
+                        kept.append(record)
                     yield record
 
     analysis = analyze(added(), dictionary)

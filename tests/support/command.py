@@ -37,6 +37,19 @@ class Niban:
         assert status in (None, done.returncode), done.stderr
         return done
 
+    def python(self, program):
+        """Run a user's program in a new process, and give what it prints."""
+        env = {key: value for key, value in self.env.items() if key != "DJANGO_SETTINGS_MODULE"}
+        done = subprocess.run(
+            [sys.executable, "-c", program],
+            env=env,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
     def json_lines(self, *arguments):
         return [json.loads(line) for line in self(*arguments).stdout.split("\n") if line]
 
