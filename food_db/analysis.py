@@ -13,10 +13,11 @@ from food_db.dictionary import Dictionary
 from food_db.fields.directions import EVENT
 from food_db.fields.ingredients import FOOD
 from food_db.fields.legibility import LEGIBILITY
+from food_db.promotion.signs import PITCH
 from food_db.text.lexicon import NO_TERM
 
 _WORD = np.dtype("u2")
-_DTYPES: tuple[np.dtype[Any], ...] = (np.dtype("i4"), FOOD, EVENT, _WORD, _WORD, LEGIBILITY)
+_DTYPES: tuple[np.dtype[Any], ...] = (np.dtype("i4"), FOOD, EVENT, _WORD, _WORD, LEGIBILITY, PITCH)
 _LENGTH = np.dtype("<u4")
 _HEADER_SIZE = len(_DTYPES) * _LENGTH.itemsize
 
@@ -30,6 +31,7 @@ class Analysis(NamedTuple):
     wordings: Ragged  # hashed words of the directions
     list_wordings: Ragged  # hashed words of the ingredient lines, as they are spelled
     legibilities: Ragged  # one LEGIBILITY
+    pitches: Ragged  # a PITCH, if the post has any sign of an advertisement
 
     @property
     def n_recipes(self) -> int:

@@ -18,6 +18,7 @@ from food_db.fields.legibility import read_legibilities
 from food_db.fields.titles import read_titles
 from food_db.layout import is_laid_out, laid_out
 from food_db.posts import RecipeText, unmasked
+from food_db.promotion.cues import CueTable, glance
 from food_db.text.lexicon import Field
 from food_db.text.mentions import characters_of, find_mentions, match_tokens
 from food_db.text.tokens import Alphabet, alphabet, split_tokens
@@ -49,16 +50,18 @@ class _Chunk(NamedTuple):
 
 def analyze(recipes: Iterable[RecipeText], dictionary: Dictionary) -> Analysis:
     """Other threads analyse each chunk of `recipes` while this one reads the next."""
-    tables, rest = _tables(dictionary), iter(recipes)
-    chunks = (_chunk_of(some, dictionary) for some in iter(lambda: list(islice(rest, CHUNK)), []))
-    return Analysis.concatenate(map_threads(lambda chunk: _analyze(chunk, *tables)[0], chunks))
+    rest = iter(recipes)
+    _tables(dictionary)  # Otherwise each thread would build them.
+    batches = iter(lambda: list(islice(rest, CHUNK)), [])
+    chunks = ((some, _chunk_of(some, dictionary)) for some in batches)
+    return Analysis.concatenate(map_threads(lambda each: _finish(*each, dictionary)[0], chunks))
 
 
 def analyze_and_read(
     recipes: Sequence[RecipeText], dictionary: Dictionary
 ) -> tuple[Analysis, Reading]:
     """`analyze` for one chunk, on this thread."""
-    return _analyze(_chunk_of(recipes, dictionary), *_tables(dictionary))
+    return _finish(recipes, _chunk_of(recipes, dictionary), dictionary)
 
 
 def analyze_titles(titles: Iterable[str], dictionary: Dictionary) -> Ragged:
@@ -70,8 +73,18 @@ def analyze_ingredients(lists: Sequence[Sequence[str]], dictionary: Dictionary) 
     return read_ingredients(lines, offsets_of(list(map(len, lists))), dictionary.traits)
 
 
-def _tables(dictionary: Dictionary) -> tuple[Alphabet, NDArray[np.void], NDArray[np.void]]:
-    return alphabet(), dictionary.lexicon.entries, dictionary.traits
+def _tables(
+    dictionary: Dictionary,
+) -> tuple[Alphabet, NDArray[np.void], NDArray[np.void], CueTable]:
+    cues = dictionary.pitch_reader.cues.table
+    return alphabet(), dictionary.lexicon.entries, dictionary.traits, cues
+
+
+def _finish(
+    typed: Sequence[RecipeText], chunk: _Chunk, dictionary: Dictionary
+) -> tuple[Analysis, Reading]:
+    fields, reading, notable = _analyze(chunk, *_tables(dictionary))
+    return Analysis(*fields, dictionary.pitch_reader.read_all(typed, notable)), reading
 
 
 def _chunk_of(typed: Sequence[RecipeText], dictionary: Dictionary) -> _Chunk:
@@ -91,8 +104,12 @@ def _chunk_of(typed: Sequence[RecipeText], dictionary: Dictionary) -> _Chunk:
 
 @kernel
 def _analyze(
-    chunk: _Chunk, letters: Alphabet, entries: NDArray[np.void], traits: NDArray[np.void]
-) -> tuple[Analysis, Reading]:
+    chunk: _Chunk,
+    letters: Alphabet,
+    entries: NDArray[np.void],
+    traits: NDArray[np.void],
+    cues: CueTable,
+) -> tuple[tuple[Ragged, Ragged, Ragged, Ragged, Ragged, Ragged], Reading, NDArray[np.bool_]]:
     """One kernel for all of it: after each, a thread would have to wait for the GIL."""
 
     def mentions(tokens: Ragged, field: Field) -> Ragged:
@@ -104,7 +121,7 @@ def _analyze(
     list_tokens = Ragged(line_tokens.offsets[chunk.lists], line_tokens.values)
     step_tokens = split_tokens(chunk.directions, letters)
     directions = mentions(step_tokens, Field.DIRECTION)
-    analysis = Analysis(
+    fields = (
         read_titles(mentions(title_tokens, Field.TITLE), traits),
         read_ingredients(lines, chunk.lists, traits),
         read_flows(directions),
@@ -112,4 +129,8 @@ def _analyze(
         read_list_wordings(lines, chunk.lists),
         read_legibilities(title_tokens, list_tokens, step_tokens, chunk.disguises, entries),
     )
-    return analysis, Reading(title_tokens, line_tokens, lines, chunk.lists)
+    notable = glance(chunk.titles, title_tokens, cues) | glance(chunk.directions, step_tokens, cues)
+    by_line = glance(chunk.lines, line_tokens, cues)
+    for recipe in range(len(notable)):
+        notable[recipe] |= by_line[chunk.lists[recipe] : chunk.lists[recipe + 1]].any()
+    return fields, Reading(title_tokens, line_tokens, lines, chunk.lists), notable

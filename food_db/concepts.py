@@ -1,11 +1,13 @@
 """What the dictionary is made of, and the files that ship with it."""
 
 import csv
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
 from importlib import resources
+from itertools import product
 
 
 class Category(IntEnum):
@@ -20,6 +22,7 @@ class Category(IntEnum):
     SIZZLE = 6
     DESCRIPTOR = 7
     PHRASE = 8
+    PROMOTION = 9  # a site's lists of words and domains, which no field reads
 
     @property
     def label(self) -> str:
@@ -64,6 +67,7 @@ _FILES = {
     Category.SIZZLE: "sizzle",
     Category.DESCRIPTOR: "descriptors",
     Category.PHRASE: "phrases",
+    Category.PROMOTION: "lists",
 }
 
 
@@ -86,7 +90,19 @@ def shipped_concepts() -> tuple[Concept, ...]:
 
 def listed_spellings(*tables: str) -> list[str]:
     rows = (row for name in tables for row in read_table(name))
-    return [spelling for row in rows for spelling in split_spellings(row["spellings"])]
+    return [
+        each
+        for row in rows
+        for spelling in split_spellings(row["spellings"])
+        for each in expanded(spelling)
+    ]
+
+
+def expanded(spelling: str) -> Iterator[str]:
+    """What it stands for: `{a,b} c` is `a c` and `b c`."""
+    parts = re.split(r"\{(.*?)\}", spelling)
+    choices = (part.split(",") if at % 2 else [part] for at, part in enumerate(parts))
+    return map("".join, product(*choices))
 
 
 def split_spellings(cell: str) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from clustering.ragged import Ragged, offsets_of
 from food_db.concepts import Category, Concept, read_table, shipped_concepts
+from food_db.promotion.pitches import PitchReader, pitch_reader
 from food_db.text.lexicon import NO_TERM, Lexicon, build_lexicon
 from food_db.text.mentions import FIRST_WORD
 
@@ -68,13 +69,23 @@ class Dictionary:
 
     @cached_property
     def version(self) -> str:
-        tables = (row for name in ("units", "cues", "words") for row in read_table(name))
+        names = ("units", "cues", "words", "promotion", "domains", "spelled")
+        tables = (row for name in names for row in read_table(name))
         content = (ANALYZER_VERSION, self.concepts, *tables)
         return hashlib.blake2b(repr(content).encode(), digest_size=8).hexdigest()
 
     @cached_property
     def lexicon(self) -> Lexicon:
         return build_lexicon(self.concepts)
+
+    @property
+    def lists(self) -> tuple[Concept, Concept]:
+        """The words and domains that the site watches, and those that it allows, as spellings."""
+        return self[self.terms["promotion:watched"]], self[self.terms["promotion:allowed"]]
+
+    @cached_property
+    def pitch_reader(self) -> PitchReader:
+        return pitch_reader(*(each.spellings for each in self.lists))
 
     @cached_property
     def lineages(self) -> Ragged:

@@ -6,6 +6,7 @@ from functools import cache
 
 from food_db.concepts import Category, Concept
 from food_db.dictionary import load_dictionary
+from food_db.promotion.pitches import domain_of
 from food_db.text.characters import normalise
 from food_db.text.tokens import tokenize
 
@@ -83,7 +84,11 @@ def fold(spellings: Iterable[str]) -> dict[str, Folded]:
     spellings = list(spellings)
     tokens = tokenize(map(normalise, spellings))
     keys, offsets = tokens.values["key"].tolist(), tokens.offsets.tolist()
-    return {each: tuple(keys[offsets[at] : offsets[at + 1]]) for at, each in enumerate(spellings)}
+    return {
+        # deal.example and deals.example are two domains.
+        each: tuple(map(ord, domain_of(each))) or tuple(keys[offsets[at] : offsets[at + 1]])
+        for at, each in enumerate(spellings)
+    }
 
 
 @cache

@@ -6,12 +6,14 @@ unaffected if it has none of the spellings that came, went, or now mean somethin
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from operator import ne
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clustering.jit import kernel
 from clustering.ragged import Ragged, offsets_of
+from food_db.analyzer import analyze
 from food_db.concepts import Category, Concept, read_table, split_spellings
 from food_db.edits.edit import all_spellings
 from food_db.edits.merging import EditedDictionary
@@ -30,6 +32,7 @@ class Impact:
         self._lexicon = build_lexicon([Concept(Category.DISH, s, s) for s in ["", *changed]])
         self._is_changed = np.zeros(len(self._lexicon.entries), np.bool_)
         self._is_changed[self._lexicon.slots] = True
+        self._relisted = (old, new) if old.lists != new.lists else ()
 
     def affects(self, recipes: Sequence[RecipeText]) -> NDArray[np.bool_]:
         affected = np.zeros(len(recipes), np.bool_)
@@ -42,6 +45,10 @@ class Impact:
             tokens = tokenize([t if t.isascii() else normalise(t) for own in texts for t in own])
             by_recipe = Ragged(tokens.offsets[offsets_of(list(map(len, texts)))], tokens.values)
             _mark(by_recipe, self._lexicon.entries, self._is_changed, affected[start:])
+        if self._relisted:
+            # A listed domain is found in disguise too, so only reading the posts again can tell.
+            before, after = (analyze(recipes, each).pack() for each in self._relisted)
+            affected |= np.array(list(map(ne, before, after)), np.bool_)
         return affected
 
 

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from food_db.concepts import Concept
+from food_db.concepts import Category, Concept
 from food_db.dictionary import DictionaryError
 from food_db.edits.edit import (
     Edit,
@@ -33,6 +33,7 @@ _BAD_SPELLING = gettext_noop(
 _OUT_OF_RANGE = gettext_noop("%(value)s is not between 0 and %(limit)s.")
 _NOT_FOOD = gettext_noop("Only ingredients and seasonings have a density or a piece weight.")
 _OTHER_CLASS = gettext_noop("“%(name)s” ships with niban in another class, which cannot change.")
+_NO_SUCH_LIST = gettext_noop("The class Promotion has only two lists, “watched” and “allowed”.")
 _TWICE = gettext_noop("“%(name)s” is listed twice.")
 _FULL = gettext_noop("A dictionary holds at most %(limit)s concepts.")
 
@@ -124,6 +125,8 @@ class _Names:
 def _check(edit: Edit) -> Iterator[Problem]:
     if edit.shipped and edit.shipped.category != edit.category:
         yield Problem(_OTHER_CLASS, {"name": edit.en}, "category")
+    if edit.category == Category.PROMOTION and not edit.shipped:
+        yield Problem(_NO_SUCH_LIST, column="en")
     shipped = all_spellings(edit.shipped) if edit.shipped else ()
     typed = [("en", edit.en), ("ja", edit.ja), *(("spellings", each) for each in edit.added)]
     for column, spelling in typed:

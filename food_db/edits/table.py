@@ -40,6 +40,7 @@ _JAPANESE_CLASSES = (
     "シズルワード",
     "修飾語",
     "定型句",
+    "宣伝",
 )
 _CLASSES = {
     **{category.label: category for category in Category},

@@ -93,6 +93,7 @@ def build_lexicon(concepts: Sequence[Concept]) -> Lexicon:
     named = [
         (spelling, term)
         for term, concept in enumerate(concepts)
+        if concept.category != Category.PROMOTION
         for spelling in (concept.en, concept.ja, *concept.spellings)
     ]
     units = [(s, row) for row in read_table("units") for s in split_spellings(row["spellings"])]

@@ -24,6 +24,7 @@ CLASS_NAMES = {
     Category.SIZZLE: pgettext_lazy("class of concept", "Sizzle"),
     Category.DESCRIPTOR: pgettext_lazy("class of concept", "Descriptor"),
     Category.PHRASE: pgettext_lazy("class of concept", "Phrase"),
+    Category.PROMOTION: pgettext_lazy("class of concept", "Promotion"),
 }
 CLASS_CHOICES = [(category.label, name) for category, name in CLASS_NAMES.items()]
 

@@ -36,6 +36,7 @@ class _Text(NamedTuple):
     ingredients: list[str]
     directions: list[str]
     description: str
+    url: str
 
 
 def reanalysis_restart() -> None:

@@ -41,14 +41,14 @@ class Words:
 
 @cache
 def english() -> Words:
-    spellings = [*_spellings(*Category), *listed_spellings("units", "cues", "words")]
+    spellings = [*_spellings(*Category), *listed_spellings("units", "cues", "words", "promotion")]
     words = set(re.findall("[a-z]{2,}", simplified(" ".join(spellings).replace("'", ""))))
     return Words([*words, *(_plural(word) for word in words if len(word) > 2), "a", "i"])
 
 
 @cache
 def japanese() -> Words:
-    return _japanese(_spellings(*Category))
+    return _japanese([*_spellings(*Category), *listed_spellings("promotion")])
 
 
 @cache

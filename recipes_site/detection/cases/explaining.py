@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from food_db.concepts import Concept
 from food_db.dictionary import Dictionary, load_dictionary
+from recipes_site.detection.cases.advertising import describe_promotion
 from recipes_site.detection.cases.evidence import Evidence
 from recipes_site.detection.findings import Kind, Suspicion
 from recipes_site.detection.flags.thin import Thin
@@ -145,6 +146,8 @@ def describe_flag(
     """The reason of a flag or a case, in a clause. `dictionary` names a site's own equipment."""
     if kind == Kind.THIN:
         return describe_thin(Thin[reason], language)
+    if kind == Kind.PROMOTION:
+        return describe_promotion(reason, language)
     if kind == Kind.EQUIPMENT:
         known = dictionary or load_dictionary()
         keys = (key for key in reason.splitlines() if key in known.terms)

@@ -10,6 +10,7 @@ from food_db.analysis import Analysis
 from food_db.dictionary import Dictionary
 from recipes_site.detection.findings import Flag, Kind
 from recipes_site.detection.flags.equipment import equipment_needed
+from recipes_site.detection.flags.promotion import promotion_flags
 from recipes_site.detection.flags.thin import Thin, find_thin
 from recipes_site.detection.options import Options
 
@@ -22,7 +23,10 @@ def flag_posts(
     analysis: Analysis, portions: Ragged, dictionary: Dictionary, options: Options
 ) -> list[Flag]:
     """In the order of the rows. No flag depends on the other recipes, or on the statistics."""
-    flags = thin_flags(find_thin(analysis, portions, dictionary))
+    thin = find_thin(analysis, portions, dictionary)
+    flags = promotion_flags(analysis, dictionary, thin)
+    thin[[flag.row for flag in flags]] = Thin.NO  # One case is enough to hide a post.
+    flags += thin_flags(thin)
     if options.equipment_cases:
         needed = equipment_needed(analysis, dictionary, options.equipment)
         flags += equipment_flags(needed, dictionary)

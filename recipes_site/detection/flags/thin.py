@@ -57,6 +57,19 @@ _NEVER_RAW = (
     "ground meat",
     "baking mix",
 )
+_READY = (
+    "cooked rice",
+    "sushi rice",
+    "cooked chicken",
+    "char siu",
+    "corned beef",
+    "roast beef",
+    "pastrami",
+    "dried beef",
+    "mashed potato",
+)
+# With one of these, "put it all in and press start" is the whole method.
+_MACHINES = ("bread machine", "slow cooker", "rice cooker", "juicer")
 
 
 def find_thin(analysis: Analysis, portions: Ragged, dictionary: Dictionary) -> NDArray[np.uint8]:
@@ -82,11 +95,18 @@ def find_thin(analysis: Analysis, portions: Ragged, dictionary: Dictionary) -> N
     evades = _count(events, kinds("phrase", ("evasion",))) > 0
     uses_all = _count(events, kinds("phrase", ("the ingredients",))) > 0
     heats = _count(events, kinds("action", _HEATING) | kinds("equipment", _COOKERS)) > 0
-    must_cook = _count(foods, kinds("food", _NEVER_RAW)) > 0
+    must_cook = _count(foods, kinds("food", _NEVER_RAW) & ~kinds("food", _READY)) > 0
     must_cook &= _count(analysis.titles, kinds("dish", _FROM_COOKED_FOODS)) == 0
     others_named = _count(events, categories == Category.INGREDIENT) - used
     # A rub or a marinade is mostly seasonings, and its steps rightly name what it goes on.
     is_dish = (listed >= 3) & (2 * _count(foods, categories == Category.SEASONING) <= listed)
+
+    machines = kinds("equipment", _MACHINES)
+    by_machine = _count(events, machines) + _count(analysis.titles, machines) > 0
+    by_machine &= _count(events, kinds("phrase", ("see elsewhere",))) == 0
+    # "Serve over ice" is all that a drink needs.
+    is_served = (_count(events, kinds("action", ("serve",))) > 0) & (words <= _CURT_WORDING)
+    is_served &= _count(events, categories == Category.SEASONING) + others_named > 0
 
     idle = (actions + settings == 0) & ~heats
     vague = (actions <= 2) & (used == 0) & (settings == 0)
@@ -95,9 +115,9 @@ def find_thin(analysis: Analysis, portions: Ragged, dictionary: Dictionary) -> N
     about_others = others_named * _WORDS_A_FOOD >= np.maximum(words, 2 * _WORDS_A_FOOD)
     reasons = {
         Thin.NO_STEPS: words == 0,
-        Thin.NO: ~analysis.is_readable,
+        Thin.NO: ~analysis.is_readable | by_machine,
         Thin.EVASIVE: evades & (actions <= 2) & (3 * used < np.maximum(listed, 1)),
-        Thin.NO_COOKING: idle & (must_cook | ignores_list | (listed == 1)),
+        Thin.NO_COOKING: idle & (must_cook | (ignores_list & ~is_served) | (listed == 1)),
         Thin.LEFT_RAW: vague & must_cook & short,
         Thin.UNRELATED_STEPS: ignores_list & is_dish & about_others,
     }
