@@ -103,7 +103,7 @@ def run(args: Namespace) -> int:
         print(f"rejected {rejection}", file=sys.stderr)
 
     with TemporaryFile() as file:
-        builder = CorpusBuilder(dictionary, args.query, spool=PartsOnDisk(file))
+        builder = CorpusBuilder(dictionary, args.query, parts=PartsOnDisk(file))
         options = ReadOptions.from_arguments(vars(args))
         try:
             read_file(builder, args.file, options, reject, form=args.format)

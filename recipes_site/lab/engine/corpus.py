@@ -124,12 +124,12 @@ class CorpusBuilder:
         query: str = "",
         *,
         language: str = "",
-        spool: PartsOnDisk | None = None,
+        parts: PartsOnDisk | None = None,
         limit: int | None = None,
     ) -> None:
         self._dictionary, self._query, self._limit = dictionary, query, limit
         self._language = language
-        self._parts: PartsOnDisk | list[bytes] = spool or []
+        self._parts: PartsOnDisk | list[bytes] = parts or []
         self._kind, self._names, self._query_columns = "texts", list[str](), list[int]()
         self._ids, self._taken, self._holders = list[str](), _Ids(), np.zeros(0, np.int64)
 

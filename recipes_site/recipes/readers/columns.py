@@ -60,7 +60,7 @@ _FILLER = re.compile(
 # Keys under which exports keep the recipe itself.
 WRAPPERS = {
     *("fields", "source", "attributes", "properties", "data", "recipe", "node", "doc", "document"),
-    *("content", "details", "meta", "metadata", "acf", "レシピ"),
+    *("content", "details", "meta", "metadata", "acf", "item", "レシピ"),
 }
 # Words of columns that are about something else, whatever other words they have.
 OTHER_SUBJECT = re.compile(
@@ -191,8 +191,13 @@ def _nested(names: list[str], found: Mapping[str, Role]) -> dict[str, Role]:
     named = with_lists & {parent for parent, match in paths.values() if match.field == "title"}
     are_several = not has_title and len(named) > 1
     with_lists -= {p for p in named if (are_several or "[]" in p) and not _PARTS.search(fold(p))}
+
+    def depth(name: str, parent: str) -> int:
+        """Beside the lists, "title" is a better one than the "name" of a document around them."""
+        return 0 if parent in with_lists and fold(name).endswith("title") else name.count(".")
+
     return {
-        name: Role(match.field, match.rank + _NESTED * name.count("."), match.number)
+        name: Role(match.field, match.rank + _NESTED * depth(name, parent), match.number)
         for name, (parent, match) in paths.items()
         if (
             match.field in _CONTENT[1:]

@@ -3,7 +3,8 @@
 import os
 import re
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path, PurePath
@@ -22,6 +23,7 @@ from recipes_site.recipes.readers.files import (
     Row,
 )
 from recipes_site.recipes.readers.formats import nii, unread
+from recipes_site.recipes.readers.joining.dumps import TableRow, are_of_one_database, joined
 from recipes_site.recipes.readers.joining.items import gathered
 from recipes_site.recipes.readers.opening import gunzipped, naming_errors, seekable, unpacked
 from recipes_site.recipes.readers.options import ReadOptions
@@ -30,6 +32,7 @@ _SUFFIXES = {*formats.BY_SUFFIX, ".txt", ".zip", ".gz", ".paprikarecipes", ".pap
 # Hidden files, what macOS and Excel leave behind, and the assets of a saved page.
 _CLUTTER = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$)|_files/.*\.(html?|js|css)$|/$")
 _UNLISTED = re.compile(rf"(?i){_CLUTTER.pattern}|\.(jpe?g|png|gif|webp|heic|avif|svg|ico)$")
+_TABLE = re.compile(r"(?i)([^/]+)\.(?:csv|tsv|tab|jsonl?|ndjson|parquet)(?:\.gz)?$")
 _HELD_BYTES = 2 * limits.MIB
 
 
@@ -141,24 +144,15 @@ def _members(
     for other in others:
         options.inventory.skip(other)
     sets = nii.find_sets(members)
-    joined = {member for tables in sets for member in tables.files}
+    taken = {member for tables in sets for member in tables.files}
+    dumps = _dumps([member for member in members if member not in taken])
+    taken.update(*dumps)
     readers = [tables.rows(opener) for tables in sets]
-    readers += [_member_rows(member, opener) for member in members if member not in joined]
+    readers += [joined(name, _table_rows(dump, opener, options), options) for dump in dumps]
+    readers += [_member_rows(member, opener) for member in members if member not in taken]
     found = False
     for rows in readers:
-        gave_records = False
-        try:
-            for place, row in rows:
-                gave_records = gave_records or not isinstance(row, BadRecordError)
-                yield place, row
-        except UnreadableFileError as error:
-            if gave_records or isinstance(error, UnpackLimitError):
-                raise
-            if isinstance(error, UnknownFormatError) and error.name.lower().endswith(".txt"):
-                options.inventory.skip(error.name)  # a licence or a read-me
-                continue
-            yield error.name, BadRecordError(error.cause)
-        found = True
+        found |= yield from _unless_unreadable(rows, options)
     if not found:
         cause = next(filter(None, map(unread.by_name, others)), None)
         raise UnreadableFileError(
@@ -166,9 +160,44 @@ def _members(
         )
 
 
-def _member_rows(member: str, opener: Opener) -> Iterator[Row]:
+def _unless_unreadable(rows: Iterator[Row], options: ReadOptions) -> Generator[Row, None, bool]:
+    """A file's rows or else its rejection. Returns whether it is of a format with recipes."""
+    gave_records = False
+    try:
+        for place, row in rows:
+            gave_records = gave_records or not isinstance(row, BadRecordError)
+            yield place, row
+    except UnreadableFileError as error:
+        if gave_records or isinstance(error, UnpackLimitError):
+            raise
+        if isinstance(error, UnknownFormatError) and error.name.lower().endswith(".txt"):
+            options.inventory.skip(error.name)  # a licence or a read-me
+            return False
+        yield error.name, BadRecordError(error.cause)
+    return True
+
+
+def _dumps(members: list[str]) -> list[dict[str, str]]:
+    """For each folder that holds a database's tables, its files and the names of their tables."""
+    folders = defaultdict[str, dict[str, str]](dict)
+    for member in members:
+        if found := _TABLE.search(member):
+            folders[member[: found.start()]][member] = found[1]
+    return [tables for tables in folders.values() if are_of_one_database(tables.values())]
+
+
+def _table_rows(
+    tables: dict[str, str], opener: Opener, options: ReadOptions
+) -> Iterator[tuple[str, TableRow]]:
+    for member, table in tables.items():
+        rows = _unless_unreadable(_member_rows(member, opener, needs_title=False), options)
+        yield from ((place, TableRow(table, row)) for place, row in rows)
+
+
+def _member_rows(member: str, opener: Opener, needs_title: bool = True) -> Iterator[Row]:
     """The first rows are held back, so that a small file that is damaged gives none."""
     with opener(member) as file:
+        file.needs_title = needs_title
         rows, held, enough = _rows(file), [], file.allowance.spent + _HELD_BYTES
         for row in rows:
             held.append(row)

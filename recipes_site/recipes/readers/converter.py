@@ -70,6 +70,8 @@ class Converter:
             marks = ((name, marker, row[name]) for name, marker in shape.markers.items())
             if status := status_of(marks):
                 record.status, record.missing = status, record.missing - {"status"}
+        for name in shape.permits:
+            self.doubts.note_permit(name, row[name])
         self.doubts.note(record, {name: row[name] for name in shape.unused})
         self.characters += size
         return record
@@ -232,10 +234,8 @@ class Converter:
 
 
 def _text(field: str, value: Any) -> str:
-    if field == "title" and isinstance(
-        value := unwrapped(value), dict
-    ):  # from WordPress, or in JSON-LD
-        value = value.get("rendered") or value.get("@value")
+    if field == "title" and isinstance(value := unwrapped(value), dict):
+        value = value.get("rendered") or value.get("@value")  # from WordPress, or in JSON-LD
     return storable(scalar(value))
 
 

@@ -1,7 +1,7 @@
 """Unused columns that keep a file from being read: they may hold its lists, or hide a recipe."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from recipes_site.recipes.readers.columns import OTHER_SUBJECT, fold
 from recipes_site.recipes.readers.errors import Message
 from recipes_site.recipes.readers.inventory import MOST_NAMES, listed
-from recipes_site.recipes.readers.markers import looks_like_marker
+from recipes_site.recipes.readers.markers import answer, is_publishing_time, looks_like_marker
 from recipes_site.recipes.readers.options import ReadOptions
 from recipes_site.recipes.record import Record
 
@@ -31,6 +31,7 @@ class Doubts:
         self._fields = [name for name in TELLING_NAMES if options.mapping.get(name) != ""]
         self._filled: set[str] = set()
         self._markers: dict[str, None] = {}
+        self._answers = defaultdict[str, set[str]](set)
         # For each list, the columns that could be it where it is empty, and all that are beside it.
         self._suspects: dict[str, Counter[str]] = {name: Counter() for name in self._fields}
         self._beside: dict[str, set[str]] = {name: set() for name in self._fields}
@@ -53,6 +54,11 @@ class Doubts:
                 if looks_like_marker(name, value):
                     self._markers[name] = None
 
+    def note_permit(self, name: str, value: Any) -> None:
+        """A column of ticks and blanks, with never a "no", may say no with its blanks."""
+        if len(self._answers) < MOST_NAMES:
+            self._answers[name].add(answer(value))
+
     def note_table(self, name: str) -> None:
         """A sheet, a table or a file that is not read."""
         for field in self._fields:
@@ -61,6 +67,14 @@ class Doubts:
                 self._suspects[field][name] += 1
 
     def causes(self, at_end: bool) -> Iterator[Message]:
+        for name, answers in self._answers.items() if at_end else ():
+            if answers == {"blank", "other" if is_publishing_time(name) else "yes"}:
+                self._options.inventory.doubts[name] = None
+                yield Message(
+                    "%(name)r is blank for some recipes, which may mean that they are not public",
+                    f"if it does, say --map status={name!r}, and if not, --ignore {name!r}",
+                    name=name,
+                )
         if self._markers:
             self._options.inventory.doubts |= self._markers
             first = next(iter(self._markers))

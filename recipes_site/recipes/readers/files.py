@@ -37,6 +37,7 @@ class File:
         depth: int = 0,
     ) -> None:
         self.name, self.options, self.allowance, self.depth = name, options, allowance, depth
+        self.needs_title = True  # not if it may hold the lists of another table
         self._origin = stream
         self.stream = io.BufferedReader(MeteredStream(stream, allowance), HEAD_BYTES)
         self.head = self.stream.peek()

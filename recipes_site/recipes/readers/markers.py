@@ -38,15 +38,26 @@ _WHEN_SET = _by_word(
     private="""private privacy hidden hide deleted delete del softdeleted discarded removed archived
         trash trashed unlisted unpublished disabled inactive banned blocked suspended secret
         restricted protected password passwordprotected membersonly friendsonly nonpublic notpublic
-        notpublished invisible 非公開 非表示 削除 論理削除 限定公開 会員限定""",
+        notpublished invisible spam withdrawn invalid
+        非公開 非表示 削除 論理削除 限定公開 会員限定 退会 無効""",
 )
 _WHEN_CLEAR = _by_word(
     draft="approved 承認",
-    private="""public published publish visible listed shared active enabled live
-        公開 表示 掲載 有効""",
+    private="""public published publish visible listed shared active enabled live display disp show
+        open valid 公開 表示 掲載 有効""",
 )
 # These also mean other things, such as "active: 10 minutes".
-_ONLY_AS_FLAGS = frozenset(("active", "inactive", "shared", "live"))
+_ONLY_AS_FLAGS = {
+    "active",
+    "inactive",
+    "shared",
+    "live",
+    "display",
+    "disp",
+    "show",
+    "open",
+    "valid",
+}
 _STATES = re.compile(
     "(?:creativework|publication|publishing|publish|published|moderation|approval|workflow|privacy"
     "|visibility)?(?:status|state)|visibility|(?:公開|掲載)?(?:状態|ステータス)|公開範囲|公開状況"
@@ -68,7 +79,7 @@ _RESTRICTING = re.compile(
 _PERMITTING = re.compile("public(?!ation)|publish|visible|approved|searchable|公開|掲載")
 _SCOPING = re.compile(
     "status|state$|visibility|privacy|access(?!ib|or)|audience|sharing|shar(?:e|ed)(?:level|with)|"
-    "permission|moderation|状態|ステータス"
+    "permission|moderation|scope|状態|ステータス"
 )
 _UNRELATED = re.compile("comment|^ping|note|mail|count$|url|amount|(?<=public)(?:id|key)|コメント")
 _TELLING_VALUES = {
@@ -82,6 +93,7 @@ class Marker(NamedTuple):
     kind: Literal["state", "restricts", "permits"]
     status: Status = "private"  # what a flag makes a recipe that it keeps from the public
     only_as_flag: bool = False
+    is_required: bool = False  # a recipe for which it is blank is not public
 
 
 @lru_cache(maxsize=4096)
@@ -108,7 +120,21 @@ def marker_mapped(field: str, path: str) -> Marker:
     """The marker of a column that the user names as `status` or as `private`."""
     if field == "private" or (_RESTRICTING.search(fold(path)) and not marker_named(path)):
         return Marker("restricts")
-    return marker_named(path) or Marker("state")
+    if is_publishing_time(path):
+        return Marker("permits", "draft", is_required=True)
+    marker = marker_named(path) or Marker("state")
+    return marker._replace(is_required=marker.kind == "permits")
+
+
+def is_publishing_time(path: str) -> bool:
+    """Many frameworks leave such a column empty in a draft."""
+    return fold(path.rpartition(".")[2]) in ("publishedat", "publishedon", "公開日", "公開日時")
+
+
+def answer(value: Any) -> Literal["blank", "yes", "no", "other"]:
+    if (text := _plain(scalar(value))) in _BLANK:
+        return "blank"
+    return "yes" if text in _YES else "no" if text in _NO else "other"
 
 
 def status_of(marks: Iterable[tuple[str, Marker, Any]]) -> Status | None:
@@ -159,7 +185,7 @@ def _plain(text: str) -> str:
 
 def _said(column: str, marker: Marker, value: str) -> Status | None:
     if (text := _plain(value)) in _BLANK:
-        return None
+        return marker.status if marker.is_required else None
     if text in _YES or text in _NO:
         return marker.status if (text in _YES) == (marker.kind == "restricts") else "published"
     if marker.only_as_flag:
@@ -168,6 +194,8 @@ def _said(column: str, marker: Marker, value: str) -> Status | None:
         return status
     with suppress(BadRecordError):
         moment = parse_date(value[:200], "dmy", None).moment
+        if marker.is_required:
+            return "published" if moment else marker.status
         if marker.kind == "permits" or (marker.kind == "restricts" and moment is None):
             return None
     if marker.kind == "restricts":

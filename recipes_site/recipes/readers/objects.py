@@ -27,7 +27,7 @@ _KEYS = {
     "name": """name ingredientname ingredient item food 材料名 材料 食材 名前
         品名 名称 食材名 product""",
     "amount": """amount quantity qty value 分量 量
-        数量 使用量 measure measurement quantitytext amountofthisgood requiredquantity""",
+        数量 使用量 measure measurement weight quantitytext amountofthisgood requiredquantity""",
     "unit": "unit unittext 単位 units unitname unitshort uom unitcode",
 }
 _ROLES = {
@@ -35,7 +35,8 @@ _ROLES = {
 }
 _BOOKKEEPING = re.compile(
     "(?:recipe|ingredient|step|food|unit|reference|レシピ|u|uu)?id|pk|recipe|type|context|url|seq|"
-    "(?:step|sort|display)?(?:number|num|no|order|index|position)|sort|step|(?:手順)?番号|順番?"
+    "(?:step|sort|display)?(?:number|num|no|order|index|position)|sort|step|(?:手順)?番号|順番?|"
+    "(?:created|updated|modified)(?:at|on)?|timestamp"
 )
 # UN/CEFACT's codes, which schema.org uses.
 _UNIT_CODES = {
@@ -68,6 +69,9 @@ class ListReader:
     def _flatten(self, value: Any, depth: int) -> Iterator[str]:
         check_depth(depth)
         if isinstance(value := unwrapped(value), list | tuple):
+            if self._is_ingredient and (lines := _from_pairs(value)):
+                yield from lines
+                return
             for item in value:
                 if isinstance(item, str):
                     yield item
@@ -89,6 +93,8 @@ class ListReader:
         if keyed.get("isheader") or (keyed.get("type") == "group" and len(keyed) <= 3):
             yield from self._flatten([each for each in keyed.values() if type(each) is list], depth)
             return
+        if isinstance(link := keyed.get("pivot"), dict):  # Laravel's row of the joining table
+            keyed = {fold(str(key)): each for key, each in link.items()} | keyed | {"pivot": None}
         parts, rest = self._parts(keyed)
         text, name, note = parts.get("text"), parts.get("name"), parts.get("note")
         is_measured = self._is_ingredient and "amount" in parts and not name
@@ -117,8 +123,9 @@ class ListReader:
         else:
             yield from self._mapping(plain, depth)
             return
-        if len(self.unused) < 100:
-            self.unused |= rest
+        if rest and len(self.unused) < 100:
+            spelled = {fold(str(key)): str(key) for key in plain}
+            self.unused |= {spelled.get(key, key): each for key, each in rest.items()}
 
     def _parts(self, keyed: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
         """The best value for each role, and the values whose keys have none."""
@@ -171,6 +178,23 @@ class ListReader:
                 yield from self._flatten(value, depth)
             else:
                 yield ingredient_line(str(key), amount_text(value))
+
+
+def _from_pairs(items: Any) -> list[str]:
+    """[["barley", "200 g"], ["salt", ""]], in either order, unless they are groups of two lines."""
+    if not items or not all(map(_is_pair, items)):
+        return []
+    pairs = [list(map(amount_text, each)) for each in items]
+    counts = [sum(bool(_AMOUNT.match(pair[at])) for pair in pairs) for at in (0, 1)]
+    if min(counts) or 2 * max(counts) <= len(pairs) or len(pairs) < 2:
+        return []
+    at = counts.index(0)
+    return [ingredient_line(pair[at], pair[1 - at]) for pair in pairs]
+
+
+def _is_pair(item: Any) -> bool:
+    is_two = isinstance(item, list | tuple) and len(item) == 2
+    return is_two and not any(isinstance(each, list | dict) for each in item)
 
 
 def _has_likes(item: dict[Any, Any], siblings: Any) -> bool:

@@ -4,9 +4,20 @@ from collections.abc import Callable, Collection, Set
 from dataclasses import dataclass
 from typing import Any
 
-from recipes_site.recipes.readers.columns import fold, is_later_name, mapped_names, match_columns
+from recipes_site.recipes.readers.columns import (
+    fold,
+    identify,
+    is_later_name,
+    mapped_names,
+    match_columns,
+)
 from recipes_site.recipes.readers.formats import mealie, schema_org
-from recipes_site.recipes.readers.markers import Marker, marker_mapped, marker_named
+from recipes_site.recipes.readers.markers import (
+    Marker,
+    is_publishing_time,
+    marker_mapped,
+    marker_named,
+)
 from recipes_site.recipes.readers.options import MARKER_FIELDS, ReadOptions
 from recipes_site.recipes.record import FIELDS, LIST_FIELDS
 
@@ -17,6 +28,7 @@ _AS_DECODED = {"id", "title", "author", "description", "url", *LIST_FIELDS}
 class Shape:
     columns: dict[str, list[str]]
     markers: dict[str, Marker]
+    permits: list[str]  # columns in which a blank may mean that a recipe is not public
     unused: list[str]  # neither read nor ignored
     missing: frozenset[str]
     # The keys that a Record can take as they are; None if any of those goes by another name.
@@ -37,6 +49,7 @@ def shape_of(keys: Collection[str], options: ReadOptions) -> Shape:
         columns.pop("units", None)
     used = {name for field, some in columns.items() for name in some if field != "published"}
     markers = _markers([name for name in names if name not in used], options)
+    unused = [name for name in names if name not in used and name not in markers]
     direct = "title" in columns and all(
         some == [field] if field in _AS_DECODED else field == "posted_at"
         for field, some in columns.items()
@@ -45,7 +58,8 @@ def shape_of(keys: Collection[str], options: ReadOptions) -> Shape:
     return Shape(
         columns,
         markers,
-        unused=[name for name in names if name not in used and name not in markers],
+        permits=[] if "status" in options.mapping else _permits(columns, markers, unused),
+        unused=unused,
         missing=frozenset(FIELDS - columns.keys() - ({"links"} if has_text else set())),
         ready=columns.keys() & _AS_DECODED if direct else None,
         later=[
@@ -59,6 +73,17 @@ def shape_of(keys: Collection[str], options: ReadOptions) -> Shape:
         or bool(options.mapping),
         reshape=next((each.reshape for each in (mealie, schema_org) if each.has_keys(keys)), None),
     )
+
+
+def _permits(
+    columns: dict[str, list[str]], markers: dict[str, Marker], unused: list[str]
+) -> list[str]:
+    """A time of publishing is one only beside another time, and where nothing else is a marker."""
+    roles = (identify(name.rpartition(".")[2]) for name in unused)
+    if not markers and any(role and role.field == "posted_at" for role in roles):
+        return list(filter(is_publishing_time, columns.get("posted_at", ())))
+    has_status = any(marker.kind == "state" for marker in markers.values())
+    return [name for name in markers if markers[name].kind == "permits" and not has_status]
 
 
 def _markers(names: list[str], options: ReadOptions) -> dict[str, Marker]:

@@ -11,7 +11,7 @@ from typing import Any
 
 from recipes_site.recipes.readers import limits
 from recipes_site.recipes.readers.columns import fold
-from recipes_site.recipes.readers.errors import BadRecordError
+from recipes_site.recipes.readers.errors import BadRecordError, Message
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _PYTHON_STRING = rf"{_STRING}|'(?:[^'\\]|\\.)*+'"
@@ -26,7 +26,7 @@ _JAPANESE = re.compile("[ぁ-ヿ一-鿿ｦ-ﾟ]")
 _UNIT_FIRST = ("大さじ", "小さじ", "大匙", "小匙", "おおさじ", "こさじ")
 # How MongoDB, DynamoDB and Firestore state the type of a value.
 _TYPE_KEY = re.compile(
-    r"\$\w+|S|N|L|M|BOOL|(?:string|integer|double|boolean|timestamp|null|array|map)Value"
+    r"\$\w+|SS?|N|L|M|BOOL|(?:string|integer|double|boolean|timestamp|null|array|map)Value"
 )
 _SCALAR_KEYS = ("id", "value", "name", "username", "rendered", "text", "oid", "date", "url")
 
@@ -95,6 +95,8 @@ def parse_cell(cell: str) -> Any:
     text = cell.strip()
     if len(text) > limits.RECORD_CHARACTERS:
         return cell
+    if re.match(r"a:\d+:\{[is]:\d", text):
+        raise BadRecordError(Message("a list is serialized by PHP; export it as JSON instead"))
     if text == "character(0)":
         return []
     if text.startswith('{"') and text.endswith("}"):

@@ -27,7 +27,7 @@ csv.field_size_limit(limits.RECORD_BYTES)
 
 def rows(file: File) -> Iterator[Row]:
     lines = split(file, lambda top: table.find_header(top, file.options.mapping)[1])
-    return table.rows(file, placed(file, lines))
+    return table.rows(file, placed(file, lines), file.needs_title)
 
 
 def split(file: File, header_score: Callable[[list[list[str]]], int]) -> Iterator[Line]:

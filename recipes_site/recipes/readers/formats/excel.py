@@ -60,7 +60,7 @@ def _rows_of_sheets(file: File, sheets: list[Any]) -> Iterator[Row]:
     elif "list" in kinds.values():
         names = {sheet: sheet.title + " recipes" * (kinds[sheet] == main) for sheet in read}
         found = ((at, TableRow(names[sheet], row)) for sheet in read for at, row in rows_of(sheet))
-        yield from joined(file, found)
+        yield from joined(file.name, found, file.options)
     else:
         for sheet in read:
             yield from marked(sheet.title, gathered(file, rows_of(sheet)))

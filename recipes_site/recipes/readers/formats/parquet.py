@@ -43,7 +43,7 @@ def _batches(file: File, stream: IO[bytes]) -> Iterator[pyarrow.RecordBatch]:
     # pandas adds a column for its index.
     names = [name for name in parquet.schema_arrow.names if not name.startswith("__index")]
     file.options.inventory.meet(dict.fromkeys(names))
-    if not any(pyarrow.types.is_struct(column.type) for column in parquet.schema_arrow):
+    if file.needs_title and not any(map(pyarrow.types.is_struct, parquet.schema_arrow.types)):
         usable_columns(file, names)
     shape = shape_of(names, file.options)
     types = {name: str(parquet.schema_arrow.field(name).type) for name in names}

@@ -28,7 +28,7 @@ def find_header(top: Iterable[Sequence[Any]], mapping: Mapping[str, str]) -> tup
     return index, most
 
 
-def rows(file: File, lines: Iterator[Row], needs_title: bool = True) -> Iterator[Row]:
+def rows(file: File, lines: Iterator[Row], needs_title: bool) -> Iterator[Row]:
     """Key each line's cells by the header. A line that is a BadRecordError passes through."""
     top = list(islice(lines, HEADER_ROWS))
     cells_on_top = [cells if isinstance(cells, list) else [] for _, cells in top]

@@ -1,14 +1,14 @@
 """Files with several tables: one of recipes, and perhaps others with their lists."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from recipes_site.recipes.readers.columns import fold, is_recipe, match_columns
+from recipes_site.recipes.readers.columns import OTHER_SUBJECT, fold, is_recipe, match_columns
 from recipes_site.recipes.readers.doubts import TELLING_NAMES
-from recipes_site.recipes.readers.errors import Message
+from recipes_site.recipes.readers.errors import Message, UnreadableFileError
 from recipes_site.recipes.readers.files import File, Row
 from recipes_site.recipes.readers.inventory import listed
 from recipes_site.recipes.readers.joining.groups import LINKS, Groups, in_order
@@ -18,7 +18,9 @@ from recipes_site.recipes.readers.values import scalar
 
 _LINKS = (*LINKS, "recipename", "recipetitle", "レシピ名", "料理名")
 # What a row of a list may refer to by its number, and the kind of table that names it.
-_REFERENCES = {"ingredient": "foods", "food": "foods", "unit": "units"}
+_REFERENCES = {"ingredient": "foods", "food": "foods", "product": "foods", "unit": "units"}
+_MAIN_TABLE = re.compile(r"(?i)(?:\w+[._])?(?:recipes?|posts?|レシピ(?:一覧)?)")
+_OTHER_TABLE = re.compile(r"(?:user|member|author|comment|food|unit)s?$|ユーザー?|会員|コメント")
 
 
 class TableRow(NamedTuple):
@@ -31,7 +33,15 @@ def of_tables(file: File, rows: Iterator[Row]) -> Iterator[Row]:
     first = list(islice(rows, 1))
     if not first or not _table_row(first[0][1]).table:
         return chain(first, rows)
-    return joined(file, ((place, _table_row(row)) for place, row in chain(first, rows)))
+    found = ((place, _table_row(row)) for place, row in chain(first, rows))
+    return joined(file.name, found, file.options)
+
+
+def are_of_one_database(tables: Collection[str]) -> bool:
+    """Whether these are the names of a table of recipes and of at least one of something else."""
+    others = [fold(name) for name in tables if not _MAIN_TABLE.fullmatch(name)]
+    patterns = (_OTHER_TABLE, OTHER_SUBJECT, *TELLING_NAMES.values())
+    return len(others) < len(tables) and any(each.search(n) for each in patterns for n in others)
 
 
 def _table_row(value: Any) -> TableRow:
@@ -45,45 +55,46 @@ def kind_of(table: str, row: dict[str, Any], options: ReadOptions) -> str:
     """One of "recipes", "ingredients", "directions", "foods" and "units", or "" for none."""
     name, columns = fold(table.rpartition(".")[2]), match_columns(row, options.mapping)
     lists = columns.keys() & TELLING_NAMES.keys()
+    has_title = fold(columns.get("title", ["recipe"])[0]) != "recipe"  # which may be the link
     if options.ignores(table) or re.search("histor|revision|version|backup", name):
         return ""
     if len(lists) < 2 and _link(row):
         told = [field for field, words in TELLING_NAMES.items() if words.search(name)]
-        if told or (lists and "title" not in columns):
-            return [*told, *lists][0]
-    if not lists and (found := re.search("(ingredient|food|unit)s?$", name)):
+        refers = any(fold(key).removesuffix("id") in _REFERENCES for key in row)
+        if told or (lists and "title" not in columns) or (refers and not has_title):
+            return [*told, *lists, "ingredients"][0]
+    if not lists and (found := re.search(f"({'|'.join(_REFERENCES)})s?$", name)):
         return _REFERENCES[found[1]]
-    title = fold(columns.get("title", ["recipe"])[0])
     is_named = "title" in options.mapping or re.search("(?:recipes?|レシピ(?:一覧)?)$", name)
-    return "recipes" if is_recipe(columns) or (is_named and title != "recipe") else ""
+    return "recipes" if len(lists) == 2 or is_recipe(columns) or (is_named and has_title) else ""
 
 
-def joined(file: File, rows: Iterable[tuple[str, TableRow]]) -> Iterator[Row]:
+def joined(name: str, rows: Iterable[tuple[str, TableRow]], options: ReadOptions) -> Iterator[Row]:
     """The rows of the table of recipes, with the lists that other tables hold for them."""
     kinds: dict[str, str] = {}
+    last = row = None
     with closing(Groups()) as groups:
         for place, (table, row) in rows:
             if not isinstance(row, dict):
                 yield place, row
                 continue
-            if table not in kinds:
-                kinds[table] = kind_of(table, row, file.options)
+            if not kinds.get(table) and (shape := (table, *row)) != last:
+                kinds[table], last = kind_of(table, row, options), shape
             if (kind := kinds[table]) == "recipes":
                 groups.add(kind, next(marked(table.rpartition(".")[2], [(place, row)])))
             elif kind:
                 key = _link(row) if kind in TELLING_NAMES else "id"
                 groups.add((kind, scalar(row.get(key))), (place, row))
         if "recipes" not in kinds.values():
-            file.options.inventory.meet(row if isinstance(row, dict) else {})
+            options.inventory.meet(row if isinstance(row, dict) else {})
             advice = "name its titles with --map title=COLUMN"
-            raise file.error(
-                Message("no table of recipes among %(names)s", advice, names=listed(kinds))
-            )
+            cause = Message("no table of recipes among %(names)s", advice, names=listed(kinds))
+            raise UnreadableFileError(name, cause)
         lists = _Lists(groups)
         for place, row in groups.stream("recipes"):
-            yield place, lists.added_to(row, match_columns(row, file.options.mapping))
+            yield place, lists.added_to(row, match_columns(row, options.mapping))
     for table in (table for table, kind in kinds.items() if kind not in lists.used):
-        file.options.inventory.skip(table)
+        options.inventory.skip(table)
 
 
 class _Lists:

@@ -16,6 +16,8 @@ NOT_PUBLIC = [
     *({name: False} for name in ("public", "Is Published", "isVisible", "active", "公開フラグ")),
     *({name: "draft"} for name in ("State", "post_status", "recipeStatus", "publication_state")),
     *({name: "2024-06-01"} for name in ("deleted_at", "Archived On", "削除日時")),
+    *({name: 0} for name in ("display", "is_open", "disp_flg")),
+    *({name: 1} for name in ("is_spam", "退会")),
     {"privacy": "private"},
     {"公開範囲": "自分のみ"},
     {"非公開": "○"},
@@ -119,6 +121,21 @@ def test_a_lookalike_is_refused_until_it_is_waived(load, marks):
     with pytest.raises(UnreadableFileError, match=f"'{name}.* not public.*--ignore"):
         load("a.json", json.dumps(SOUP | marks))
     assert statuses(load("a.json", json.dumps(SOUP | marks), ignored=[name])) == ["published"]
+
+
+@pytest.mark.parametrize(
+    ("name", "table"),
+    [
+        ("公開", "料理名,公開\n汁,○\n煮物,\n"),
+        ("published_at", "title,published_at,created_at\nA,2024-05-02,2024-05-01\nB,,2024-05-01\n"),
+    ],
+)
+def test_a_blank_that_may_be_a_no_waits_for_a_choice(load, name, table):
+    with pytest.raises(UnreadableFileError, match=f"'{name}' is blank for some"):
+        load("a.csv", table)
+    shown, other = statuses(load("a.csv", table, mapping={"status": name}))
+    assert shown == "published" != other
+    assert statuses(load("a.csv", table, ignored=[name])) == ["published"] * 2
 
 
 @pytest.mark.parametrize(("field", "name"), [("status", "hide_from_search"), ("private", "vip")])

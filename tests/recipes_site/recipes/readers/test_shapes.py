@@ -54,6 +54,12 @@ def table(name, *rows):
         [{"value": 200, "unitCode": "GRM", "name": "barley"}, {"value": 1, "name": "leek"}],
         [{"name": "Base", "type": "group"}, *objects("amount", "unit", "name")],
         [{"name": "", "ingredients": objects("amount", "unit", "name")}],
+        [["barley", "200 g"], ["leek", 1]],
+        [
+            {"name": n, "created_at": "2020-01-01 10:00", "pivot": {"quantity": a, "unit": u}}
+            for a, u, n in PARTS
+        ],
+        [INGREDIENTS[:1], INGREDIENTS[1:]],
         {"L": [{"S": line} for line in INGREDIENTS]},
     ],
     ids=str,
@@ -85,6 +91,14 @@ def test_steps_by_their_meaning(load, step):
         {"name": "My export", "items": [SOUP]},
         [{"page": 1, "recipes": [SOUP]}],
         [{"post": SOUP}],
+        {"documents": [{"name": "projects/site/recipes/a", "fields": SOUP}]},
+        dumped("shop.product", {"name": "barley"}, {"name": "leek"})
+        + dumped("shop.recipe", {"name": "Soup", "directions": STEPS})
+        + dumped(
+            "shop.use",
+            {"recipe": 1, "product": 1, "weight": "200 g"},
+            {"recipe": 1, "product": 2, "weight": 1},
+        ),
         {"rows": [{"id": "a", "doc": SOUP}]},
         {"title": "Soup", "recipe": {"ingredients": INGREDIENTS, "steps": STEPS}},
         {
@@ -121,6 +135,24 @@ def test_steps_by_their_meaning(load, step):
 )
 def test_wrappers_and_dumps(load, document):
     assert contents(load("a.json", json.dumps(document))) == [SOUP]
+
+
+def test_a_folder_of_a_databases_tables(load, zipped):
+    files = {
+        "categories.json": '[{"id": 1, "name": "Soups"}]',
+        "ingredients.csv": "id,recipe_id,name,quantity\n1,7,barley,200 g\n2,7,leek,1\n",
+        "recipes.csv": "id,title\n7,Soup\n",
+        "steps.csv": "recipe_id,position,text\n7,2,{1}\n7,1,{0}\n".format(*STEPS),
+        "users.csv": "id,name\n1,Ann\n",
+    }
+    assert contents(load("a.zip", zipped(files))) == [SOUP]
+    [rejection] = load("a.zip", zipped(files | {"categories.json": '[{"id'})).rejections
+    assert rejection.place == "a.zip/categories.json"
+
+
+def test_a_list_serialized_by_php_is_named(load):
+    [rejection] = load("a.csv", 'title,ingredients\nSoup,a:1:{i:0;s:4:"leek";}\n').rejections
+    assert "PHP" in rejection.cause
 
 
 def test_lists_on_sheets_of_their_own(load):
