@@ -99,9 +99,32 @@ def reserve_pks(model: type[models.Model], count: int) -> list[int]:
             (sequence,) = cursor.fetchone()
             cursor.execute("SELECT nextval(%s) FROM generate_series(1, %s)", [sequence, count])
             return sorted(pk for (pk,) in cursor.fetchall())
-        cursor.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = %s", [table])
-        (last,) = cursor.fetchone()
-        return list(range(last + 1, last + 1 + count))
+    first = last_pk(model) + 1
+    return list(range(first, first + count))
+
+
+def last_pk(model: type[models.Model]) -> int:
+    """The highest primary key that was ever given out, though its row may be gone."""
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            sql = "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s)::regclass)"
+            cursor.execute(sql, [table, model._meta.pk.column])
+        else:
+            cursor.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", [table])
+        return cursor.fetchone()[0] or 0
+
+
+def skip_pks(model: type[models.Model], *, to: int) -> None:
+    """Have primary keys go on after `to`."""
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            sql = "SELECT setval(pg_get_serial_sequence(%s, %s), %s)"
+            cursor.execute(sql, [table, model._meta.pk.column, to])
+        else:
+            cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
+            cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, to])
 
 
 def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Row]) -> None:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from recipes_site.checks.site import AT_ONCE, StoredSite
 from recipes_site.db import batched
 from recipes_site.detection.checking.verdicts import FIRST_DRAFT, Answer, answer_drafts
+from recipes_site.moderation.authors.records import AuthorRecord, records_of_authors
 from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe
 from recipes_site.recipes.record import FIELDS, Record
 from recipes_site.recipes.revisions import Stored, content_hash, identity, revised
@@ -19,6 +20,7 @@ from recipes_site.runs.models import Run
 @dataclass(frozen=True)
 class Check(Answer[Recipe]):
     draft: Record  # for an edit, with the stored values of the fields that it lacked
+    author: AuthorRecord | None
     run: Run | None  # whose statistics said what is common on the site
 
 
@@ -38,8 +40,9 @@ def _check(records: list[Record]) -> Iterator[Check]:
     subjects = list(map(_as_recipe, range(len(drafts)), drafts, stored))
     site = StoredSite()
     answers = answer_drafts(subjects, [old and old.pk for old in stored], site)
-    for draft, answer in zip(drafts, answers, strict=True):
-        yield Check(**vars(answer), draft=draft, run=site.run if site.statistics else None)
+    run = site.run if site.statistics else None
+    for draft, author, answer in zip(drafts, records_of_authors(drafts), answers, strict=True):
+        yield Check(**vars(answer), draft=draft, author=author, run=run)
 
 
 def _as_recipe(number: int, draft: Record, stored: Stored | None) -> Recipe:

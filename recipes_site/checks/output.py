@@ -1,5 +1,6 @@
 """A check as plain data, for the command line and the API."""
 
+from dataclasses import asdict
 from typing import Any
 
 from recipes_site.checks.drafts import Check
@@ -19,6 +20,7 @@ def check_fields(check: Check, language: str = "en") -> dict[str, Any]:
         "matches": [_match_fields(match, language) for match in check.matches],
         "thin": describe_thin(check.thin, language) if check.thin else None,
         "equipment": [concept.name(language) for concept in check.equipment],
+        "author": check.author and asdict(check.author),
         "run": check.run and check.run.pk,
     }
 

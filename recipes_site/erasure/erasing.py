@@ -19,7 +19,10 @@ from recipes_site.jobs.kinds import JobKind, Lane, NotYetError
 from recipes_site.jobs.models import Job
 from recipes_site.jobs.runner import jobs_wake
 from recipes_site.lab.services import experiments_purge
-from recipes_site.moderation.models import Case, Change, Decision, Member, Ruling, VisibilityChange
+from recipes_site.moderation.choices import Action
+from recipes_site.moderation.events.models import Event
+from recipes_site.moderation.models import Case, Change, Decision, Member, Ruling
+from recipes_site.moderation.reports.services import reports_erase
 from recipes_site.recipes.indexers import Indexer
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.revisions import author_digest
@@ -56,13 +59,14 @@ def erasure_start(*, author: str, source: str) -> Erasure:
         uploads_require_idle()
         seats = Member.objects.filter(recipe__source=source, recipe__author=author)
         cases = list(seats.values_list("case", flat=True))
+        reports_erase(author=author, source=source)
         count = author_erase(author=author, source=source)
         deleted = Tombstone.objects.filter(author_digest=author_digest(source, author))
         # An id that has since gone to another author's recipe is theirs, with its history.
         reused = Recipe.objects.filter(source=source, site_id__in=deleted.values("site_id"))
         ids = deleted.exclude(site_id__in=reused.values("site_id")).values("site_id")
         _erase_history(Q(source=source, site_id__in=ids), cases)
-        _erase_exemptions(author, source)
+        _erase_author_decisions(author, source)
         if pks := list(deleted.values_list("pk", flat=True)):
             uploads_purge()
             experiments_purge()
@@ -84,13 +88,16 @@ def _erase_history(of_recipes: Q, cases: list[int]) -> None:
     # A note may quote the recipe or name its author.
     Decision.objects.filter(Q(pk__in=concerned) | Q(undoes__in=concerned)).update(note="")
     rulings.delete()
-    VisibilityChange.objects.filter(of_recipes).delete()
+    Event.objects.filter(of_recipes).delete()
     Case.objects.filter(keeper=None).update(dish="", language="", posted_at=None)
 
 
-def _erase_exemptions(author: str, source: str) -> None:
-    exemptions = Decision.objects.filter(source=source, author=author)
-    for decisions in (Decision.objects.filter(undoes__in=exemptions), exemptions):
+def _erase_author_decisions(author: str, source: str) -> None:
+    """A decision on the name in all sources stays while another source has that name."""
+    sources = [source] if Recipe.objects.filter(author=author).exists() else [source, ""]
+    named = Decision.objects.filter(source__in=sources, author=author)
+    named.filter(action=Action.HIDE).update(author="", note="")
+    for decisions in (Decision.objects.filter(undoes__in=named), named):
         Change.objects.filter(decision__in=decisions).delete()
         decisions.delete()
 

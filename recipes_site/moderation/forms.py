@@ -12,7 +12,7 @@ from food_db.analyzer import analyze_titles
 from food_db.concepts import Category
 from recipes_site.accounts.models import Role, User
 from recipes_site.moderation.cases.queue import CaseFilter
-from recipes_site.moderation.choices import Action, CaseKind, CaseStatus
+from recipes_site.moderation.choices import Action, CaseKind, CaseStatus, Ground
 from recipes_site.recipes.dictionary import site_dictionary
 
 _ANY = [("", _("Any"))]
@@ -73,6 +73,10 @@ class FilterForm(forms.Form):
 class NoteForm(forms.Form):
     # The pages allow 2,000 characters, but a browser sends each line break as two.
     note = forms.CharField(label=_("Note"), max_length=4000, required=False)
+
+
+class GroundForm(NoteForm):
+    ground = forms.ChoiceField(choices=Ground.choices, required=False)
 
 
 class DecisionForm(NoteForm):

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from recipes_site.detection.findings import Suspicion
+from recipes_site.moderation.appeals.models import Appeal  # noqa: F401
 from recipes_site.moderation.choices import (
     SINGLE_KINDS,
     Action,
@@ -20,6 +21,8 @@ from recipes_site.moderation.choices import (
     Role,
     State,
 )
+from recipes_site.moderation.events.models import Event, Restore  # noqa: F401
+from recipes_site.moderation.reports.models import Report  # noqa: F401
 from recipes_site.recipes.models import Recipe
 
 
@@ -263,22 +266,6 @@ class Change(models.Model):
 
     def __str__(self) -> str:
         return f"Case {self.case_id}: {self.cause}"
-
-
-class VisibilityChange(models.Model):
-    """A recipe was hidden or shown again.
-
-    Rows are written under the recipes lock, so they commit in the order of their ids, and a reader
-    that follows the ids misses none.
-    """
-
-    decision = models.ForeignKey(Decision, models.PROTECT, related_name="visibility_changes")
-    source = models.TextField()
-    site_id = models.TextField()
-    hidden = models.BooleanField()
-
-    def __str__(self) -> str:
-        return f"{self.site_id}: {'hidden' if self.hidden else 'shown'}"
 
 
 class Refit(models.Model):

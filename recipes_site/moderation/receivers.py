@@ -4,6 +4,9 @@ from typing import Any
 
 from django.dispatch import receiver
 
+from recipes_site.moderation.appeals.services import appeals_follow
+from recipes_site.moderation.authors.actions import watched_refer
+from recipes_site.moderation.events.recording import events_record_cases
 from recipes_site.moderation.findings import (
     findings_forget,
     findings_publish,
@@ -11,6 +14,8 @@ from recipes_site.moderation.findings import (
 )
 from recipes_site.moderation.history.deleted import rulings_detach, rulings_restore
 from recipes_site.moderation.lookups import known_among
+from recipes_site.moderation.models import Decision
+from recipes_site.moderation.signals import cases_opened, decision_made
 from recipes_site.recipes.indexers import Indexer, Written
 from recipes_site.runs.models import Run
 from recipes_site.runs.signals import run_published
@@ -21,11 +26,23 @@ def reconcile_run(run: Run, **kwargs: Any) -> None:
     findings_publish(run=run)
 
 
+@receiver(cases_opened)
+def announce_cases(cases: list[int], **kwargs: Any) -> None:
+    events_record_cases(cases)
+
+
+@receiver(decision_made)
+def answer_appeals(decision: Decision, **kwargs: Any) -> None:
+    appeals_follow(decision)
+
+
 def follow_saves(written: Written, _: None) -> None:
     pks, records, added, changed = written
     new = {(r.source, r.id): pk for pk, r in zip(pks, records, strict=True) if pk in added}
     if concerned := rulings_restore(new) | known_among(set(pks) - added):
         findings_revise(pks=concerned, edited=changed & concerned)
+    posted = added | changed
+    watched_refer((pk, r.author) for pk, r in zip(pks, records, strict=True) if pk in posted)
 
 
 def follow_deletions(pks: list[int]) -> None:

@@ -8,6 +8,7 @@ from recipes_site.moderation.views import (
     history,
     overview,
     queue,
+    recipes,
     tuning,
 )
 
@@ -23,6 +24,8 @@ urlpatterns = [
     path("bulk/dismiss/", bulk.bulk, {"action": "dismiss"}, name="bulk_dismiss"),
     path("authors/", authors.authors, name="authors"),
     path("author/", authors.author, name="author"),
+    path("author/hide/", authors.hide_author, name="hide_author"),
+    path("recipes/<int:pk>/", recipes.recipe, name="recipe"),
     path("folds/", folds.folds, name="folds"),
     path("folds/<int:group>/", folds.fold, name="fold"),
     path("history/", history.history, name="history"),

@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from recipes_site import bootstrap
 from recipes_site.errors import UserError
+from recipes_site.moderation.events.restoring import restore_record
 from recipes_site.operations import tables
 from recipes_site.operations.archive import Header, Rows, archive_read, archive_write
 from recipes_site.recipes.services import recipes_lock
@@ -57,6 +58,7 @@ def backup_restore(*, file: IO[bytes]) -> Counter[str]:
     except DataError as error:
         raise UserError(f"nothing was restored: the database refuses a value: {error}") from error
     bootstrap.migrate()
+    restore_record()
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("ANALYZE")

@@ -8,7 +8,7 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.models import Field, Model
 
-from recipes_site.db import BATCH_SIZE, insert_rows
+from recipes_site.db import BATCH_SIZE, insert_rows, last_pk, skip_pks
 from recipes_site.operations.archive import Rows
 from recipes_site.search.index import fulltext
 
@@ -91,26 +91,9 @@ def _kind(field: Field) -> str:
 
 
 def sequences_read(tables: Tables) -> dict[str, int]:
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            cursor.execute(
-                "SELECT name, pg_sequence_last_value(pg_get_serial_sequence(name, key)::regclass)"
-                " FROM unnest(%s::text[], %s::text[]) AS tables(name, key)",
-                [list(tables), [model._meta.pk.column for model in tables.values()]],
-            )
-        else:
-            cursor.execute("SELECT name, seq FROM sqlite_sequence")
-        return {table: last for table, last in cursor.fetchall() if last and table in tables}
+    return {table: last for table, model in tables.items() if (last := last_pk(model))}
 
 
 def sequences_write(tables: Tables, sequences: dict[str, int]) -> None:
-    with connection.cursor() as cursor:
-        for table, last in sequences.items():
-            if connection.vendor == "postgresql":
-                key = tables[table]._meta.pk.column
-                cursor.execute(
-                    "SELECT setval(pg_get_serial_sequence(%s, %s), %s)", [table, key, last]
-                )
-            else:
-                cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
-                cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, last])
+    for table, last in sequences.items():
+        skip_pks(tables[table], to=last)

@@ -5,9 +5,7 @@ class WebhooksConfig(AppConfig):
     name = "recipes_site.webhooks"
 
     def ready(self) -> None:
-        from django.db.models.signals import post_save
+        from recipes_site.moderation.events.recording import events_recorded
+        from recipes_site.webhooks.delivery import announce_events
 
-        from recipes_site.moderation.models import Decision
-        from recipes_site.webhooks.delivery import announce_decision
-
-        post_save.connect(announce_decision, Decision)
+        events_recorded.connect(announce_events)

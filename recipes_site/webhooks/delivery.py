@@ -6,6 +6,7 @@ import random
 import secrets
 import ssl
 import time
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from http import HTTPStatus
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from urllib.parse import urlsplit
 
 import httpx
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -23,8 +24,9 @@ from recipes_site.errors import UserError
 from recipes_site.jobs.kinds import JobKind, Lane, NotYetError
 from recipes_site.jobs.models import Job
 from recipes_site.jobs.runner import job_hurry, jobs_wake
-from recipes_site.moderation.events import event_fields, events
-from recipes_site.moderation.models import VisibilityChange
+from recipes_site.moderation.events.feed import describe_events, events_of
+from recipes_site.moderation.events.models import VISIBILITY_TYPES, Event, Restore
+from recipes_site.moderation.events.restoring import recipes_to_restate, restore_restate
 from recipes_site.webhooks.models import Webhook
 
 TIMEOUT_SECONDS = 15
@@ -40,8 +42,8 @@ class Failure(NamedTuple):
     is_gone: bool = False
 
 
-def webhook_create(*, url: str) -> Webhook:
-    """It gets the events from now on."""
+def webhook_create(*, url: str, types: Collection[str] = ()) -> Webhook:
+    """It gets the events of these types from now on; by default, recipes hidden and shown."""
     try:
         parts = urlsplit(url)
         is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -50,9 +52,10 @@ def webhook_create(*, url: str) -> Webhook:
         is_valid = False
     if not is_valid:
         raise UserError(_("Give an http or https address, without a name or password in it."))
-    last = events().last()
+    last = Event.objects.last()
     return Webhook.objects.create(
         url=url,
+        types=list(types or VISIBILITY_TYPES),
         secret="whsec_" + base64.b64encode(secrets.token_bytes(32)).decode(),
         delivered=last.pk if last else 0,
     )
@@ -68,8 +71,8 @@ def webhook_resume(*, webhook: Webhook) -> None:
     job_hurry("webhook", webhook.pk)
 
 
-def events_waiting(webhook: Webhook) -> QuerySet[VisibilityChange]:
-    return events().filter(pk__gt=webhook.delivered)
+def events_waiting(webhook: Webhook) -> QuerySet[Event]:
+    return events_of(webhook.types).filter(pk__gt=webhook.delivered)
 
 
 def next_attempt(webhook: Webhook) -> datetime | None:
@@ -77,14 +80,26 @@ def next_attempt(webhook: Webhook) -> datetime | None:
     return delayed.values_list("due_at", flat=True).first()
 
 
-def announce_decision(**kwargs: Any) -> None:
+def announce_events(**kwargs: Any) -> None:
     jobs_wake("webhook")
 
 
-def _waiting() -> QuerySet[Webhook, int]:
-    later = VisibilityChange.objects.filter(pk__gt=OuterRef("delivered"))
-    behind = Webhook.objects.filter(Exists(later), paused=False)
-    return behind.order_by(F("delivered_at").asc(nulls_first=True)).values_list("pk", flat=True)
+def _waiting() -> Iterator[int]:
+    sending = Webhook.objects.filter(paused=False)
+    for webhook in sending.order_by(F("delivered_at").asc(nulls_first=True)):
+        if events_waiting(webhook).exists() or _restore_to_restate(webhook):
+            yield webhook.pk
+
+
+def _restore_to_restate(webhook: Webhook) -> Restore | None:
+    restore = Restore.objects.filter(at__gt=webhook.created_at).last()
+    return restore if restore and recipes_to_restate(restore).exists() else None
+
+
+def _next_event(webhook: Webhook) -> Event | None:
+    if not events_waiting(webhook).exists() and (restore := _restore_to_restate(webhook)):
+        restore_restate(restore=restore)
+    return events_waiting(webhook).first()
 
 
 def _deliver(job: Job) -> None:
@@ -100,7 +115,7 @@ def _deliver(job: Job) -> None:
         while (
             time.monotonic() < deadline
             and (webhook := row.filter(paused=False).first())
-            and (event := events_waiting(webhook).first())
+            and (event := _next_event(webhook))
         ):
             if failure := _post(client, webhook, event):
                 row.update(failures=webhook.failures + 1, error=failure.cause)
@@ -110,8 +125,8 @@ def _deliver(job: Job) -> None:
             row.update(delivered=event.pk, delivered_at=timezone.now(), failures=0, error="")
 
 
-def _post(client: httpx.Client, webhook: Webhook, event: VisibilityChange) -> Failure | None:
-    body, now = json.dumps(event_fields(event), cls=DjangoJSONEncoder), timezone.now()
+def _post(client: httpx.Client, webhook: Webhook, event: Event) -> Failure | None:
+    body, now = json.dumps(next(describe_events([event])), cls=DjangoJSONEncoder), timezone.now()
     # With the time, so that a site set up anew does not repeat ids that the receiver has seen.
     message_id = f"msg_{int(webhook.created_at.timestamp())}_{event.pk}"
     headers = {

@@ -4,6 +4,7 @@ from django import forms
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -11,6 +12,7 @@ from django.views.decorators.http import require_POST
 from recipes_site.accounts.decorators import admin_required
 from recipes_site.accounts.new_secrets import redirect_with_secret, render_with_secret
 from recipes_site.errors import UserError
+from recipes_site.moderation.events.models import EventType
 from recipes_site.webhooks.delivery import (
     events_waiting,
     next_attempt,
@@ -18,7 +20,7 @@ from recipes_site.webhooks.delivery import (
     webhook_pause,
     webhook_resume,
 )
-from recipes_site.webhooks.models import Webhook
+from recipes_site.webhooks.models import Webhook, default_types
 
 
 class WebhookForm(forms.Form):
@@ -27,6 +29,13 @@ class WebhookForm(forms.Form):
         max_length=2000,
         help_text=_("It gets the events from now on. Redirects are not followed."),
         widget=forms.URLInput(attrs={"placeholder": "https://example.com/hooks/niban"}),
+    )
+    types = forms.MultipleChoiceField(
+        label=_("Events"),
+        choices=[(kind, format_lazy("{}: {}", kind, label)) for kind, label in EventType.choices],
+        initial=default_types,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
     )
 
 

@@ -5,7 +5,17 @@ from typing import Any
 from ninja import NinjaAPI
 from ninja.renderers import JSONRenderer
 
-from recipes_site.api.v1 import cases, checks, feeds, recipes, runs, search
+from recipes_site.api.v1 import (
+    authors,
+    cases,
+    checks,
+    decisions,
+    events,
+    recipes,
+    reports,
+    runs,
+    search,
+)
 from recipes_site.api.v1.errors import handle_errors
 
 
@@ -22,5 +32,5 @@ api = NinjaAPI(
     title="niban", version="1", urls_namespace="api-v1", docs_url=None, renderer=ReadableRenderer()
 )
 handle_errors(api)
-for topic in (recipes, checks, search, cases, feeds, runs):
+for topic in (recipes, checks, search, cases, decisions, reports, authors, events, runs):
     api.add_router("", topic.router)

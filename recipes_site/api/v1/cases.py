@@ -1,40 +1,32 @@
 from collections.abc import Iterator
-from http import HTTPStatus
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
+from django.db.models import Prefetch, prefetch_related_objects
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext_noop as _
 from ninja import Query
-from ninja.errors import HttpError
-from pydantic import Field, StringConstraints
+from pydantic import Field
 
-from recipes_site.accounts.models import User
 from recipes_site.api.models import Scope
-from recipes_site.api.saving import FieldError
 from recipes_site.api.v1.checks import Evidence
-from recipes_site.api.v1.feeds import Decision, describe_decisions
 from recipes_site.api.v1.operations import (
-    Input,
     Name,
     Number,
     Output,
     Section,
-    Source,
-    Text,
-    TokenRequest,
 )
 from recipes_site.api.v1.paging import Page, Paging, page_by_key
-from recipes_site.api.v1.recipes import MAX_BATCH, RecipeBrief
+from recipes_site.api.v1.recipes import RecipeBrief
 from recipes_site.detection.cases.output import evidence_fields
 from recipes_site.detection.findings import Relation
-from recipes_site.moderation import decisions, models
+from recipes_site.moderation import models
 from recipes_site.moderation.cases.queue import CaseFilter, cases_matching
 from recipes_site.moderation.choices import CaseKind, CaseStatus, State
 from recipes_site.moderation.comparing.evidence import case_reason, evidence_for
 from recipes_site.recipes.dictionary import site_dictionary
-from recipes_site.recipes.models import DEFAULT_SOURCE
-from recipes_site.recipes.selectors import recipes_by_identity
+
+MOST_PROPOSED = 50
 
 router = Section(_("Cases"))
 
@@ -61,6 +53,9 @@ class Case(Output):
     original_known: bool
     reason: str | None
     keeper: RecipeBrief | None
+    proposed: list[RecipeBrief] = Field(
+        description=_("The first 50 that it asks to hide, which may include the keeper.")
+    )
 
 
 class CasePage(Page):
@@ -73,34 +68,12 @@ class Member(Output):
     relation: Relation | None
     score: float | None
     clear_cut: bool = Field(description=_("Whether it is plain enough to be hidden in bulk."))
-    evidence: Evidence | None = Field(description=_("Against the keeper."))
+    original: RecipeBrief | None = Field(description=_("What it follows: as a rule, the keeper."))
+    evidence: Evidence | None = Field(description=_("Against the original."))
 
 
 class MemberPage(Page):
     items: list[Member]
-
-
-class RecipeId(Input):
-    source: Source = DEFAULT_SOURCE
-    id: Name
-
-
-class Note(Input):
-    note: Annotated[Text, StringConstraints(max_length=2000)] = ""
-
-
-class NewDecision(Note):
-    action: Literal["hide", "dismiss", "keep"]
-    version: Number
-    recipes: list[RecipeId] | None = Field(
-        None,
-        min_length=1,
-        max_length=MAX_BATCH,
-        description=_(
-            "By default, all that await a decision, but a tweak by another or an unknown author "
-            "is hidden only if named. For keep, the new keeper."
-        ),
-    )
 
 
 @router.operation("GET /cases", Scope.READ, CasePage, _("List cases, the oldest first."))
@@ -118,12 +91,16 @@ def get_case(request: HttpRequest, id: Number) -> dict[str, Any]:
 
 def _described(request: HttpRequest, cases: list[models.Case]) -> Iterator[dict[str, Any]]:
     dictionary = site_dictionary()
+    waiting = models.Member.objects.filter(state=State.PENDING).select_related("recipe")
+    first = waiting.order_by("recipe")[:MOST_PROPOSED]
+    prefetch_related_objects(cases, Prefetch("members", first, to_attr="proposed"))
     for case in cases:
         yield vars(case) | {
             "page": request.build_absolute_uri(case.get_absolute_url()),
             "score": case.score and round(case.score, 3),
             "reason": case_reason(case, dictionary, request.LANGUAGE_CODE) or None,
             "keeper": case.keeper,
+            "proposed": [member.recipe for member in vars(case)["proposed"]],
         }
 
 
@@ -134,68 +111,24 @@ def list_members(request: HttpRequest, id: Number, paging: Query[Paging]) -> dic
     case = get_object_or_404(models.Case.objects.select_related("keeper"), pk=id)
 
     def describe(members: list[models.Member]) -> Iterator[dict[str, Any]]:
-        keeper = None if case.is_single else case.keeper
-        pairs = [
-            (each.original or keeper, each.recipe) for each in members if keeper and each.relation
-        ]
-        evidence = iter(evidence_for(pairs))
+        originals = [member.original or case.keeper for member in members]
+        pairs = {
+            member.pk: (original, member.recipe)
+            for member, original in zip(members, originals, strict=True)
+            if original and original != member.recipe
+        }
+        found = dict(zip(pairs, evidence_for(list(pairs.values())), strict=True))
         for member in members:
+            evidence = found.get(member.pk)
             yield {
                 "recipe": member.recipe,
                 "state": member.state,
                 "relation": member.relation or None,
                 "score": member.score and round(member.score, 3),
                 "clear_cut": member.clear_cut,
-                "evidence": evidence_fields(next(evidence), request.LANGUAGE_CODE)
-                if keeper and member.relation
-                else None,
+                "original": evidence and pairs[member.pk][0],
+                "evidence": evidence and evidence_fields(evidence, request.LANGUAGE_CODE),
             }
 
     members = case.members.exclude(state=State.KEEPER).select_related("recipe", "original")
     return page_by_key(members, paging, describe, key="recipe_id")
-
-
-@router.operation(
-    "POST /cases/{id}/decisions",
-    Scope.DECIDE,
-    Decision,
-    _("Hide members, mark them as not spam, or choose another keeper."),
-    HTTPStatus.CREATED,
-)
-def decide_case(request: TokenRequest, id: Number, body: NewDecision) -> dict[str, Any]:
-    common: dict[str, Any] = {"user": _moderator(request), "version": body.version}
-    common |= {"case": get_object_or_404(models.Case, pk=id), "note": body.note}
-    pks = None if body.recipes is None else _pks(body.recipes)
-    if body.action != "keep":
-        decide = decisions.case_hide if body.action == "hide" else decisions.case_dismiss
-        decision = decide(recipes=pks, **common)
-    elif pks and len(pks) == 1:
-        decision = decisions.case_choose_keeper(recipe=pks[0], **common)
-    else:
-        raise FieldError("recipes", "name the one recipe to keep")
-    return describe_decisions([decision])[0]
-
-
-@router.operation(
-    "POST /decisions/{id}/undo", Scope.DECIDE, Decision, _("Undo a decision."), HTTPStatus.CREATED
-)
-def undo_decision(request: TokenRequest, id: Number, body: Note | None = None) -> dict[str, Any]:
-    user, decision = _moderator(request), get_object_or_404(models.Decision, pk=id)
-    undo = decisions.decision_undo(decision=decision, user=user, note=body.note if body else "")
-    return describe_decisions([undo])[0]
-
-
-def _moderator(request: TokenRequest) -> User:
-    user = request.auth.user
-    if not (user and user.is_moderator):
-        raise HttpError(HTTPStatus.FORBIDDEN, "The token's user is no longer a moderator.")
-    return user
-
-
-def _pks(named: list[RecipeId]) -> list[int]:
-    identities = [(each.source, each.id) for each in named]
-    stored = recipes_by_identity(identities)
-    for number, identity in enumerate(identities):
-        if identity not in stored:
-            raise FieldError(f"recipes.{number}.id", "there is no such recipe")
-    return [stored[identity].pk for identity in identities]

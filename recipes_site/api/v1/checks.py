@@ -43,6 +43,17 @@ class Match(RecipeBrief):
     evidence: Evidence
 
 
+class AuthorRecord(Output):
+    author: str
+    recipes: int
+    hidden: int
+    proposed: int = Field(description=_("Recipes that await a decision."))
+    cleared: int = Field(description=_("Recipes that were marked as not spam."))
+    reported: int
+    watched: bool
+    exempt: bool
+
+
 class Check(Output):
     id: str | None
     verdict: Verdict
@@ -51,6 +62,7 @@ class Check(Output):
     matches: list[Match]
     thin: str | None = Field(description=_("Why it has no real preparation."))
     equipment: list[str]
+    author: AuthorRecord | None = Field(description=_("Their record in the draft's source."))
     run: int | None = Field(description=_("The run whose statistics were used."))
 
 

@@ -54,11 +54,15 @@ def _invalid(problems: Sequence[Problem]) -> JsonResponse:
     return refusal(HTTPStatus.UNPROCESSABLE_ENTITY, message, problems[:100])
 
 
+def _path(place: str, *path: str | int) -> Sequence[str | int]:
+    """In a body, and for an item of a list in the query, it starts with the view's argument."""
+    return path[1:] if place == "body" or len(path) > 2 else path
+
+
 def _respond(request: HttpRequest, error: Any) -> JsonResponse:
     match error:
         case ValidationError():
-            # A location starts with where the value was, and for a body with the argument's name.
-            errors = (e | {"loc": e["loc"][1 + (e["loc"][0] == "body") :]} for e in error.errors)
+            errors = (each | {"loc": _path(*each["loc"])} for each in error.errors)
             return _invalid(validation_problems(errors))
         case FieldError():
             return _invalid([problem([error.field], str(error))])

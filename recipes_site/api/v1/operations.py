@@ -28,7 +28,7 @@ Number = Annotated[int, Field(ge=0, lt=2**53)]
 Source = Annotated[Name, Field(description=_("The site that the ids belong to."))]
 
 MOST_KEYS = 100
-_REFUSALS = frozenset([400, 401, 403, 404, 409, 413, 422, 429])
+_REFUSALS = frozenset([400, 401, 403, 404, 409, 410, 413, 422, 429])
 
 
 class Input(BaseModel):

@@ -1,13 +1,16 @@
 """Cursor paging. A cursor holds a position, so rows that come or go do not shift later pages."""
 
 from collections.abc import Callable, Iterable, Sequence
+from http import HTTPStatus
 from typing import Annotated, Any, TypeVar
 
 from django.db.models import Model, QuerySet
 from django.utils.translation import gettext_noop as _
+from ninja.errors import HttpError
 from pydantic import BaseModel, Field
 
 from recipes_site.api.v1.operations import Output
+from recipes_site.moderation.events.restoring import is_lost
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
@@ -53,3 +56,15 @@ def page_by_rank(
         "next_cursor": str(start + len(shown)),
         "has_more": start + len(shown) < len(ranked),
     }
+
+
+def page_of_feed(
+    rows: QuerySet[Any], paging: Paging, describe: Callable[[list[Any]], Iterable[Any]]
+) -> dict[str, Any]:
+    if is_lost(rows.model, int(paging.cursor)):
+        raise HttpError(
+            HTTPStatus.GONE,
+            "The site was restored from a backup that is older than this cursor. "
+            "Forget all that this feed told you, and read it again without a cursor.",
+        )
+    return page_by_key(rows, paging, describe)

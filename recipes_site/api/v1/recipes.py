@@ -16,6 +16,7 @@ from recipes_site.api.saving import FieldError, record_of, records_save
 from recipes_site.api.v1.errors import Problem, problem, validation_problems
 from recipes_site.api.v1.operations import Input, Name, Number, Output, Section, Source
 from recipes_site.api.v1.paging import Page, Paging, page_by_key
+from recipes_site.db import any_of
 from recipes_site.erasure.erasing import erasure_start
 from recipes_site.erasure.models import Erasure
 from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe
@@ -122,6 +123,15 @@ class BatchResult(Output):
     results: list[SaveResult] = Field(description=_("In the order of the request."))
 
 
+class Deletion(Input):
+    ids: list[Name] = Field(max_length=MAX_BATCH, fail_fast=True, examples=[["r1", "r2"]])
+
+
+class DeletionResult(Output):
+    deleted: int
+    unknown: list[str] = Field(description=_("The ids that no recipe had."))
+
+
 class Author(Input):
     author: Name
     source: Source = DEFAULT_SOURCE
@@ -206,6 +216,21 @@ def get_recipe(request: HttpRequest, id: Name, source: Source = DEFAULT_SOURCE) 
 )
 def delete_recipe(request: HttpRequest, id: Name, source: Source = DEFAULT_SOURCE) -> None:
     recipes_delete(pks=[get_object_or_404(Recipe, source=source, site_id=id).pk])
+
+
+@router.operation(
+    "POST /deletions",
+    Scope.WRITE,
+    DeletionResult,
+    _("Delete up to 500 recipes at once. An unknown id does not stop the rest."),
+)
+def delete_recipes(
+    request: HttpRequest, body: Deletion, source: Source = DEFAULT_SOURCE
+) -> DeletionResult:
+    named = Recipe.objects.filter(source=source, site_id__in=any_of(body.ids))
+    pks = dict(named.values_list("site_id", "pk"))
+    unknown = [id for id in dict.fromkeys(body.ids) if id not in pks]
+    return DeletionResult(deleted=recipes_delete(pks=pks.values()), unknown=unknown)
 
 
 @router.operation(

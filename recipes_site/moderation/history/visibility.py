@@ -1,14 +1,14 @@
 """A recipe is hidden when the last verdict in force on it says so."""
 
 from collections.abc import Iterable
-from typing import Any
 
-from django.db.models import F, OuterRef, QuerySet, Subquery, Value
+from django.db.models import F, OuterRef, Subquery
 
 from recipes_site.moderation.cases.updating import stamp_advance
 from recipes_site.moderation.choices import VERDICTS, Action, Role
-from recipes_site.moderation.lookups import among, insert_selected
-from recipes_site.moderation.models import Decision, Ruling, VisibilityChange
+from recipes_site.moderation.events.recording import events_record_visibility
+from recipes_site.moderation.lookups import among
+from recipes_site.moderation.models import Decision, Ruling
 from recipes_site.recipes.models import Recipe
 
 
@@ -16,7 +16,7 @@ def visibility_impose(*, decision: Decision) -> None:
     """Hide or show the recipes of the newest decision."""
     judged = decision.rulings.filter(role__in=VERDICTS).values("recipe")
     contrary = Recipe.objects.filter(pk__in=judged, hidden=decision.action != Action.HIDE)
-    _flip(contrary, Value(decision.pk))
+    _flip(list(contrary.values_list("pk", flat=True)), decision)
 
 
 def visibility_update(pks: Iterable[int], *, decision: Decision | None = None) -> None:
@@ -25,20 +25,12 @@ def visibility_update(pks: Iterable[int], *, decision: Decision | None = None) -
     last = in_force.filter(recipe=OuterRef("pk")).order_by("-pk")[:1]
     recipes = Recipe.objects.filter(pk__in=among(pks))
     verdicts = recipes.values_list("pk", "hidden", Subquery(last.values("role")))
-    contrary = among(pk for pk, hidden, role in verdicts if hidden != (role == Role.HIDDEN))
-    by = Value(decision.pk) if decision else Subquery(last.values("decision"))
-    _flip(Recipe.objects.filter(pk__in=contrary), by)
+    _flip([pk for pk, hidden, role in verdicts if hidden != (role == Role.HIDDEN)], decision)
 
 
-def _flip(recipes: QuerySet[Recipe], decision: Any) -> None:
-    flipped = insert_selected(
-        VisibilityChange,
-        recipes.order_by("pk"),
-        decision=decision,
-        source="source",
-        site_id="site_id",
-        hidden=~F("hidden"),
-    )
-    if flipped:
+def _flip(pks: list[int], decision: Decision | None) -> None:
+    if pks:
+        recipes = Recipe.objects.filter(pk__in=among(pks))
         recipes.update(hidden=~F("hidden"))
+        events_record_visibility(recipes, decision)
         stamp_advance()

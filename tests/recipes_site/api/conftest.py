@@ -1,5 +1,8 @@
 import json
+import ssl
+import subprocess
 import threading
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
 
@@ -8,6 +11,7 @@ from django.test import Client
 
 from recipes_site.api.models import Scope
 from recipes_site.api.tokens import token_create
+from tests.support.programs import require_program
 
 CURRY = {
     "title": "Grandma's chicken curry",
@@ -99,6 +103,26 @@ def hide(api, case):
 
 @pytest.fixture
 def receiver():
+    with receiving() as state:
+        yield state
+
+
+@pytest.fixture
+def secure_receiver(tmp_path):
+    """Over HTTPS, with a `certificate` for 127.0.0.1 that no one trusts."""
+    key, certificate = str(tmp_path / "key.pem"), str(tmp_path / "certificate.pem")
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    command = [require_program("openssl"), *request.split(), "-keyout", key, "-out", certificate]
+    subprocess.run(command, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    with receiving(context) as state:
+        state.certificate = certificate
+        yield state
+
+
+@contextmanager
+def receiving(tls=None):
     """A server on loopback that keeps what it gets, and gives its `answers` and then 204."""
     state = SimpleNamespace(requests=[], answers=[])
 
@@ -120,7 +144,9 @@ def receiver():
             pass
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        state.url = f"http://127.0.0.1:{server.server_port}/hook"
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        state.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}/hook"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield state
         server.shutdown()

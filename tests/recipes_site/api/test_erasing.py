@@ -108,6 +108,16 @@ def test_no_table_keeps_anything_of_an_erased_author(
     case_add_note(case=Case.objects.get(pk=case["id"]), user=moderator, note=MARK)
     exemption = author_exempt(source="default", author=AUTHOR, user=moderator, note=MARK)
     decision_undo(decision=exemption, user=moderator, note=MARK)
+    api("POST /appeals", {"id": f"{MARK}-1", "reason": MARK}, status=201)
+    for report in (
+        {"id": f"{MARK}-3"},
+        {"id": "m1", "reporter": AUTHOR},
+        {"id": "m1", "original": f"{MARK}-3"},
+    ):
+        api("POST /reports", report | {"reason": MARK}, status=201)
+    for action in ("watch", "hide"):
+        decision = {"action": action, "author": AUTHOR, "note": MARK}
+        api("POST /authors/decisions", decision, status=201)
     traces = {MARK.encode(), *derived_from_author()}
     api(f"DELETE /recipes/{MARK}-2", status=204)
     run_start(trial=True)
@@ -121,7 +131,8 @@ def test_no_table_keeps_anything_of_an_erased_author(
             "uploads_chunk",
             "erasure_tombstone",
         ),
-        *("moderation_decision", "moderation_ruling", "moderation_visibilitychange"),
+        *("moderation_decision", "moderation_ruling", "moderation_event"),
+        *("moderation_report", "moderation_appeal", "moderation_referral"),
     }
 
     erasure = erase(api)

@@ -87,9 +87,9 @@ def test_a_decision_and_its_undoing_reach_both_feeds(api, hide):
     api(f"POST /decisions/{decision['id']}/undo", {"note": "again"}, status=409)
 
     events = first["items"] + api("GET /events", cursor=first["next_cursor"])["items"]
-    assert [(event["type"], event["data"]) for event in events] == [
-        ("recipe.hidden", {"source": "default", "id": "c3", "decision": decision["id"]}),
-        ("recipe.shown", {"source": "default", "id": "c3", "decision": undo["id"]}),
+    assert [(each["type"], each["data"]["id"], each["data"]["decision"]) for each in events] == [
+        ("recipe.hidden", "c3", decision["id"]),
+        ("recipe.shown", "c3", undo["id"]),
     ]
     assert api("GET /decisions")["items"] == [decision | {"undone": True}, undo]
 

@@ -23,6 +23,7 @@ def known(api, case, hide):
     known = {"recipes": "c2", "cases": case["id"], "decisions": hide("c3")["id"]}
     known["runs"] = api("POST /runs", status=202)["id"]
     known["erasures"] = api("POST /erasures", {"author": "nobody"}, status=202)["id"]
+    known["appeals"] = api("POST /appeals", {"id": "c3"}, status=201)["appeal"]
     return known
 
 
@@ -52,6 +53,8 @@ def test_no_request_causes_a_server_error(application, api, known):
         def send(request, is_known):
             if is_known and request.path_parameters:
                 request.path_parameters["id"] = known[request.path.split("/")[3]]
+            if is_known and isinstance(request.body, dict) and "id" in request.body:
+                request.body["id"] = "c3"
             with transaction.atomic():
                 response = request.call(headers=headers)
                 transaction.set_rollback(True)

@@ -13,10 +13,10 @@ from django.utils import timezone
 
 from recipes_site.errors import UserError
 from recipes_site.moderation.decisions import case_hide
-from recipes_site.moderation.models import Case
+from recipes_site.moderation.models import Case, Event
 from recipes_site.webhooks import delivery as webhooks
 from recipes_site.webhooks.delivery import next_attempt, webhook_create, webhook_resume
-from tests.support.jobs import let_jobs_fall_due, work_once
+from tests.support.jobs import let_jobs_fall_due, work_off, work_once
 
 
 @pytest.fixture
@@ -96,6 +96,27 @@ def test_a_worker_that_dies_loses_nothing(webhook, receiver, hide, monkeypatch):
     assert received(receiver) == [("recipe.hidden", "c2"), ("recipe.hidden", "c3")]
 
 
+def test_https_needs_a_certificate_that_is_trusted(secure_receiver, hide, monkeypatch):
+    webhook = webhook_create(url=secure_receiver.url)
+    hide("c2")
+    deliver(webhook)
+    assert (received(secure_receiver), webhook.error) == ([], "ConnectError")
+    monkeypatch.setenv("SSL_CERT_FILE", secure_receiver.certificate)
+    deliver(webhook, later=True)
+    assert received(secure_receiver) == [("recipe.hidden", "c2")]
+
+
+def test_only_a_webhook_that_asks_hears_of_cases(api, case, webhook, receiver, admin_client):
+    admin_client.post("/api/webhooks/", {"url": f"{receiver.url}s", "types": ["case.opened"]})
+    reported = api("POST /reports", {"id": "m1", "reason": "Spam"}, status=201)
+    api("POST /decisions", {"action": "hide", "recipes": [{"id": "m1"}]}, status=201)
+    work_off("webhook")
+    events = {request.path: json.loads(request.body) for request in receiver.requests}
+    assert len(receiver.requests) == 2
+    assert events["/hook"]["type"] == "recipe.hidden"
+    assert events["/hooks"]["data"]["case"] == reported["case"]
+
+
 def test_a_new_webhook_gets_only_later_events(receiver, hide):
     hide("c2")
     webhook = webhook_create(url=receiver.url)
@@ -142,7 +163,7 @@ def test_a_later_decision_cannot_commit_before_an_earlier_one(
         decided.wait(20)
         quick = pool.submit(decide, second)
         time.sleep(0.3)
-        seen_early = webhooks.events().count()
+        seen_early = Event.objects.exclude(decision=None).count()
         may_commit.set()
         slow.result(), quick.result()
     assert seen_early == 0

@@ -1,6 +1,9 @@
-"""A real server and worker, which share PostgreSQL and Redis but no folder."""
+"""Real processes on PostgreSQL."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
 
 import httpx
 from standardwebhooks import Webhook
@@ -43,3 +46,48 @@ def test_a_file_leads_to_a_case_a_decision_and_a_webhook(
             (request,) = wait_until(lambda: receiver.requests)
     event = Webhook(secret).verify(request.body, dict(request.headers))
     assert (event["type"], event["data"]["id"]) == ("recipe.hidden", "b")
+
+
+def test_two_moderators_on_two_web_processes_decide_each_case_once(
+    niban, postgres_url, secure_receiver
+):
+    niban.env |= {"DATABASE_URL": postgres_url, "SSL_CERT_FILE": secure_receiver.certificate}
+    names, ids = ("ada", "kenji"), [f"r{number}" for number in range(8)]
+    for name in names:
+        niban("adduser", name, "--role", "admin", "--password-stdin", input=PASSWORD)
+    token = niban("token", "create", "site", "--scope", "read", "write").stdout.strip()
+    with ExitStack() as stack:
+        urls = [stack.enter_context(niban.serving()) for _ in names]
+        headers = {"authorization": f"Bearer {token}"}
+        sites = [
+            stack.enter_context(httpx.Client(base_url=url, headers=headers, timeout=60))
+            for url in urls
+        ]
+        pool = stack.enter_context(ThreadPoolExecutor(2))
+
+        def submit(site, path, **fields):
+            return site.post(path, data=fields | {"csrfmiddlewaretoken": site.cookies["csrftoken"]})
+
+        def together(action):
+            return list(pool.map(action, sites))
+
+        for site, name in zip(sites, names, strict=True):
+            site.get("/login/")
+            submit(site, "/login/", username=name, password=PASSWORD)
+        submit(sites[0], "/api/webhooks/", url=secure_receiver.url)
+        for id in ids:
+            sites[0].put(f"/api/v1/recipes/{id}", json={"title": id})
+            report = {"id": id, "reason": "Spam"}
+            answers = together(lambda site, body=report: site.post("/api/v1/reports", json=body))
+            assert answers[0].json() == answers[1].json()
+
+        handed = together(lambda site: submit(site, "/moderation/next/").headers["location"])
+        assert len(set(handed)) == 2
+        for case in sites[0].get("/api/v1/cases", params={"kind": "report"}).json()["items"]:
+            path, fields = httpx.URL(case["page"]).path, {"version": case["version"]}
+            answers = together(partial(submit, path=path, action="hide", **fields))
+            assert sorted(answer.status_code for answer in answers) == [302, 409]
+        wait_until(lambda: len(secure_receiver.requests) >= len(ids))
+        events = sites[1].get("/api/v1/events").json()["items"]
+    assert [event["data"]["id"] for event in events] == ids
+    assert [json.loads(request.body) for request in secure_receiver.requests] == events

@@ -11,7 +11,7 @@ from recipes_site.moderation.cases.queue import CaseFilter, case_take_next, case
 from recipes_site.moderation.choices import Action
 from recipes_site.moderation.findings import findings_add
 from recipes_site.moderation.folding import folding_stamp, folds_among
-from recipes_site.moderation.models import Decision, VisibilityChange
+from recipes_site.moderation.models import Decision, Event
 from tests.support.moderation import NASU, STEW_TWEAK, THIN, case_of, decide, hidden_ids, states
 
 
@@ -24,7 +24,7 @@ def test_hiding_and_undoing_it_are_in_the_feed(case, moderator):
     d.decision_undo(decision=decision, user=moderator)
     case.refresh_from_db()
     assert (case.status, case.reopened, hidden_ids()) == ("open", "", set())
-    feed = VisibilityChange.objects.order_by("pk").values_list("site_id", "hidden")
+    feed = Event.objects.exclude(decision=None).order_by("pk").values_list("site_id", "hidden")
     assert list(feed) == [("b", True), ("c", True), ("b", False), ("c", False)]
     with pytest.raises(d.RefusedError):
         d.decision_undo(decision=decision, user=moderator)

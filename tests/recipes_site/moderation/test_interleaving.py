@@ -11,7 +11,7 @@ from recipes_site.moderation.bulk import bulk_decide, bulk_preview
 from recipes_site.moderation.cases.queue import CaseFilter
 from recipes_site.moderation.choices import Action
 from recipes_site.moderation.folding import folds_among
-from recipes_site.moderation.models import Case, Member, VisibilityChange
+from recipes_site.moderation.models import Case, Event, Member
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import recipes_delete
 from recipes_site.runs.models import Run
@@ -107,7 +107,9 @@ class Site:
         hidden = {pk for pk, recipe in recipes.items() if recipe.hidden}
         last = {pk: hide for verdicts in self.verdicts.values() for pk, hide in verdicts.items()}
         assert hidden == {pk for pk in recipes if last.get(pk)}
-        feed = dict(VisibilityChange.objects.order_by("pk").values_list("site_id", "hidden"))
+        feed = dict(
+            Event.objects.exclude(decision=None).order_by("pk").values_list("site_id", "hidden")
+        )
         assert hidden == {pk for pk, recipe in recipes.items() if feed.get(recipe.site_id)}
 
         cases = Case.objects.exclude(kind__in=["thin", "edited"])

@@ -1,0 +1,1 @@
+"""An author asks for a hidden recipe to be looked at again."""

@@ -1,0 +1,1 @@
+"""An author is a name, in whichever sources it has recipes."""

@@ -1,0 +1,108 @@
+"""What is known against each author, and who needs a look."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Count, Q, QuerySet
+
+from recipes_site.db import any_of
+from recipes_site.moderation.cases.loading import exemptions
+from recipes_site.moderation.choices import Action, CaseKind, CaseStatus, Role, State
+from recipes_site.moderation.models import Decision, Member, Referral, Ruling
+from recipes_site.recipes.models import Recipe
+from recipes_site.recipes.record import Record
+
+
+@dataclass(frozen=True)
+class AuthorRecord:
+    """The numbers count recipes."""
+
+    author: str
+    recipes: int = 0
+    hidden: int = 0
+    proposed: int = 0  # visible, and awaiting a decision
+    cleared: int = 0  # visible, and marked as not spam
+    reported: int = 0
+    watched: bool = False
+    exempt: bool = False
+
+    @property
+    def suspicion(self) -> float:
+        """The hidden and proposed recipes times their share, so that 5 of 5 outrank 10 of 500."""
+        return (self.hidden + self.proposed) ** 2 / max(self.recipes, 1)
+
+    @property
+    def needs_a_look(self) -> bool:
+        is_undecided = self.recipes > self.hidden + self.cleared
+        return bool(self.proposed or (self.hidden and is_undecided and not self.exempt))
+
+
+def watches() -> QuerySet[Decision]:
+    return Decision.objects.filter(action=Action.WATCH, undone=False)
+
+
+def author_records(authors: Collection[str], source: str = "") -> dict[str, AuthorRecord]:
+    """Of one source, or of all."""
+    names = any_of(sorted(authors))
+    theirs = {"author__in": names} | ({"source": source} if source else {})
+    of_theirs = Q(**{f"recipe__{name}": value for name, value in theirs.items()})
+    cleared = Ruling.objects.filter(role=Role.CLEARED, decision__undone=False, recipe__hidden=False)
+    counts = {
+        "recipes": _count(Recipe.objects.filter(**theirs)),
+        "hidden": _count(Recipe.objects.filter(hidden=True, **theirs)),
+        "proposed": _count(_proposed().filter(of_theirs), "recipe__"),
+        "cleared": _count(cleared.filter(of_theirs), "recipe__"),
+        "reported": _count(Referral.objects.filter(of_theirs, kind=CaseKind.REPORT), "recipe__"),
+    }
+    watched = set(watches().filter(author__in=names).values_list("author", flat=True))
+    exempt = set(exemptions().filter(**theirs).values_list("author", flat=True))
+    return {
+        author: AuthorRecord(
+            author,
+            **{name: count[author] for name, count in counts.items()},
+            watched=author in watched,
+            exempt=author in exempt,
+        )
+        for author in authors
+    }
+
+
+def records_of_authors(posts: Sequence[Record]) -> list[AuthorRecord | None]:
+    """Each in the source of the post."""
+    names = defaultdict[str, set[str]](set)
+    for post in posts:
+        if post.author:
+            names[post.source or ""].add(post.author)
+    found = {source: author_records(authors, source) for source, authors in names.items()}
+    return [found[post.source or ""][post.author] if post.author else None for post in posts]
+
+
+def authors_ranked() -> list[AuthorRecord]:
+    """Those with a recipe in the queue, or with hidden ones and others that no one has decided."""
+    names = {
+        *_proposed().values_list("recipe__author", flat=True).distinct(),
+        *Recipe.objects.filter(hidden=True).values_list("author", flat=True).distinct(),
+    }
+    records = [each for each in author_records(names - {""}).values() if each.needs_a_look]
+    return sorted(records, key=lambda record: (-record.suspicion, record.author))
+
+
+def author_decisions(author: str) -> QuerySet[Decision]:
+    """On the author, or on a recipe of theirs. The newest first."""
+    rulings = Ruling.objects.filter(recipe__author=author).exclude(role=Role.WITNESS)
+    decisions = Decision.objects.filter(Q(author=author) | Q(pk__in=rulings.values("decision")))
+    return decisions.select_related("user").order_by("-pk")
+
+
+def _proposed() -> QuerySet[Member]:
+    return Member.objects.filter(
+        case__status=CaseStatus.OPEN, state=State.PENDING, proposed=True, recipe__hidden=False
+    )
+
+
+def _count(rows: QuerySet[Any], path: str = "") -> Counter[str]:
+    """Recipes by author. `path` leads from a row to its recipe."""
+    by_author = rows.values_list(f"{path}author").annotate(Count(f"{path}pk", distinct=True))
+    return Counter(dict(by_author))

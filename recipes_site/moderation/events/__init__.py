@@ -1,0 +1,1 @@
+"""What a site is told: by the feed, and by webhooks."""

@@ -1,0 +1,65 @@
+"""Writing events. Callers hold the recipes lock."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import Case, Exists, F, OuterRef, QuerySet, Subquery, Value, When
+from django.dispatch import Signal
+from django.utils import timezone
+
+from recipes_site.db import insert_rows
+from recipes_site.moderation.choices import VERDICTS, CaseKind
+from recipes_site.moderation.events.models import Event, EventType
+from recipes_site.moderation.lookups import insert_selected
+from recipes_site.moderation.models import Decision, Referral, Ruling
+from recipes_site.recipes.models import Recipe
+
+# Sent inside the transaction that writes them.
+events_recorded = Signal()
+
+_VISIBILITY = Case(When(hidden=True, then=Value(EventType.HIDDEN)), default=Value(EventType.SHOWN))
+
+
+def events_record_visibility(recipes: QuerySet[Recipe], decision: Decision | None) -> None:
+    """These were just hidden or shown, by `decision`, or else by the verdict in force on each."""
+    if decision:
+        _record(recipes, type=_VISIBILITY, decision=Value(decision.pk), at=Value(decision.at))
+    else:
+        by, at = _verdict("decision"), _verdict("decision__at")
+        _record(recipes, type=_VISIBILITY, decision=by, at=at)
+
+
+def events_restate(recipes: QuerySet[Recipe]) -> None:
+    by, now = _verdict("decision"), Value(timezone.now())
+    _record(recipes, type=_VISIBILITY, decision=by, at=now, restated=Value(True))
+
+
+def event_record_appeal(type: EventType, *, appeal: int, recipe: int, decision: Decision) -> None:
+    given = {"type": type, "appeal": appeal, "decision": decision.pk, "at": decision.at}
+    _record(Recipe.objects.filter(pk=recipe), **{name: Value(given[name]) for name in given})
+
+
+def events_record_cases(cases: Iterable[int]) -> None:
+    now = timezone.now()
+    insert_rows(Event, ("type", "at", "case"), ((EventType.CASE_OPENED, now, pk) for pk in cases))
+    events_recorded.send(Event)
+
+
+def _record(recipes: QuerySet[Recipe], **values: Any) -> None:
+    reports = Referral.objects.filter(
+        kind=CaseKind.REPORT, recipe=OuterRef("pk"), content_hash=OuterRef("content_hash")
+    )
+    insert_selected(
+        Event,
+        recipes.order_by("pk"),
+        **{name: F(name) for name in ("source", "site_id", "hidden")},
+        ruling=_verdict("pk"),
+        reported=Exists(reports),
+        **values,
+    )
+    events_recorded.send(Event)
+
+
+def _verdict(field: str) -> Subquery:
+    in_force = Ruling.objects.filter(role__in=VERDICTS, decision__undone=False)
+    return Subquery(in_force.filter(recipe=OuterRef("pk")).order_by("-pk").values(field)[:1])
