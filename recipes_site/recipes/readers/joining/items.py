@@ -79,16 +79,13 @@ class _Table:
         keyed = list(self._keyed(sample))
         recipes = len({key for key, _ in keyed})
         items = {(key, *_cells(row, names)) for key, (_, row) in keyed}
-        titles = {
-            (key, *title) for key, (_, row) in keyed if any(title := _cells(row, [self._title]))
-        }
         is_plain = "amounts" not in columns and {*map(fold, names)} <= {"ingredients", "材料"}
         least = _MANY_ITEMS if is_plain else _FEW_ITEMS
-        return len(titles) <= recipes and len(items) >= least * recipes
+        return len(items) >= least * recipes
 
     def _keyed(self, rows: Iterable[Row]) -> Iterator[tuple[object, Row]]:
         """An empty cell repeats the one above it, as merged cells do."""
-        name, lists = None, None
+        name = lists = called = None
         for place, row in rows:
             if not isinstance(row, dict):
                 yield None, (place, row)
@@ -97,8 +94,10 @@ class _Table:
             title = _cells(row, [self._title])
             is_named = any(title) or (any(cells) and len(self._key) == 1)
             own = (cells if any(cells) else title) if is_named else name
-            name, lists = own, whole if any(whole) or own != name else lists
-            yield (name, lists), (place, row)
+            lists = whole if any(whole) or own != name else lists
+            called = fold(title[0]) if any(title) or own != name else called
+            name = own
+            yield (name, called, lists), (place, row)
 
     def merged(self, rows: Iterable[Row]) -> Iterator[Row]:
         with closing(Groups()) as groups:

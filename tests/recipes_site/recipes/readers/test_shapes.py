@@ -168,6 +168,7 @@ def test_lists_on_sheets_of_their_own(load):
     [
         "title,qty,unit,ingredient,step\nSoup,200,g,barley,{0}\n,1,,leek,{1}\n",
         "id,recipe_id,title,qty,ingredient,step\n1,7,Soup,200 g,barley,{0}\n2,7,Soup,1,leek,{1}\n",
+        "recipe_id,title,qty,ingredient,step\n7,Soup,200 g,barley,{0}\n7,SOUP.,1,leek,{1}\n",
         "title,ingredient,step\nSoup,200 g barley,{0}\nSoup,200 g barley,{1}\nSoup,1 leek,{0}\n",
         "title,Ingredient 1 Name,Ingredient 1 Amount,Ingredient 2 Name,Ingredient 2 Amount,"
         "steps/0,steps/1\nSoup,barley,200 g,leek,1,{0},{1}\n",
