@@ -5,14 +5,14 @@ makes them ten to a hundred times slower than the drivers' own bulk paths used h
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import IntEnum
 from functools import cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
 import msgspec
-from django.db import connection, models, transaction
+from django.db import OperationalError, connection, models, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models.expressions import RawSQL
 
@@ -63,6 +63,22 @@ def any_of(values: Sequence[int] | Sequence[str]) -> RawSQL:
     if values and isinstance(values[0], str):
         return RawSQL("SELECT unnest(%s::text[])", [list(values)])
     return RawSQL("SELECT unnest(%s::bigint[])", [f"{{{','.join(map(str, values))}}}"])
+
+
+@contextmanager
+def unless_busy() -> Iterator[None]:
+    """For a write that can be left for later, and must not wait for SQLite's one writer."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        [(patience,)] = cursor.execute("PRAGMA busy_timeout").fetchall()
+        cursor.execute("PRAGMA busy_timeout = 0")
+        try:
+            with suppress(OperationalError):
+                yield
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout = {patience}")
 
 
 @contextmanager

@@ -142,6 +142,11 @@ if _search_access not in ("public", "login"):
     raise UserError("NIBAN_SEARCH_ACCESS must be public or login.")
 SEARCH_NEEDS_LOGIN = _search_access == "login"
 
+_visitor_rate = os.environ.get("NIBAN_VISITOR_RATE") or "300"
+if not _visitor_rate.isdecimal():
+    raise UserError("NIBAN_VISITOR_RATE must be a number of requests a minute, or 0 for no limit.")
+VISITOR_RATE = int(_visitor_rate)
+
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",

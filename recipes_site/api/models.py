@@ -52,9 +52,7 @@ class Token(models.Model):
     rate = models.PositiveIntegerField(_("Requests a minute"), default=DEFAULT_RATE)
     created_at = models.DateTimeField(default=timezone.now)
     revoked_at = models.DateTimeField(null=True, blank=True)
-    # When its last minute of use began, and the requests made in that minute.
-    used_at = models.DateTimeField(null=True, blank=True)
-    requests = models.PositiveIntegerField(default=0)
+    used_at = models.DateTimeField(null=True, blank=True)  # to the minute
 
     def __str__(self) -> str:
         return self.name

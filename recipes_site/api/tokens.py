@@ -5,18 +5,19 @@ import secrets
 from collections.abc import Collection
 from datetime import timedelta
 
-from django.db.models import Case, F, Q, Value, When
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from recipes_site.accounts.models import User
 from recipes_site.api.models import DEFAULT_RATE, Scope, Token, may_hold
+from recipes_site.db import unless_busy
 from recipes_site.errors import UserError
+from recipes_site.serving.rates import rate_spend
 
 PREFIX = "niban_"
 MAX_NAME = 100
 MAX_RATE = 1_000_000
-WINDOW = timedelta(minutes=1)
+_USE_NOTED_EVERY = timedelta(minutes=1)
 
 
 def token_create(
@@ -53,18 +54,13 @@ def token_for(secret: str) -> Token | None:
     return token if token and token.is_in_force else None
 
 
-def token_spend(*, token: Token) -> timedelta | None:
-    """Count a request, or say how long to wait. One UPDATE, so it holds across processes."""
+def token_spend(*, token: Token) -> int:
+    """Count a request. Past the token's rate, gives the seconds to wait, and otherwise 0."""
     now = timezone.now()
-    expired = Q(used_at=None) | Q(used_at__lte=now - WINDOW)
-    counted = Token.objects.filter(expired | Q(requests__lt=F("rate")), pk=token.pk).update(
-        requests=Case(When(expired, then=1), default=F("requests") + 1),
-        used_at=Case(When(expired, then=Value(now)), default=F("used_at")),
-    )
-    if counted:
-        return None
-    token.refresh_from_db(fields=["used_at"])
-    return min((token.used_at or now) + WINDOW - now, WINDOW)
+    if not token.used_at or now - token.used_at > _USE_NOTED_EVERY:
+        with unless_busy():
+            Token.objects.filter(pk=token.pk).update(used_at=now)
+    return rate_spend(token.digest, token.rate)
 
 
 def _digest(secret: str) -> str:

@@ -1,10 +1,8 @@
 """The workers of the two lanes: processes on a broker, or else threads inside this process."""
 
 import multiprocessing
-import signal
 import threading
 from functools import cache
-from multiprocessing.process import BaseProcess
 from typing import cast
 
 from celery.beat import EmbeddedService
@@ -12,6 +10,7 @@ from django.conf import settings
 
 from recipes_site.celery import app, new_app
 from recipes_site.jobs.kinds import QUICK_WORKERS, Lane
+from recipes_site.processes import stop_with_parent
 
 
 def workers_run(*, long_jobs: int) -> None:
@@ -26,11 +25,7 @@ def workers_run(*, long_jobs: int) -> None:
 
 
 def _work_quickly() -> None:
-    def stop_with_parent() -> None:
-        cast(BaseProcess, multiprocessing.parent_process()).join()
-        signal.raise_signal(signal.SIGTERM)
-
-    threading.Thread(target=stop_with_parent, daemon=True).start()
+    stop_with_parent()
     _work_in(Lane.QUICK, f"--concurrency={QUICK_WORKERS}", "--hostname=quick@%h")
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Count, Min, QuerySet
 
 from recipes_site.moderation.lookups import among
-from recipes_site.moderation.models import Fold, Stamp
+from recipes_site.moderation.models import Fold
 
 
 def folds_among(pks: Iterable[int]) -> dict[int, int]:
@@ -17,11 +17,6 @@ def folds_among(pks: Iterable[int]) -> dict[int, int]:
     return dict(
         Fold.objects.filter(recipe__in=among(pks), apart=False).values_list("recipe", "group")
     )
-
-
-def folding_stamp() -> int:
-    """Changes whenever a fold does, or a recipe is hidden or shown."""
-    return Stamp.objects.values_list("value", flat=True).first() or 0
 
 
 def folds_in_search() -> QuerySet[Fold, Any]:

@@ -176,15 +176,6 @@ class Fold(models.Model):
         return f"Recipe {self.pk} in fold {self.group}"
 
 
-class Stamp(models.Model):
-    """One row, whose value rises when a fold changes or a recipe is hidden or shown."""
-
-    value = models.BigIntegerField()
-
-    def __str__(self) -> str:
-        return str(self.value)
-
-
 class Claim(models.Model):
     """The case that a moderator was last handed."""
 

@@ -7,13 +7,15 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from prometheus_client import Histogram
 
+from recipes_site.serving.searchers import is_forwarded
+
 logger = logging.getLogger(__name__)
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
 DURATIONS = Histogram(
     "niban_request_seconds",
-    "Time to answer a request in this process.",
+    "Time to answer a request to this server.",
     ["route", "status"],
     buckets=(0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30),
 )
@@ -21,6 +23,8 @@ DURATIONS = Histogram(
 
 def observe_requests(respond: Handler) -> Handler:
     def observed(request: HttpRequest) -> HttpResponse:
+        if is_forwarded(request):
+            return respond(request)
         start = time.perf_counter()
         response = respond(request)
         seconds = time.perf_counter() - start

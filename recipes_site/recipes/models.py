@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -121,3 +123,11 @@ class StoredAnalysis(models.Model):
 
     def __str__(self) -> str:
         return f"Analysis of recipe {self.pk}"
+
+
+class RecentChange(models.Model):
+    token = models.UUIDField(default=uuid4)
+    recipes = models.JSONField(null=True)  # their keys, unless they are many
+
+    def __str__(self) -> str:
+        return f"Change {self.pk}"

@@ -9,12 +9,3 @@ class Numbering(models.Model):
 
     def __str__(self) -> str:
         return f"Numbering {self.pk}"
-
-
-class IndexStamp(models.Model):
-    """One row, whose value changes with every write to the index. Cache keys include it."""
-
-    value = models.UUIDField()
-
-    def __str__(self) -> str:
-        return str(self.value)

@@ -16,6 +16,7 @@ from recipes_site.settings import *  # noqa: E402, F403
 from recipes_site.settings import DATABASES, NIBAN_HOME  # noqa: E402
 
 SECRET_KEY = "for tests only"
+VISITOR_RATE = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Otherwise every test client indexes all the static files first.
 WHITENOISE_AUTOREFRESH = True

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from functools import wraps
 from http import HTTPStatus
-from math import ceil
 from typing import Annotated, Any, TypeVar
 
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_noop as _
 from ninja import Router, Status
 from ninja.errors import HttpError
@@ -18,6 +17,7 @@ from recipes_site.api.saving import FieldError
 from recipes_site.api.tokens import token_for, token_spend
 from recipes_site.api.v1.errors import Error, TooManyRequestsError
 from recipes_site.recipes.readers.limits import NAME_CHARACTERS
+from recipes_site.serving.searchers import is_forwarded, searcher_response
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -60,8 +60,8 @@ class Bearer(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> Token | None:
         if not (found := token_for(token)):
             return None
-        if wait := token_spend(token=found):
-            raise TooManyRequestsError(max(ceil(wait.total_seconds()), 1))
+        if not is_forwarded(request) and (seconds := token_spend(token=found)):
+            raise TooManyRequestsError(seconds)
         if self.scope not in found.scopes:
             raise HttpError(HTTPStatus.FORBIDDEN, f"The token lacks the scope `{self.scope}`.")
         return found
@@ -79,8 +79,10 @@ class Section(Router):
 
         def register(view: View) -> View:
             @wraps(view)
-            def answer(request: HttpRequest, **given: Any) -> Status[Any]:
+            def answer(request: HttpRequest, **given: Any) -> Status[Any] | HttpResponse:
                 _refuse_unknown_parameters(request, given)
+                if scope == Scope.SEARCH and (response := searcher_response(request)):
+                    return response
                 return Status(int(status), view(request, **given))
 
             self.add_api_operation(

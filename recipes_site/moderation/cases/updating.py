@@ -5,7 +5,6 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
-from django.db.models import F
 from django.utils import timezone
 
 from food_db.text.characters import language_of
@@ -24,11 +23,12 @@ from recipes_site.moderation.cases.loading import (
 from recipes_site.moderation.cases.parts import Touched, replan_part
 from recipes_site.moderation.choices import CaseStatus, Cause
 from recipes_site.moderation.lookups import among
-from recipes_site.moderation.models import Case, Change, Decision, Flag, Fold, Member, Pair, Stamp
+from recipes_site.moderation.models import Case, Change, Decision, Flag, Fold, Member, Pair
 from recipes_site.moderation.planning.plan import Folded, Membership
 from recipes_site.moderation.planning.totals import Totals
 from recipes_site.moderation.planning.updates import CaseUpdate, reopening
 from recipes_site.moderation.signals import cases_opened
+from recipes_site.recipes.changes import change_note
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.selectors import analysis_load
@@ -53,11 +53,6 @@ def cases_update_all() -> None:
     ]
     with recipes_lock():
         _update_families({pk for rows in held for (pk,) in rows.iterator()}, set(), None)
-
-
-def stamp_advance() -> None:
-    if not Stamp.objects.update(value=F("value") + 1):
-        Stamp.objects.create(value=1)
 
 
 def _update_families(pks: Iterable[int], deleted: Set[int], decision: Decision | None) -> None:
@@ -140,4 +135,4 @@ def _write_folds(folds: Mapping[int, Folded], scope: Set[int]) -> None:
         Fold.objects.filter(recipe__in=among(outdated)).delete()
         added = ((recipe, *fold) for recipe, fold in folds.items() - stored.items())
         insert_rows(Fold, ("recipe", *Folded._fields), added)
-        stamp_advance()
+        change_note({recipe for recipe, _ in stored.items() ^ folds.items()})

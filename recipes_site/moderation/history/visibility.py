@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from django.db.models import F, OuterRef, Subquery
 
-from recipes_site.moderation.cases.updating import stamp_advance
 from recipes_site.moderation.choices import VERDICTS, Action, Role
 from recipes_site.moderation.events.recording import events_record_visibility
 from recipes_site.moderation.lookups import among
 from recipes_site.moderation.models import Decision, Ruling
+from recipes_site.recipes.changes import change_note
 from recipes_site.recipes.models import Recipe
 
 
@@ -33,4 +33,4 @@ def _flip(pks: list[int], decision: Decision | None) -> None:
         recipes = Recipe.objects.filter(pk__in=among(pks))
         recipes.update(hidden=~F("hidden"))
         events_record_visibility(recipes, decision)
-        stamp_advance()
+        change_note(pks)

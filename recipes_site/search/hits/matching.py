@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from food_db.dictionary import Dictionary
 from recipes_site.recipes.models import Status
+from recipes_site.search.caching import Read, note_reads
 from recipes_site.search.hits.query import parse_query
 from recipes_site.search.index.digests import Digests
 from recipes_site.search.index.entries import unpack
@@ -49,12 +50,14 @@ def find_folded_hits(
     rows = select_visible(expression, limit)
     blobs, folds = (list(map(itemgetter(column), rows)) for column in (0, 1))
     hits = _hits(blobs, dictionary)
+    note_reads(Read(hits.pks.copy(), expression))
     return hits, dict(zip(compress(hits.pks.tolist(), folds), filter(None, folds), strict=True))
 
 
 def hits_for(pks: list[int], dictionary: Dictionary) -> Hits:
     """Those of the recipes that exist, in the order given."""
     packed = select_entries(pks)
+    note_reads(Read(np.array(pks, np.int64)))
     return _hits([packed[pk] for pk in pks if pk in packed], dictionary)
 
 

@@ -48,6 +48,16 @@ def recipes_matching(expression: Expression) -> QuerySet[Recipe]:
     return Recipe.objects.filter(pk__in=matches)
 
 
+def any_matches(expression: Expression, pks: Sequence[int]) -> bool:
+    """Whether any of a few recipes matches, visible or not."""
+    condition, parameters = _condition(expression)
+    chosen = any_of(pks)
+    sql = f"SELECT 1 FROM search_document WHERE {condition} AND rowid IN ({chosen.sql}) LIMIT 1"
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [*parameters, *chosen.params])
+        return cursor.fetchone() is not None
+
+
 def select_visible(expression: Expression, limit: int | None) -> list[tuple]:
     """Each visible match's packed entry and its fold, if any, the last imported first."""
     condition, parameters = _condition(expression)

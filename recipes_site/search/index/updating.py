@@ -1,7 +1,6 @@
 """Keeps the index in step with the recipes, inside the transaction that writes them."""
 
 from typing import NamedTuple
-from uuid import uuid4
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,13 +8,14 @@ from numpy.typing import NDArray
 from food_db.analysis import Analysis
 from food_db.analyzer import Reading
 from food_db.dictionary import Dictionary
+from recipes_site.recipes.changes import change_note
 from recipes_site.recipes.indexers import Indexer, Written
 from recipes_site.search.index.digests import Digests, digest
 from recipes_site.search.index.entries import find_facts, pack
 from recipes_site.search.index.fulltext import documents_delete, documents_insert
 from recipes_site.search.index.numberings import numbering_of
 from recipes_site.search.index.tokens import documents
-from recipes_site.search.models import IndexStamp, Numbering
+from recipes_site.search.models import Numbering
 from recipes_site.search.vocabulary import vocabulary_of
 
 
@@ -38,15 +38,16 @@ def index_prepare(analysis: Analysis, reading: Reading, dictionary: Dictionary) 
 def index_update(written: Written, indexed: Indexed) -> None:
     facts, digests, texts, numbering = indexed
     facts["pk"] = pks = written.pks
-    index_remove([pk for pk in pks if pk not in written.added])
+    if replaced := [pk for pk in pks if pk not in written.added]:
+        documents_delete(replaced)
+    change_note(pks)
     Numbering.objects.bulk_create([numbering], ignore_conflicts=True)
     documents_insert(list(zip(pks, pack(facts, digests, numbering.pk), texts, strict=True)))
 
 
 def index_remove(pks: list[int]) -> None:
-    if pks:
-        documents_delete(pks)
-    IndexStamp(pk=1, value=uuid4()).save()
+    documents_delete(pks)
+    change_note(pks)
 
 
 SEARCH_INDEX = Indexer(prepare=index_prepare, store=index_update, remove=index_remove)

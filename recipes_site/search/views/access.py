@@ -9,6 +9,9 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
+from recipes_site.serving.searchers import searcher_response
+from recipes_site.serving.visitors import within_limits
+
 
 def cooks_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     """A page that only reads, and that is public unless the site keeps search behind a login."""
@@ -18,6 +21,8 @@ def cooks_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
         if settings.SEARCH_NEEDS_LOGIN and not request.user.is_authenticated:
             return redirect_to_login(request.get_full_path())
-        return view(request, **arguments)
+        return within_limits(
+            request, lambda: searcher_response(request) or view(request, **arguments)
+        )
 
     return guarded

@@ -1,14 +1,15 @@
 import re
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connection
-from django.db.models import F
 
 from recipes_site.accounts.models import User
 from recipes_site.api.models import Scope, Token
-from recipes_site.api.tokens import WINDOW, token_create, token_for, token_spend
+from recipes_site.api.tokens import token_create, token_for, token_spend
 from recipes_site.api.v1 import api as ninja
+from recipes_site.recipes.services import recipes_lock
 
 
 def test_every_operation_needs_its_own_scope(make_api, admin_client, moderator):
@@ -76,14 +77,15 @@ def test_so_do_those_of_a_login_that_was_changed_in_the_database(api, moderator,
     api("GET /recipes", status=401)
 
 
-def test_the_rate_limit_lasts_a_minute_and_is_for_one_token(make_api):
+def test_the_rate_limit_lasts_a_minute_and_is_for_one_token(make_api, monkeypatch):
     api = make_api("read", rate=2)
     api("GET /runs")
     api("GET /cases")
     api("GET /runs", status=429)
     assert 0 < int(api.response["Retry-After"]) <= 60
     make_api("read")("GET /runs")
-    Token.objects.update(used_at=F("used_at") - WINDOW)
+    later = time.time() + 60
+    monkeypatch.setattr(time, "time", lambda: later)
     api("GET /runs")
     api("GET /runs")
     api("GET /runs", status=429)
@@ -94,9 +96,24 @@ def test_the_rate_limit_holds_across_connections(transactional_db):
 
     def is_allowed(_):
         try:
-            return token_spend(token=token_for(secret)) is None
+            return token_spend(token=token_for(secret)) == 0
         finally:
             connection.close()
 
     with ThreadPoolExecutor(6) as pool:
         assert sum(pool.map(is_allowed, range(30))) == 10
+
+
+def test_a_read_does_not_wait_for_a_writer(transactional_db, make_api):
+    api = make_api("read")
+
+    def read():
+        try:
+            api("GET /runs")
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as pool, recipes_lock():
+        pool.submit(read).result(timeout=20)
+    api("GET /runs")
+    assert Token.objects.get().used_at

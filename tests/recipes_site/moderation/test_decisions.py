@@ -10,16 +10,14 @@ from recipes_site.moderation.bulk import bulk_decide, bulk_preview
 from recipes_site.moderation.cases.queue import CaseFilter, case_take_next, cases_matching
 from recipes_site.moderation.choices import Action
 from recipes_site.moderation.findings import findings_add
-from recipes_site.moderation.folding import folding_stamp, folds_among
+from recipes_site.moderation.folding import folds_among
 from recipes_site.moderation.models import Decision, Event
 from tests.support.moderation import NASU, STEW_TWEAK, THIN, case_of, decide, hidden_ids, states
 
 
 def test_hiding_and_undoing_it_are_in_the_feed(case, moderator):
-    stamp = folding_stamp()
     decision = decide(d.case_hide, case, moderator)
     assert (case.status, hidden_ids()) == ("confirmed", {"b", "c"})
-    assert folding_stamp() > stamp
 
     d.decision_undo(decision=decision, user=moderator)
     case.refresh_from_db()
