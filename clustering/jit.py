@@ -4,12 +4,12 @@ import logging
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar, cast
 
-import numba
 import numpy as np
 from numba.core import event
 from numba.extending import intrinsic
 
 from clustering import kernel_cache
+from clustering.dispatching import Helper, Kernel
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -37,12 +37,12 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
 
     A kernel releases the GIL, so it runs in parallel on Python threads (`clustering.threads`).
     Numba's own `parallel=True` is avoided because a process that forks after using it hangs.
-    Division by zero follows NumPy and does not raise, which lets loops be vectorised.
     """
     name, source = function.__qualname__, function.__code__.co_filename
     # Numba names its files after the function, wherever it chooses to keep them.
     function.__qualname__ = f"{name}.{kernel_cache.key_of(source)}"
-    compiled: Any = numba.njit(nogil=True, error_model="numpy", cache=True)(function)
+    compiled = Kernel(function)
+    compiled.enable_caching()
     function.__qualname__ = compiled.__qualname__ = name
     kernel_cache.remove_outdated(source, compiled.stats.cache_path)
     return cast(Callable[P, R], compiled)
@@ -54,13 +54,7 @@ def inlined(function: Callable[P, R]) -> Callable[P, R]:
     It is merged into its callers and counts no references to the arrays it is given, which
     would otherwise cost more than the work of most helpers.
     """
-    options: dict[str, Any] = {
-        "forceinline": True,
-        "_nrt": False,
-        "no_cpython_wrapper": True,
-        "no_cfunc_wrapper": True,
-    }
-    return cast(Callable[P, R], numba.njit(error_model="numpy", **options)(function))
+    return cast(Callable[P, R], Helper(function, forceinline=True, _nrt=False))
 
 
 # For kernels: Numba's `int(x)` keeps a narrow or unsigned type, which later arithmetic would

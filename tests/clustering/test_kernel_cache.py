@@ -32,7 +32,7 @@ RUN = "from clustering.counting import count; print(count(), len(count.stats.cac
 @pytest.mark.parametrize("variable", ["NUMBA_CACHE_DIR", "XDG_CACHE_HOME"])
 def test_a_kernel_follows_a_constant_two_files_away_and_leaves_nothing_behind(tmp_path, variable):
     (package := tmp_path / "clustering").mkdir()
-    for name in ("jit.py", "kernel_cache.py"):
+    for name in ("dispatching.py", "jit.py", "kernel_cache.py"):
         shutil.copy(Path(clustering.__file__).with_name(name), package)
     for name, text in SOURCES.items():
         (package / f"{name}.py").write_text(text)
