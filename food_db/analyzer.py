@@ -84,7 +84,8 @@ def _finish(
     typed: Sequence[RecipeText], chunk: _Chunk, dictionary: Dictionary
 ) -> tuple[Analysis, Reading]:
     fields, reading, notable = _analyze(chunk, *_tables(dictionary))
-    return Analysis(*fields, dictionary.pitch_reader.read_all(typed, notable)), reading
+    pitches = dictionary.pitch_reader.read_all(typed, notable, dictionary.lexicon)
+    return Analysis(*fields, pitches), reading
 
 
 def _chunk_of(typed: Sequence[RecipeText], dictionary: Dictionary) -> _Chunk:

@@ -13,7 +13,7 @@ _JOINT = "\0"
 
 
 class RecipeText(Protocol):
-    """It may have a `description` too."""
+    """It may have a `description`, a `url` and `links` too."""
 
     @property
     def title(self) -> str: ...

@@ -37,10 +37,16 @@ class Impact:
     def affects(self, recipes: Sequence[RecipeText]) -> NDArray[np.bool_]:
         affected = np.zeros(len(recipes), np.bool_)
         for start in range(0, len(recipes), _CHUNK):
-            chunk, _ = unmasked(recipes[start : start + _CHUNK])
+            typed = recipes[start : start + _CHUNK]
             texts = [
-                (r.title, description_read(r), "\n".join(r.directions), *r.ingredients)
-                for r in chunk
+                (
+                    plain.title,
+                    getattr(each, "description", ""),
+                    description_read(plain),
+                    "\n".join(plain.directions),
+                    *plain.ingredients,
+                )
+                for each, plain in zip(typed, unmasked(typed)[0], strict=True)
             ]
             tokens = tokenize([t if t.isascii() else normalise(t) for own in texts for t in own])
             by_recipe = Ragged(tokens.offsets[offsets_of(list(map(len, texts)))], tokens.values)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from food_db.promotion.cues import domains, spelled
-from food_db.promotion.signs import WATCHED_WEIGHT, Found, Sign
+from food_db.promotion.signs import CHANNELS, WATCHED_WEIGHT, Found, Sign
 
 DISGUISED = Found(Sign.DISGUISE, 3)
 _WEIGHTS = {
@@ -22,7 +22,6 @@ _WEIGHTS = {
     Sign.REFERRAL_LINK: 4,
     Sign.WATCHED: WATCHED_WEIGHT,
 }
-_LAST_WEIGHTS = {Sign.LINK: 1, Sign.ACCOUNT: 1, Sign.SHORT_LINK: 1, Sign.EMAIL: 2, Sign.PHONE: 2}
 _SIGNING_OFF = re.compile(r" ?(?:まで|へ|から|にて|today|now)?(?:どうぞ)?[^\w)]{0,20}")
 
 
@@ -37,8 +36,9 @@ def _any_of(words: Iterable[str]) -> str:
 def _written_out(sign: str) -> str:
     """(dot), [.], ドット"""
     word = _any_of(spelled()[sign])
+    japanese = _any_of(each for each in spelled()[sign] if not each.isascii())
     bracketed = rf" ?[(\[{{<【「] ?(?:{word}|{re.escape(sign)}) ?[)\]}}>】」] ?"
-    return rf"{bracketed}|[ _-]?(?<![a-z]){word}(?![a-z])[ _-]?"
+    return rf"{bracketed}|[ _-]?(?:{japanese}|(?<![a-z]){word}(?![a-z]))[ _-]?"
 
 
 _LABEL = r"[a-z0-9][a-z0-9-]{0,62}+"
@@ -50,8 +50,8 @@ _LINK = _pattern(
 )
 _JAPANESE_NAME = _pattern(rf"[ぁ-鿿]\.{_ENDING}|\w\.コム")
 _REFERRAL = _pattern(
-    r"[?&](?:aff\w{0,10}|refer\w{0,10}|invite\w{0,5}|partner|promo|coupon)="
-    r"|[?&](?:ref|tag)=[\w-]{0,30}\d|/(?:aff|refer|referral|invite)/"
+    r"[?&](?:aff\w{0,10}|refer\w{0,10}|invite\w{0,5}|partner|promo|coupon|via)="
+    r"|[?&](?:ref|tag)=[\w-]{0,30}\d|/(?:aff|ref|refer|referral|inv|invite)/"
 )
 _HIDDEN_DOT = _pattern(rf"(?<=[\wぁ-鿿])(?:{_written_out('.')}| \. ?|[。・★☆●◆])(?={_ENDING})")
 # A plain "at" comes before many an honest link.
@@ -77,8 +77,8 @@ _DIGITS = _pattern(
     rf"(?:[^\w/:%〇ぁ-鿿]{{0,3}}+(?:[のー] ?)?(?:{_DIGIT.pattern})){{6,12}}(?![\w%])"
 )
 
-_ACCOUNT = _pattern(r"(?<![\w@])@(?=[\w.]{0,30}[a-z]{3})(?!\d{1,4}[a-z]{1,8}\b)[\w.]{3,30}\w")
-_NAME = _pattern(r"(?<![\w.@-])[a-z][\w.#-]{2,30}\w(?![\w@])")
+_ACCOUNT = _pattern(r"(?<![\w@])[@$](?=[\w.]{0,30}[a-z]{3})(?!\d{1,4}[a-z]{1,8}\b)[\w.]{3,30}\w")
+_NAME = _pattern(r"(?<![\w.@#-])[a-z][\w.#-]{2,30}\w(?![\w@])")
 _LABELLED = _pattern(
     r"(?:\bid|username|handle|アカウント)(?: is|は)? ?[:→=「]? ?(@?\w[\w.-]{3,30})"
 )
@@ -105,6 +105,10 @@ def undisguised(text: str) -> str:
     return _HIDDEN_AT.sub("@", _HIDDEN_DOT.sub(".", text))
 
 
+def without_links(text: str) -> str:
+    return _LINK.sub("", text)
+
+
 def find_channels(
     text: str, cues: Sequence[Found], watched: Collection[str], allowed: Collection[str]
 ) -> tuple[list[Found], str]:
@@ -116,11 +120,11 @@ def find_channels(
             links.append(_channel(sign, link["host"], text, link.end()))
         return " " if sign else link[0]
 
-    rest, signs = _LINK.sub(take, text), {cue.sign for cue in cues}
+    rest = _LINK.sub(take, text)
     # ドットコム is how such a name is written, and no disguise.
     links += [_channel(Sign.LINK, "")] if _JAPANESE_NAME.search(rest) else []
-    phones = list(_phones(rest, Sign.CONTACT in signs))
-    return [*links, *phones, *_names(rest, signs, phones)], rest
+    phones = list(_phones(rest, any(cue.sign == Sign.CONTACT for cue in cues)))
+    return [*links, *phones, *_names(rest, cues, phones)], rest
 
 
 def _kind_of(
@@ -163,23 +167,26 @@ def _phones(text: str, is_called: bool) -> Iterator[Found]:
             yield from (_channel(Sign.PHONE, number), DISGUISED)
 
 
-def _names(text: str, cues: set[Sign], phones: Sequence[Found]) -> Iterator[Found]:
+def _names(text: str, cues: Sequence[Found], phones: Sequence[Found]) -> Iterator[Found]:
     """Accounts and codes, which the cues beside them tell from any other word."""
+    signs = {cue.sign for cue in cues}
     names = [name for name in _NAME.findall(text) if _UNLIKE_A_WORD.search(name)]
-    accounts = _ACCOUNT.findall(text) + [name for name in names if "_" in name[:-1]]
+    accounts = _ACCOUNT.findall(text)
+    if signs & {Sign.CONTACT, Sign.FOLLOW, Sign.POINTER}:
+        accounts += [name for name in names if "_" in name[:-1]]
     yield from (
         _channel(Sign.ACCOUNT, account, text, text.rfind(account) + len(account))
         for account in accounts
     )
-    if Sign.MESSENGER in cues or _MESSENGER.search(text):
+    if Sign.MESSENGER in signs or _MESSENGER.search(text):
         ids = [*accounts, *(phone.text for phone in phones), *_LABELLED.findall(text), *names]
         yield from (_channel(Sign.MESSENGER_ID, each) for each in ids[:1])
-    if Sign.COUPON in cues:
+    if Sign.COUPON in signs or any(cue.sign == Sign.DISCOUNT and cue.weight > 1 for cue in cues):
         codes = _NAMED_CODE.findall(text) + _CODE.findall(text)
         yield from (_channel(Sign.COUPON_CODE, each) for each in codes[:1])
 
 
 def _channel(sign: Sign, name: str, sentence: str = "", end: int = 0) -> Found:
     """A cook names a source in passing. An advertisement leads up to its channel, and stops."""
-    is_last = sentence and _SIGNING_OFF.fullmatch(sentence, end)
-    return Found(sign, _WEIGHTS[sign] + (_LAST_WEIGHTS.get(sign, 0) if is_last else 0), name)
+    is_last = sign in CHANNELS and sentence and _SIGNING_OFF.fullmatch(sentence, end)
+    return Found(sign, _WEIGHTS[sign] + bool(is_last), name)

@@ -1,4 +1,4 @@
-"""The wording of advertisements, with a site's own lists, and finding it among tokens."""
+"""The wording of advertisements, and finding it among tokens."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from clustering.jit import inlined, kernel, unsigned, widened
 from clustering.ragged import Ragged, row
 from food_db.concepts import Category, Concept, expanded, read_table, split_spellings
-from food_db.promotion.signs import WATCHED_WEIGHT, Found, Sign
+from food_db.promotion.signs import Found, Sign
 from food_db.text.characters import code_points
 from food_db.text.lexicon import build_lexicon, extend_key, find_slot, follower_bit
 from food_db.text.tokens import Gap, Kind, alphabet, split_tokens, tokenize
@@ -21,7 +21,9 @@ _SLOT = np.dtype([("cue", "i2"), ("is_notable", "?"), ("is_ending", "?")], align
 _PHONE_DIGITS = 7
 # However light, these may introduce an id or a code.
 _INTRODUCING = Sign.MESSENGER | Sign.COUPON
-_AT, _UNDERSCORE, _POINT, _SMALL_A, _KANJI_ZERO = map(ord, "@_.a〇")
+_AT, _UNDERSCORE, _POINT, _SMALL_A, _KANJI_ZERO, _LONG_VOWEL = map(ord, "@_.a〇ー")
+
+Spelled = tuple[Found, Sequence[str]]  # a cue, and its spellings
 
 
 class CueTable(NamedTuple):
@@ -30,24 +32,20 @@ class CueTable(NamedTuple):
 
 
 class Cues:
-    """The shipped cues, and the words that a site watches or allows."""
-
-    def __init__(self, watched: Sequence[str], allowed: Sequence[str]) -> None:
-        rows = [
-            *shipped_cues(),
-            (Found(Sign.WATCHED, WATCHED_WEIGHT), watched),
-            (Found(Sign.HARMLESS, 0), allowed),
-        ]
+    def __init__(
+        self, rows: Sequence[Spelled], hints: Iterable[str] = (), endings: Iterable[str] = ()
+    ) -> None:
+        """A glance also stops at `hints`, and at `endings` after a dot. The last row wins a tie."""
         self._cues = [cue for cue, _ in rows]
-        groups = [_spelled_out(), domains("ending") + domains("word"), *(each for _, each in rows)]
+        groups = [hints, endings, *(each for _, each in rows)]
         lexicon = build_lexicon([Concept(Category.PHRASE, "", "", "", tuple(g)) for g in groups])
-        hints, endings, *cues = (lexicon.slots[lexicon.concepts == n] for n in range(len(groups)))
+        hinting, ending, *cues = (lexicon.slots[lexicon.concepts == n] for n in range(len(groups)))
         slots = np.zeros(len(lexicon.entries), _SLOT)
         slots["cue"] = _NO_CUE
         for cue, own in enumerate(cues):
             sign, weight, _ = self._cues[cue]
             slots["cue"][own], slots["is_notable"][own] = cue, weight > 1 or sign in _INTRODUCING
-        slots["is_notable"][hints] = slots["is_ending"][endings] = True
+        slots["is_notable"][hinting] = slots["is_ending"][ending] = True
         self.table = CueTable(lexicon.entries, slots)
 
     def glance(self, texts: Sequence[str]) -> NDArray[np.bool_]:
@@ -63,7 +61,7 @@ class Cues:
 
 
 @cache
-def shipped_cues() -> list[tuple[Found, Sequence[str]]]:
+def shipped_cues() -> list[Spelled]:
     return [
         (
             Found(Sign[cells["sign"].upper()], int(cells["weight"])),
@@ -84,7 +82,7 @@ def spelled() -> dict[str, tuple[str, ...]]:
     return {cells["means"]: split_spellings(cells["spellings"]) for cells in read_table("spelled")}
 
 
-def _spelled_out() -> Iterable[str]:
+def spelled_out() -> Iterable[str]:
     """Wording that only shows that there may be a channel."""
     digits = [word for digit in "0123456789" for word in spelled()[digit] if len(word) > 1]
     yield from ("http", "https", "hxxp", "hxxps", "www", "com", "gmail", "ドットコム")
@@ -110,7 +108,7 @@ def glance(texts: Ragged, tokens: Ragged, table: CueTable) -> NDArray[np.bool_]:
                 found |= ends_code and last["kind"] == Kind.WORD and word["end"] - start > 1
                 found |= digits >= _PHONE_DIGITS + (0 if word["number"] >= 100 else 3)
                 continue
-            digits = 0
+            digits *= codes[unsigned(start)] == _LONG_VOWEL  # Many type it for a dash.
             found |= (word["kind"] == Kind.WORD) & ((before == _AT) | (before == _UNDERSCORE))
             found |= (
                 before == _KANJI_ZERO and codes[min(word["end"], len(codes) - 1)] == _KANJI_ZERO

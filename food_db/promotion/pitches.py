@@ -5,18 +5,23 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import compress
+from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clustering.ragged import Ragged, offsets_of
 from food_db.posts import RecipeText
-from food_db.promotion.channels import DISGUISED, find_channels, undisguised
-from food_db.promotion.cues import Cues
-from food_db.promotion.signs import CHANNELS, PITCH, Found, Part, Sign
+from food_db.promotion.channels import DISGUISED, find_channels, undisguised, without_links
+from food_db.promotion.cues import Cues, domains, shipped_cues, spelled_out
+from food_db.promotion.signs import CHANNELS, PITCH, TRADES, WATCHED_WEIGHT, Found, Part, Sign
 from food_db.text.characters import normalise
 from food_db.text.disguises import fold
 from food_db.text.disguises.screening import suspects
+from food_db.text.lexicon import NO_TERM, Field, Lexicon
+from food_db.text.mentions import find_mentions
 
 # A passage is a sentence, and this many on either side.
 _REACH = 2
@@ -34,7 +39,21 @@ _INCOME = re.compile(
     rf"|[Tt]urn(?:ed)? (?:my |your )?(?:{_SUM}) into"
     r"|[月日][に給収]?\+?\d{1,3}万"
 )
+_SUMS = (
+    (Found(Sign.MONEY, 3), _INCOME),
+    (Found(Sign.DISCOUNT, 2), _SAVING),
+    (Found(Sign.PRICE, 1), _PRICE),
+)
+_WATCHED = Found(Sign.WATCHED, WATCHED_WEIGHT)
+# In bytes of UTF-8, which are about as many for five English words as for a Japanese clause.
+_STATEMENT = 24
 _LAST_LINE = np.iinfo(PITCH["line"]).max
+
+
+class _Sentence(NamedTuple):
+    part: Part
+    line: int
+    text: str
 
 
 class PitchReader:
@@ -42,19 +61,21 @@ class PitchReader:
         """Each list holds words and domains."""
         self._watched, watched_words = _divided(watched)
         self._allowed, allowed_words = _divided(allowed)
-        self.cues = Cues(watched_words, allowed_words)
+        listed = [(_WATCHED, watched_words), (Found(Sign.HARMLESS, 0), allowed_words)]
+        endings = [name.rpartition(".")[2] for name in self._watched]
+        endings += domains("ending") + domains("word")
+        self.cues = Cues([*shipped_cues(), *listed], spelled_out(), endings)
+        # On their own too, or a longer shipped cue would swallow a watched word.
+        self._listed = Cues(listed) if watched_words else None
 
-    def read_all(self, posts: Sequence[RecipeText], notable: NDArray[np.bool_]) -> Ragged:
+    def read_all(
+        self, posts: Sequence[RecipeText], notable: NDArray[np.bool_], lexicon: Lexicon
+    ) -> Ragged:
         """One PITCH or none for each post. `notable` is the glance at all that was analysed."""
-        # The description was not, and a list of one line may have given way to a better one.
-        rest = [
-            f"{getattr(post, 'description', '')} {post.ingredients[0]}"
-            if len(post.ingredients) == 1
-            else getattr(post, "description", "")
-            for post in posts
-        ]
-        rows = np.flatnonzero(notable | self._are_notable(list(map(_normalised, rest)))).tolist()
-        pitches = {row: pitch for row in rows if (pitch := self._read(posts[row]))}
+        rest = {row: text for row, post in enumerate(posts) if (text := _not_analysed(post))}
+        rows = set(np.flatnonzero(notable).tolist())
+        rows.update(compress(rest, self._are_notable(list(map(_normalised, rest.values())))))
+        pitches = {row: pitch for row in sorted(rows) if (pitch := self._read(posts[row], lexicon))}
         counts = np.bincount(np.array(list(pitches), np.int64), minlength=len(posts))
         return Ragged(offsets_of(counts), np.array(list(pitches.values()), PITCH))
 
@@ -63,11 +84,11 @@ class PitchReader:
         notable[suspects(texts)] = True
         return notable
 
-    def _read(self, post: RecipeText) -> tuple[int, int, int, int] | None:
+    def _read(self, post: RecipeText, lexicon: Lexicon) -> tuple[int, int, int, int] | None:
         # A link to the site that the post is on leads nobody away.
         allowed = self._allowed | _divided([getattr(post, "url", "")])[0]
         sentences = list(_sentences(post))
-        typed = [sentence for _, _, sentence in sentences]
+        typed = [sentence.text for sentence in sentences]
         notable = np.flatnonzero(self._are_notable(typed)).tolist()
         plain = typed.copy()
         for at in notable:
@@ -77,20 +98,40 @@ class PitchReader:
             folded[at] = undisguised(fold(plain[at]))
 
         found = self.cues.find(folded)
+        for own, listed in (
+            zip(found, self._listed.find(folded), strict=True) if self._listed else ()
+        ):
+            own += listed
         for at in notable:
             found[at] = self._with_channels(found[at], typed[at], (plain[at], folded[at]), allowed)
+            # Many an advertisement makes its point in one sentence, and gives its address next.
+            same_line = [
+                n for n in _around(at, len(typed)) if sentences[n][:2] == sentences[at][:2]
+            ]
+            lead = [n for n in same_line if n <= at]
+            if any(each.sign in CHANNELS for each in found[at]) and _is_off_topic(
+                " ".join(folded[n] for n in lead),
+                [each for n in lead for each in found[n]],
+                lexicon,
+            ):
+                found[at].append(Found(Sign.OFF_TOPIC, 1))
         for at in {near for each in notable for near in _around(each, len(typed))}:
-            if _INCOME.search(plain[at]):
-                found[at].append(Found(Sign.MONEY, 3))
-            elif _SAVING.search(plain[at]):
-                found[at].append(Found(Sign.DISCOUNT, 2))
-            elif _PRICE.search(plain[at]):
-                found[at].append(Found(Sign.PRICE, 1))
-        weight, at, signs = max(_passages(found, notable), default=(0, 0, 0), key=lambda p: p[0])
-        if weight <= 0:
-            return None
-        part, line, _ = sentences[at]
-        return signs, min(line, _LAST_LINE), part, weight
+            found[at] += [sum_ for sum_, pattern in _SUMS if pattern.search(plain[at])][:1]
+
+        targets = self._targets(post, allowed)
+        passages = [(*_judged(targets), Part.LINK, 0)]
+        passages += [
+            (*rest, *sentences[at][:2]) for at, *rest in _passages(found, notable, targets)
+        ]
+        weight, signs, part, line = max(passages, key=itemgetter(0))
+        return (signs, min(line, _LAST_LINE), part, weight) if weight > 0 else None
+
+    def _targets(self, post: RecipeText, allowed: frozenset[str]) -> list[Found]:
+        """The links of its HTML. Their words are not known, so every passage has them."""
+        links = [link[:_LONGEST_SENTENCE] for link in getattr(post, "links", ())]
+        # In brackets, since none of them is known to end a sentence.
+        found = (find_channels(f"({link})", [], self._watched, allowed)[0] for link in links)
+        return _weighed(each for own in found for each in own if each.weight > 0)
 
     def _with_channels(
         self, cues: list[Found], typed: str, readings: Sequence[str], allowed: frozenset[str]
@@ -100,10 +141,12 @@ class PitchReader:
             channels, rest = find_channels(text, cues, self._watched, allowed)
             if channels:
                 break
-        # A word inside a link is no cue, unless the site watches it.
+        # A word inside a link is no cue, unless it is watched or names a trade.
         words = {cue.text for cue in cues}
         linked = {word for word in words if word in text and word not in rest}
-        found = channels + [c for c in cues if c.sign == Sign.WATCHED or c.text not in linked]
+        found = channels + [
+            c for c in cues if c.sign in Sign.WATCHED | TRADES or c.text not in linked
+        ]
         spellings = {each.text for each in found if each.weight > 0}
         is_disguised = readings[-1] != typed and any(each not in typed for each in spellings)
         return [*found, DISGUISED] if is_disguised else found
@@ -134,22 +177,41 @@ def _normalised(text: str) -> str:
     return normalise(_CIRCLED_DIGITS.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text))
 
 
-def _sentences(post: RecipeText) -> Iterator[tuple[Part, int, str]]:
-    """Each with its line. A longer one is cut, which bounds the work on each."""
+def _not_analysed(post: RecipeText) -> str:
+    """The description, the links, and a list of one line, which may have given way to another."""
+    line = post.ingredients if len(post.ingredients) == 1 else ()
+    linked = ["http"] if getattr(post, "links", ()) else []
+    return " ".join([getattr(post, "description", ""), *line, *linked])
+
+
+def _sentences(post: RecipeText) -> Iterator[_Sentence]:
+    """A longer one is cut, which bounds the work on each."""
     parts = [post.title], [getattr(post, "description", "")], post.ingredients, post.directions
-    for part, lines in zip(Part, parts, strict=True):
+    for part, lines in zip(Part, parts, strict=False):
         for number, line in enumerate(lines):
             for sentence in _SENTENCE_END.split(_normalised(line)):
                 for start in range(0, len(sentence), _LONGEST_SENTENCE):
-                    yield part, number, sentence[start : start + _LONGEST_SENTENCE + _OVERLAP]
+                    text = sentence[start : start + _LONGEST_SENTENCE + _OVERLAP]
+                    yield _Sentence(part, number, text)
 
 
 def _around(at: int, count: int) -> range:
     return range(max(at - _REACH, 0), min(at + _REACH + 1, count))
 
 
-def _passages(found: list[list[Found]], notable: list[int]) -> Iterator[tuple[int, int, int]]:
-    """The weight, place and signs of the passage around each notable sentence.
+def _is_off_topic(text: str, found: Sequence[Found], lexicon: Lexicon) -> bool:
+    """Whether it says something, and nothing of food, cooking or a source."""
+    if any(each.sign in (Sign.CREDIT, Sign.HARMLESS) for each in found):
+        return False
+    said = without_links(text)
+    concepts = find_mentions([said], Field.DIRECTION, lexicon).values["concept"]
+    return len(said.encode()) >= _STATEMENT and bool((concepts == NO_TERM).all())
+
+
+def _passages(
+    found: list[list[Found]], notable: list[int], targets: list[Found]
+) -> Iterator[tuple[int, int, int]]:
+    """The place, weight and signs of the passage around each notable sentence.
 
     A sign that is elsewhere in the post counts too, for 1 less.
     """
@@ -157,10 +219,16 @@ def _passages(found: list[list[Found]], notable: list[int]) -> Iterator[tuple[in
     far = _weighed(heavy)
     # Of two equal passages the first is taken, so those with more in the middle go first.
     for at in sorted(notable, key=lambda at: -sum(each.weight for each in found[at])):
-        near = _weighed(each for beside in _around(at, len(found)) for each in found[beside])
-        weighed = _weighed([*near, *far])
-        signs = sum(each.sign for each in weighed if each.weight > 0)
-        yield sum(each.weight for each in weighed) - (not signs & CHANNELS), at, signs
+        near = [each for beside in _around(at, len(found)) for each in found[beside]]
+        yield at, *_judged([*near, *far, *targets])
+
+
+def _judged(found: Sequence[Found]) -> tuple[int, int]:
+    """The weight and signs of a passage. Without a channel, it weighs 1 less."""
+    weighed = _weighed(found)
+    sure = {each.sign for each in found if each.weight > 1 or each.sign < Sign.WORDING}
+    signs = sum({e.sign if e.sign in sure else Sign.WORDING for e in weighed if e.weight > 0})
+    return sum(each.weight for each in weighed) - (not signs & CHANNELS), signs
 
 
 def _weighed(found: Iterable[Found]) -> list[Found]:

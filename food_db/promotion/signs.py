@@ -21,6 +21,8 @@ class Sign(IntFlag):
     WATCHED = auto()
     DISGUISE = auto()
     PRICE = auto()
+    OFF_TOPIC = auto()  # the words that lead up to a channel have nothing to do with cooking
+    WORDING = auto()  # cues too light to prove what they are about
 
     # The rest are the cues of data/promotion.tsv, which explains them.
     MESSENGER = auto()
@@ -46,6 +48,7 @@ class Sign(IntFlag):
 
 
 CHANNELS = Sign(Sign.WATCHED - 1)
+TRADES = Sign(Sign.CREDIT - Sign.MONEY)
 # Enough by itself, whatever stands beside it.
 WATCHED_WEIGHT = 9
 
@@ -61,6 +64,7 @@ class Part(IntEnum):
     DESCRIPTION = 1
     INGREDIENT = 2
     STEP = 3
+    LINK = 4  # the target of a link in its HTML
 
 
 # The passage of a post that solicits most. `line` counts ingredients or steps from 0.

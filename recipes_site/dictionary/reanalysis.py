@@ -37,6 +37,7 @@ class _Text(NamedTuple):
     directions: list[str]
     description: str
     url: str
+    links: list[str]
 
 
 def reanalysis_restart() -> None:

@@ -10,6 +10,7 @@ _PLACES = {
     Part.DESCRIPTION: ("in or near its description, it", "紹介文やその周辺"),
     Part.INGREDIENT: ("in or near ingredient {line}, it", "材料{line}行目やその周辺"),
     Part.STEP: ("in or near step {line}, it", "手順{line}やその周辺"),
+    Part.LINK: ("behind its linked words, it", "本文のリンク先"),
 }
 _SIGNS = {
     Sign.LINK: ("a link", "リンク"),
@@ -24,6 +25,8 @@ _SIGNS = {
     Sign.WATCHED: ("a word or domain that this site watches", "監視リストの語句かドメイン"),
     Sign.DISGUISE: ("disguised spelling", "表記の偽装"),
     Sign.PRICE: ("a sum of money", "金額"),
+    Sign.OFF_TOPIC: ("words that name no food or source", "食材や出典に触れない文"),
+    Sign.WORDING: ("wording common in advertisements", "広告によくある言い回し"),
     Sign.MESSENGER: ("a messenger's name", "メッセンジャーの名前"),
     Sign.COUPON: ("talk of a coupon or code", "クーポンやコードの話"),
     Sign.BUY: ("talk of buying or selling", "購入・販売の案内"),

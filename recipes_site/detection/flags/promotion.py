@@ -20,6 +20,7 @@ _SOLICITING, _SOLICITING_ALONE = 4, 2
 # The cues are English and Japanese, so in another language this has to speak for itself.
 _NO_SOURCE = Sign.PHONE
 _SEE_MY_BLOG = Sign.LINK | Sign.POINTER | Sign.CLICK | Sign.JOIN | Sign.FOLLOW | Sign.WARES
+_SEE_MY_BLOG |= Sign.OFF_TOPIC | Sign.WORDING
 
 
 def promotion_flags(
