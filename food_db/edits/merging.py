@@ -34,6 +34,7 @@ _NOT_A_SPELLING = gettext_noop("“%(name)s” has no spelling “%(spelling)s�
 _CLASH = gettext_noop(
     "“%(spelling)s” cannot spell both “%(name)s” and “%(other)s”. Remove it from one of them."
 )
+_IN_BOTH_LISTS = gettext_noop("“%(spelling)s” cannot be both watched and allowed.")
 
 _Concepts = dict[str, Concept]
 
@@ -167,7 +168,8 @@ def _settle_clashes(
                 edit, spelling = claim
                 column = {edit.ja: "ja", edit.en: "en"}.get(spelling, "spellings")
                 values = {"spelling": spelling, "other": concept.en, "name": edit.en}
-                yield Problem(_CLASH, values, column, (edit.key, key))
+                message = _IN_BOTH_LISTS if edit.category == Category.PROMOTION else _CLASH
+                yield Problem(message, values, column, (edit.key, key))
                 lost.add(folded)
         if lost:
             kept = tuple(each for each in concept.spellings if folds[each] not in lost)

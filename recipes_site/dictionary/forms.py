@@ -26,11 +26,16 @@ CLASS_NAMES = {
     Category.PHRASE: pgettext_lazy("class of concept", "Phrase"),
     Category.PROMOTION: pgettext_lazy("class of concept", "Promotion"),
 }
-CLASS_CHOICES = [(category.label, name) for category, name in CLASS_NAMES.items()]
+CLASS_CHOICES = [(c.label, name) for c, name in CLASS_NAMES.items() if c != Category.PROMOTION]
 
 
 def category_named(label: str) -> Category:
     return Category[label.upper()]
+
+
+def fingerprint(shown: object) -> str:
+    """A form carries this, to notice that someone else changed what it showed."""
+    return blake2b(repr(shown).encode(), digest_size=8).hexdigest()
 
 
 class FilterForm(forms.Form):
@@ -94,7 +99,7 @@ class ConceptForm(forms.Form):
             "spellings": "\n".join(filter(None, [spelling, *shown.spellings])),
             "density": shown.density or None,
             "piece": shown.piece or None,
-            "seen": blake2b(repr(concept).encode(), digest_size=8).hexdigest(),
+            "seen": fingerprint(concept),
         }
         super().__init__(data, initial=initial)
         if shipped_concept(shown.key):

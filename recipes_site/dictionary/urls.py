@@ -1,6 +1,6 @@
 from django.urls import path
 
-from recipes_site.dictionary.views import concepts, words
+from recipes_site.dictionary.views import concepts, lists, words
 
 app_name = "dictionary"
 urlpatterns = [
@@ -8,6 +8,7 @@ urlpatterns = [
     path("concept/", concepts.concept, name="concept"),
     path("revert/", concepts.revert, name="revert"),
     path("unknown/", words.unknown, name="unknown"),
+    path("lists/", lists.lists, name="lists"),
     path("csv/", words.transfer, name="transfer"),
     path("edits.csv", words.export, name="export"),
 ]

@@ -44,6 +44,8 @@ def concept(request: HttpRequest) -> HttpResponse:
     current = dictionary.find(key) if key else None
     if key and not current:
         raise Http404
+    if current in dictionary.lists:
+        return redirect("dictionary:lists")
     form = ConceptForm(request.POST or None, dictionary, current, request.GET.get("spelling", ""))
     if form.is_valid() and (saved := form.save()):
         messages.success(request, _("“%(name)s” is saved.") % {"name": saved.en})
