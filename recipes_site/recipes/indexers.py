@@ -25,7 +25,7 @@ class Written(NamedTuple):
     pks: list[int]
     records: list[Record]
     added: set[int]
-    # Those, not new, whose title, ingredients or directions really changed.
+    # Those, not new, whose title, ingredients, directions or advertising really changed.
     changed: set[int]
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from django.utils import timezone
 
 from food_db.analysis import Analysis
-from food_db.analyzer import analyze_and_read
+from food_db.analyzer import analyze, analyze_and_read
 from food_db.dictionary import Dictionary
 from recipes_site.db import Row, adapted_columns
 from recipes_site.recipes.indexers import indexers
@@ -70,6 +70,7 @@ def prepare(basis: Basis) -> Revision:
     now = timezone.now()
     records, pks, changed, inserts, updates = [], list[int | None](), set(), [], list[Row]()
     replaced: list[Row] = []
+    redescribed: dict[int, Stored] = {}  # by row
     for record in basis.records:
         old = basis.stored.get(identity(record))
         new = record if basis.is_undo else revised(record, old)
@@ -80,6 +81,8 @@ def prepare(basis: Basis) -> Revision:
             changed.add(old.pk)
             if not (basis.is_undo or completes(new, old.record)):
                 new.edited_at = now
+        elif old and (old.record.description, old.record.links) != (new.description, new.links):
+            redescribed[len(records)] = old
         row = (*field_values(new), digest, new.edited_at or new.posted_at)
         if old:
             updates.append((*row, old.pk))
@@ -89,8 +92,18 @@ def prepare(basis: Basis) -> Revision:
         records.append(new)
         pks.append(old.pk if old else None)
     batch = analysed(records, basis.dictionary)
+    if redescribed:
+        changed.update(_advertising_otherwise(redescribed, batch))
     columns = adapted_columns(Recipe, RECIPE_COLUMNS, inserts)
     return Revision(basis, batch, pks, changed, batch.analysis.pack(), columns, updates, replaced)
+
+
+def _advertising_otherwise(before: dict[int, Stored], batch: Analysed) -> Iterator[int]:
+    """An advertisement can come or go without a change to the recipe itself."""
+    pitches = analyze([old.record for old in before.values()], batch.dictionary).pitches
+    for at, (row, old) in enumerate(before.items()):
+        if pitches.row(at).tolist() != batch.analysis.pitches.row(row).tolist():
+            yield old.pk
 
 
 def prepare_ahead(bases: Iterable[Basis]) -> Iterator[Revision]:
