@@ -13,9 +13,10 @@ from recipes_site.recipes.record import FIELDS, OWN_FIELDS, Record
 from recipes_site.recipes.selectors import recipes_in_import_order
 from recipes_site.spreadsheets import BYTE_ORDER_MARK, inert_cell
 
+_USUAL, _OWN = [name for name in FIELDS if name not in OWN_FIELDS], (*OWN_FIELDS, "hidden")
 # The readers know niban's own exports by these names, and take their text verbatim.
-KEYS = (*(f"niban_{name}" if name in OWN_FIELDS else name for name in FIELDS), "niban_hidden")
-_values = attrgetter(*FIELDS, "hidden")
+KEYS = (*_USUAL, *(f"niban_{name}" for name in _OWN))
+_values = attrgetter(*_USUAL, *_OWN)
 
 
 def exported_records() -> Iterator[Record]:

@@ -49,7 +49,7 @@ class Record(msgspec.Struct, kw_only=True, gc=False):
 _NAMES = Record.__struct_fields__
 FIELDS: tuple[str, ...] = _NAMES[: _NAMES.index("missing")]
 # Only niban writes these, and its exports put "niban_" before their names.
-OWN_FIELDS = ("links", "posted_precision", "source", "edited_at")
+OWN_FIELDS = ("source", "edited_at", "links", "posted_precision")
 LIST_FIELDS = ("ingredients", "directions", "comments")
 GENERATED_ID = r"^[0-9a-f]{16}-[0-9]+$"
 
