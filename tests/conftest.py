@@ -5,6 +5,7 @@ from django.utils import translation
 from hypothesis import HealthCheck, settings
 
 pytest_plugins = [
+    "tests.support.api",
     "tests.support.browser",
     "tests.support.command",
     "tests.support.data",
@@ -13,6 +14,7 @@ pytest_plugins = [
     "tests.support.moderation",
     "tests.support.runs",
     "tests.support.servers",
+    "tests.support.webhooks",
 ]
 
 settings.register_profile(

@@ -2,10 +2,8 @@
 
 import json
 import lzma
-import threading
 from dataclasses import asdict
 from datetime import time
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import psycopg
@@ -52,23 +50,6 @@ def backup(new_database):
     assert main(["restore", str(RELEASE / "site.backup")]) == 0
 
 
-@pytest.fixture
-def delivered():
-    """The address of a webhook's receiver, and the (body, headers) that it has got."""
-    requests = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            requests.append((self.rfile.read(int(self.headers["content-length"])), self.headers))
-            self.send_response(204)
-            self.end_headers()
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/", requests
-        server.shutdown()
-
-
 def api(route, body=None, *, token="site", status=200, **query):
     method, path = route.split()
     client = Client(headers={"authorization": f"Bearer {EXPECTED['tokens'][token]}"})
@@ -104,18 +85,17 @@ def work_until_idle():
 
 
 @pytest.mark.parametrize("origin", ["home", "backup"])
-def test_a_site_carries_on_after_the_upgrade(origin, request, delivered, settings):
+def test_a_site_carries_on_after_the_upgrade(origin, request, receiver, settings):
     settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS
     request.getfixturevalue(origin)
     bootstrap.migrate()
-    url, requests = delivered
-    Webhook.objects.update(url=url)
+    Webhook.objects.update(url=receiver.url)
     Experiment.objects.update(created_at=timezone.now())  # they are kept for a week
 
     assert_whole()
     assert_pages_open()
     work_until_idle()
-    assert_work_was_carried_on(requests)
+    assert_work_was_carried_on(receiver.requests)
     assert_decisions_still_hold()
 
 
@@ -135,6 +115,8 @@ def assert_whole():
         2,
         time(4, 30),
     )
+    hidings = [event for event in listed("events") if event["type"] == "recipe.hidden"]
+    assert all(event["data"]["statement"] for event in hidings)
     for token in ("revoked", "deactivated", "demoted"):
         api("GET /recipes", token=token, status=401)
 
@@ -173,7 +155,8 @@ def assert_work_was_carried_on(requests):
     assert listed("cases", recipe="unchecked")
 
     signer = Signer(EXPECTED["webhook_secret"])
-    events = [signer.verify(body, dict(headers)) for body, headers in requests]
+    events = [signer.verify(each.body, dict(each.headers)) for each in requests]
+    events = [event for event in events if "restated" not in event["data"]]
     assert like(EXPECTED["events"][3:], events) == EXPECTED["events"][3:]
 
 

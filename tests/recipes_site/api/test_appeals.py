@@ -25,21 +25,23 @@ def events_after_hiding(api):
     return [(e["type"], e["data"]["id"]) for e in api("GET /events", types=types)["items"][2:]]
 
 
-def test_a_granted_appeal_shows_the_recipe_again(api, appeal, case, other, moderator_client):
+def test_a_granted_appeal_shows_the_recipe_again(api, appeal, curry_case, other, moderator_client):
     filed = appeal(reason="It is my own")
     assert filed == appeal()
-    assert (filed["status"], filed["case"]) == ("open", case["id"])
-    assert "It is my own" in moderator_client.get(case["page"]).text
+    assert (filed["status"], filed["case"]) == ("open", curry_case["id"])
+    assert "It is my own" in moderator_client.get(curry_case["page"]).text
     assert api("GET /recipes/c2")["hidden"]
 
-    decision = decide(other, "dismiss", case["id"])
+    decision = decide(other, "dismiss", curry_case["id"])
     assert events_after_hiding(api) == [("recipe.shown", "c2"), ("appeal.granted", "c2")]
     outcome = api(f"GET /appeals/{filed['appeal']}")
     assert (outcome["status"], outcome["decision"]) == ("granted", decision["id"])
     assert [recipe["id"] for recipe in api("GET /recipes", hidden=True)["items"]] == ["c3"]
 
 
-def test_a_refusal_is_final_until_it_is_undone_or_the_recipe_rewritten(api, appeal, case, other):
+def test_a_refusal_is_final_until_it_is_undone_or_the_recipe_rewritten(
+    api, appeal, curry_case, other
+):
     filed = appeal()
     refusal = decide(other, "hide", filed["case"])
     assert appeal()["status"] == "refused"

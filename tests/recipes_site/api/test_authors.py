@@ -1,4 +1,4 @@
-def test_authors_are_ranked_hidden_and_watched(api, case, curry):
+def test_authors_are_ranked_hidden_and_watched(api, curry_case, curry):
     ranked = api("GET /authors")["items"]
     assert [(each["author"], each["proposed"]) for each in ranked] == [("u2", 1), ("u3", 1)]
 

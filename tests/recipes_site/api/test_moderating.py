@@ -11,7 +11,7 @@ def ids(rows):
     return [row.get("recipe", row)["id"] for row in rows]
 
 
-def test_a_check_finds_the_original_and_stores_nothing(api, case, mabo):
+def test_a_check_finds_the_original_and_stores_nothing(api, curry_case, mabo):
     with CaptureQueriesContext(connection) as queries:
         check = api("POST /checks", mabo | {"title": "簡単！マーボーなす"})
     writes = [q["sql"] for q in queries if q["sql"].startswith(("INSERT", "UPDATE", "DELETE"))]
@@ -49,19 +49,23 @@ def test_a_group_is_paged_to_its_end(api, curry):
     assert (first["has_more"], second["has_more"]) == (True, False)
 
 
-def test_a_case_lists_its_members_with_evidence(api, case):
-    assert (case["keeper"]["id"], case["kind"], case["pending"]) == ("c1", "copy", 2)
-    members = api(f"GET /cases/{case['id']}/members")["items"]
+def test_a_case_lists_its_members_with_evidence(api, curry_case):
+    assert (curry_case["keeper"]["id"], curry_case["kind"], curry_case["pending"]) == (
+        "c1",
+        "copy",
+        2,
+    )
+    members = api(f"GET /cases/{curry_case['id']}/members")["items"]
     assert ids(members) == ["c2", "c3"]
     assert [member["evidence"]["days_later"] for member in members] == [1, 2]
     assert api("GET /cases", author="u2")["items"] == [case]
     assert api("GET /cases", kind="thin")["items"] == []
     assert api("GET /cases", recipe="c3")["items"] == [case]
     assert api("GET /cases", recipe="m1")["items"] == []
-    assert case["page"].endswith(f"/moderation/cases/{case['id']}/")
+    assert curry_case["page"].endswith(f"/moderation/cases/{curry_case['id']}/")
 
 
-def test_a_misspelt_parameter_is_refused(api, case):
+def test_a_misspelt_parameter_is_refused(api, curry_case):
     assert api.refused_fields("GET /cases", stauts="gone") == ["stauts"]
     assert api.refused_fields("DELETE /recipes/c1", sorce="other") == ["sorce"]
     api("GET /recipes/c1")
@@ -106,8 +110,8 @@ def test_another_authors_tweak_is_hidden_only_by_name(api, post, recluster):
     assert hidden_ids() == {"b", "tweak"}
 
 
-def test_a_decision_on_an_outdated_case_is_refused(api, case):
-    route, seen = f"POST /cases/{case['id']}/decisions", {"version": case["version"]}
+def test_a_decision_on_an_outdated_case_is_refused(api, curry_case):
+    route, seen = f"POST /cases/{curry_case['id']}/decisions", {"version": curry_case["version"]}
     unknown = {"action": "hide", "recipes": [{"id": "nope"}]}
     assert api.refused_fields(route, seen | unknown) == ["recipes.0.id"]
     assert api.refused_fields(route, seen | {"action": "keep"}) == ["recipes"]
@@ -115,10 +119,10 @@ def test_a_decision_on_an_outdated_case_is_refused(api, case):
 
     api(route, seen | {"action": "keep", "recipes": [{"id": "c2"}]}, status=201)
     api(route, seen | {"action": "hide"}, status=409)
-    now = api(f"GET /cases/{case['id']}")
+    now = api(f"GET /cases/{curry_case['id']}")
     assert (now["keeper"]["id"], now["pending"]) == ("c2", 2)
     api(route, {"action": "dismiss", "version": now["version"]}, status=201)
-    assert api(f"GET /cases/{case['id']}")["status"] == "dismissed"
+    assert api(f"GET /cases/{curry_case['id']}")["status"] == "dismissed"
 
 
 def test_a_trial_is_started_watched_and_published(api, curry):

@@ -4,7 +4,7 @@ from recipes_site.moderation.models import Case
 
 
 @pytest.fixture
-def report(api, case):
+def report(api, curry_case):
     def report(id="m1", reason="An advertisement", **body):
         return api("POST /reports", {"id": id, "reason": reason, **body}, status=201)
 
@@ -31,8 +31,8 @@ def test_a_report_opens_a_case_that_proposes_the_recipe_and_outlasts_a_run(api, 
     assert not api("GET /cases", recipe="m1")["items"]
 
 
-def test_a_report_joins_the_case_of_its_recipe(api, report, case):
-    assert report("c2")["case"] == case["id"]
+def test_a_report_joins_the_case_of_its_recipe(api, report, curry_case):
+    assert report("c2")["case"] == curry_case["id"]
     assert "c1" in proposed(api, report("c1")["case"])
 
 
@@ -64,7 +64,7 @@ def test_the_case_page_shows_reports_and_the_supposed_original(report, moderator
         assert text in page
 
 
-def test_bad_reports_are_refused(api, case, make_api):
+def test_bad_reports_are_refused(api, curry_case, make_api):
     body = {"id": "m1", "reason": "Spam"}
     make_api("read", "check")("POST /reports", body, status=403)
     api("POST /reports", body | {"id": "nothing"}, status=404)

@@ -18,9 +18,9 @@ CHECKS = [not_a_server_error, status_code_conformance, response_schema_conforman
 
 
 @pytest.fixture
-def known(api, case, hide):
+def known(api, curry_case, hide):
     """Ids that exist, so that requests get past the lookup too."""
-    known = {"recipes": "c2", "cases": case["id"], "decisions": hide("c3")["id"]}
+    known = {"recipes": "c2", "cases": curry_case["id"], "decisions": hide("c3")["id"]}
     known["runs"] = api("POST /runs", status=202)["id"]
     known["erasures"] = api("POST /erasures", {"author": "nobody"}, status=202)["id"]
     known["appeals"] = api("POST /appeals", {"id": "c3"}, status=201)["appeal"]

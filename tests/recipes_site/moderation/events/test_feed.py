@@ -2,7 +2,7 @@ import pytest
 
 
 @pytest.fixture
-def hide_alone(api, case):
+def hide_alone(api, curry_case):
     def hide_alone(id, **body):
         body |= {"action": "hide", "recipes": [{"id": id}]}
         return api("POST /decisions", body, status=201)
@@ -60,25 +60,30 @@ def test_a_hide_that_comes_back_by_an_undo_has_its_statement(api, hide):
     assert last_data(api)["statement"] == first["statement"]
 
 
-def test_a_case_is_hidden_whole(api, hide, case):
+def test_a_case_is_hidden_whole(api, hide, curry_case):
     hide("c1", "c2", "c3")
     events = api("GET /events")["items"]
     assert [event["data"]["id"] for event in events] == ["c1", "c2", "c3"]
     assert all(event["data"]["statement"] for event in events)
-    assert api(f"GET /cases/{case['id']}")["status"] == "confirmed"
+    assert api(f"GET /cases/{curry_case['id']}")["status"] == "confirmed"
 
 
-def test_only_a_reader_that_asks_hears_of_cases(api, case, hide, recluster):
+def test_only_a_reader_that_asks_hears_of_cases(api, curry_case, hide, recluster):
     recluster()
     hide()
     api("POST /appeals", {"id": "c2"}, status=201)
     assert [event["type"] for event in api("GET /events")["items"]] == ["recipe.hidden"] * 2
     events = api("GET /events", types=["case.opened", "recipe.hidden"])["items"]
-    assert [event["data"].get("case") for event in events] == [case["id"], None, None, case["id"]]
+    assert [event["data"].get("case") for event in events] == [
+        curry_case["id"],
+        None,
+        None,
+        curry_case["id"],
+    ]
     assert api.refused_fields("GET /events", types="case") == ["types.0"]
 
 
-def test_bad_decisions_on_recipes_are_refused(api, case):
+def test_bad_decisions_on_recipes_are_refused(api, curry_case):
     body = {"action": "hide", "recipes": [{"id": "m1"}, {"id": "nothing"}]}
     assert api.refused_fields("POST /decisions", body) == ["recipes.1.id"]
     body |= {"recipes": [{"id": "m1"}], "original": {"id": "m1"}}

@@ -106,7 +106,7 @@ def test_https_needs_a_certificate_that_is_trusted(secure_receiver, hide, monkey
     assert received(secure_receiver) == [("recipe.hidden", "c2")]
 
 
-def test_only_a_webhook_that_asks_hears_of_cases(api, case, webhook, receiver, admin_client):
+def test_only_a_webhook_that_asks_hears_of_cases(api, curry_case, webhook, receiver, admin_client):
     admin_client.post("/api/webhooks/", {"url": f"{receiver.url}s", "types": ["case.opened"]})
     reported = api("POST /reports", {"id": "m1", "reason": "Spam"}, status=201)
     api("POST /decisions", {"action": "hide", "recipes": [{"id": "m1"}]}, status=201)

@@ -87,7 +87,7 @@ def erase(api, author=AUTHOR, **body):
 
 
 def test_no_table_keeps_anything_of_an_erased_author(
-    api, case, hide, curry, recluster, moderator, receiver
+    api, curry_case, hide, curry, recluster, moderator, receiver
 ):
     own = {"author": AUTHOR, "description": MARK, "comments": [MARK], "url": f"https://{MARK}.test"}
     copy = curry | own | {"title": f"{MARK} curry", "posted_at": "2024-06-01"}
@@ -105,7 +105,7 @@ def test_no_table_keeps_anything_of_an_erased_author(
 
     webhook_create(url=receiver.url)
     hide("c2", f"{MARK}-1", f"{MARK}-2", note=f"{AUTHOR} again")
-    case_add_note(case=Case.objects.get(pk=case["id"]), user=moderator, note=MARK)
+    case_add_note(case=Case.objects.get(pk=curry_case["id"]), user=moderator, note=MARK)
     exemption = author_exempt(source="default", author=AUTHOR, user=moderator, note=MARK)
     decision_undo(decision=exemption, user=moderator, note=MARK)
     api("POST /appeals", {"id": f"{MARK}-1", "reason": MARK}, status=201)
@@ -149,24 +149,24 @@ def test_no_table_keeps_anything_of_an_erased_author(
     assert all(map(np.array_equal, kept, fresh))
     work_once("webhook")
     assert [json.loads(each.body)["data"]["id"] for each in receiver.requests] == ["c2"]
-    members = api(f"GET /cases/{case['id']}/members")["items"]
+    members = api(f"GET /cases/{curry_case['id']}/members")["items"]
     assert {m["recipe"]["id"]: m["state"] for m in members} == {"c2": "hidden", "c3": "pending"}
 
 
-def test_the_history_pages_outlive_an_erasure(api, case, hide, moderator, moderator_client):
+def test_the_history_pages_outlive_an_erasure(api, curry_case, hide, moderator, moderator_client):
     decision = hide("c3")["id"]
     author_exempt(source="default", author="u2", user=moderator)
     for author in ("u1", "u2", "u3"):
         erase(api, author)
-    pages = ["history/", f"cases/{case['id']}/", f"history/{decision}/", "authors/"]
+    pages = ["history/", f"cases/{curry_case['id']}/", f"history/{decision}/", "authors/"]
     for page in pages:
         assert moderator_client.get(f"/moderation/{page}").status_code == 200
     assert [each["recipes"] for each in api("GET /decisions")["items"]] == [[]]
-    assert api(f"GET /cases/{case['id']}")["keeper"] is None
+    assert api(f"GET /cases/{curry_case['id']}")["keeper"] is None
     api(f"POST /decisions/{decision}/undo", status=201)
 
 
-def test_an_author_whom_no_run_read_needs_no_run(api, case):
+def test_an_author_whom_no_run_read_needs_no_run(api, curry_case):
     api("PUT /recipes/new", {"title": "Soup", "author": "Tom &amp; Jo"})
     api("PUT /recipes/new", {"title": "Soup", "author": "Tom &amp; Jo"}, source="other")
     erasure = erase(api, "Tom &amp; Jo")
@@ -176,7 +176,7 @@ def test_an_author_whom_no_run_read_needs_no_run(api, case):
     api("GET /recipes/new", source="other")
 
 
-def test_a_cancelled_run_leaves_the_erasure_unfinished(api, case):
+def test_a_cancelled_run_leaves_the_erasure_unfinished(api, curry_case):
     erasure = erase(api, "u2")
     work_on_erasures()
     run_cancel(run=Run.objects.latest("pk"))
