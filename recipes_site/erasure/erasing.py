@@ -61,11 +61,12 @@ def erasure_start(*, author: str, source: str) -> Erasure:
         cases = list(seats.values_list("case", flat=True))
         reports_erase(author=author, source=source)
         count = author_erase(author=author, source=source)
-        deleted = Tombstone.objects.filter(author_digest=author_digest(source, author))
+        digest = author_digest(source, author)
+        deleted = Tombstone.objects.filter(author_digest=digest)
         # An id that has since gone to another author's recipe is theirs, with its history.
         reused = Recipe.objects.filter(source=source, site_id__in=deleted.values("site_id"))
         ids = deleted.exclude(site_id__in=reused.values("site_id")).values("site_id")
-        _erase_history(Q(source=source, site_id__in=ids), cases)
+        _erase_history(Q(source=source, site_id__in=ids), digest, cases)
         _erase_author_decisions(author, source)
         if pks := list(deleted.values_list("pk", flat=True)):
             uploads_purge()
@@ -77,9 +78,9 @@ def erasure_start(*, author: str, source: str) -> Erasure:
         return Erasure.objects.create(recipes=count, pks=pks)
 
 
-def _erase_history(of_recipes: Q, cases: list[int]) -> None:
+def _erase_history(of_recipes: Q, digest: str, cases: list[int]) -> None:
     """Decisions stay, with who took them and when, but no longer name the recipes."""
-    rulings = Ruling.objects.filter(of_recipes)
+    rulings = Ruling.objects.filter(of_recipes | Q(author_digest=digest))
     concerned = Decision.objects.filter(
         Q(pk__in=rulings.values("decision"))
         | Q(case__in=rulings.values("case"))
@@ -93,10 +94,11 @@ def _erase_history(of_recipes: Q, cases: list[int]) -> None:
 
 
 def _erase_author_decisions(author: str, source: str) -> None:
-    """A decision on the name in all sources stays while another source has that name."""
+    """A watch, which is on the name in all sources, stays while another source has that name."""
+    hidings = Decision.objects.filter(action=Action.HIDE, author=author)
+    hidings.exclude(rulings__recipe__author=author).update(author="", note="")
     sources = [source] if Recipe.objects.filter(author=author).exists() else [source, ""]
-    named = Decision.objects.filter(source__in=sources, author=author)
-    named.filter(action=Action.HIDE).update(author="", note="")
+    named = Decision.objects.filter(source__in=sources, author=author).exclude(action=Action.HIDE)
     for decisions in (Decision.objects.filter(undoes__in=named), named):
         Change.objects.filter(decision__in=decisions).delete()
         decisions.delete()

@@ -38,8 +38,11 @@ def backup_write(*, file: IO[bytes]) -> Counter[str]:
     return counts
 
 
-def backup_restore(*, file: IO[bytes]) -> Counter[str]:
-    """Fill an unused database, wholly or not at all. Returns the number of rows of each table."""
+def backup_restore(*, file: IO[bytes], is_move: bool = False) -> Counter[str]:
+    """Fill an unused database, wholly or not at all. Returns the number of rows of each table.
+
+    In a move, nothing happened after the backup, so the readers of events need no correcting.
+    """
     applied = _applied_migrations()
     _require_unused(present := _tables_after(applied))
     header, batches = archive_read(file)
@@ -58,7 +61,8 @@ def backup_restore(*, file: IO[bytes]) -> Counter[str]:
     except DataError as error:
         raise UserError(f"nothing was restored: the database refuses a value: {error}") from error
     bootstrap.migrate()
-    restore_record()
+    if not is_move:
+        restore_record()
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("ANALYZE")

@@ -45,6 +45,13 @@ def events_record_cases(cases: Iterable[int]) -> None:
     events_recorded.send(Event)
 
 
+def events_forget(recipes: QuerySet[Recipe]) -> None:
+    """These took the ids of other recipes, whose events a reader would now apply to them."""
+    for source in recipes.values_list("source", flat=True).distinct():
+        ids = recipes.filter(source=source).values("site_id")
+        Event.objects.filter(source=source, site_id__in=ids).delete()
+
+
 def _record(recipes: QuerySet[Recipe], **values: Any) -> None:
     reports = Referral.objects.filter(
         kind=CaseKind.REPORT, recipe=OuterRef("pk"), content_hash=OuterRef("content_hash")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Set
 
 from recipes_site.db import any_of, update_rows
+from recipes_site.moderation.events.recording import events_forget
 from recipes_site.moderation.history.visibility import visibility_update
 from recipes_site.moderation.lookups import among
 from recipes_site.moderation.models import Ruling
@@ -47,5 +48,6 @@ def rulings_restore(new: Mapping[tuple[str | None, str | None], int]) -> set[int
     rows = [(pk, "", ruling) for ruling, pk, digest, _ in found if (pk, digest) in back]
     update_rows(Ruling, ("recipe", "author_digest"), rows)
     restored = {pk for pk, _ in back}
+    events_forget(recipes.exclude(pk__in=among(restored)))
     visibility_update(restored)
     return restored

@@ -20,10 +20,11 @@ def report_file(
             recipes=[recipe.pk], kind=CaseKind.REPORT, original=original and original.pk
         )
         same = {"reporter": reporter} | ({} if reporter else {"reason": reason})
-        told = {"reason": reason, "at": timezone.now()} | (
-            {"original": original} if original else {}
-        )
-        return referral.reports.update_or_create(defaults=told, **same)[0]
+        report = referral.reports.filter(**same).first() or Report(referral=referral, **same)
+        report.reason, report.at = reason, timezone.now()
+        report.original = original or report.original
+        report.save()
+    return report
 
 
 def reports_erase(*, author: str, source: str) -> None:

@@ -58,6 +58,7 @@ def _show(request: UserRequest, pk: int, status: int = HTTPStatus.OK, **extra: A
         "recipe": recipe,
         "cases": cases.select_related("keeper").order_by("-pk"),
         "decisions": decisions_matching().filter(pk__in=rulings.values("decision"))[:20],
+        "is_waiting": memberships.filter(state=State.PENDING).exists(),
         "statement": recipe.hidden and _statement(recipe),
     }
     return render(request, "moderation/recipe.html", context | extra, status=status)

@@ -58,9 +58,9 @@ def test_a_case_lists_its_members_with_evidence(api, curry_case):
     members = api(f"GET /cases/{curry_case['id']}/members")["items"]
     assert ids(members) == ["c2", "c3"]
     assert [member["evidence"]["days_later"] for member in members] == [1, 2]
-    assert api("GET /cases", author="u2")["items"] == [case]
+    assert api("GET /cases", author="u2")["items"] == [curry_case]
     assert api("GET /cases", kind="thin")["items"] == []
-    assert api("GET /cases", recipe="c3")["items"] == [case]
+    assert api("GET /cases", recipe="c3")["items"] == [curry_case]
     assert api("GET /cases", recipe="m1")["items"] == []
     assert curry_case["page"].endswith(f"/moderation/cases/{curry_case['id']}/")
 

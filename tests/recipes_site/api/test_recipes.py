@@ -156,3 +156,12 @@ def test_a_cursor_survives_deletions_and_finds_later_recipes(api):
     api("PUT /recipes/4", {"title": "Soup"})
     assert len(api("GET /recipes", cursor=second["next_cursor"])["items"]) == 1
     assert api.refused_fields("GET /recipes", cursor="x", limit=0) == ["cursor", "limit"]
+
+
+def test_a_batch_is_deleted_in_one_source(api, curry_case, mabo):
+    api("PUT /recipes/c2", mabo, source="blog")
+    answer = api("POST /deletions", {"ids": ["c2", "c3", "c2", 7]})
+    assert answer == {"deleted": 2, "unknown": ["7"]}
+    assert [recipe["id"] for recipe in api("GET /recipes")["items"]] == ["c1", "m1", "c2"]
+    assert not api("GET /cases")["items"]
+    assert api.refused_fields("POST /deletions", {"ids": ["c1"] * 501}) == ["ids"]

@@ -12,6 +12,7 @@ from recipes_site.moderation.decisions import author_exempt, case_add_note, deci
 from recipes_site.moderation.models import Case
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe
+from recipes_site.recipes.revisions import author_digest
 from recipes_site.runs.models import Run
 from recipes_site.runs.results import run_statistics
 from recipes_site.runs.selectors import published_run
@@ -193,6 +194,23 @@ def test_an_id_that_went_to_another_author_keeps_its_decisions(api, hide, curry)
     api("PUT /recipes/c2", curry | {"author": "u9"})
     erase(api, "u2")
     assert api("GET /decisions")["items"][0]["recipes"][0]["id"] == "c2"
+
+
+def test_but_not_those_on_the_erased_recipe_that_had_it_before(api, hide, mabo):
+    hide("c2", note=MARK)
+    api("DELETE /recipes/c2", status=204)
+    api("PUT /recipes/c2", mabo | {"author": "u9"})
+    erase(api, "u2")
+    assert not tables_holding([MARK.encode(), author_digest("default", "u2").encode()])
+
+
+def test_a_namesake_in_another_source_stays_watched(api):
+    for source in ("default", "blog"):
+        api("PUT /recipes/r1", {"title": "Soup", "author": "u7"}, source=source)
+    for body in ({"action": "watch"}, {"action": "hide", "source": "default"}):
+        api("POST /authors/decisions", body | {"author": "u7"}, status=201)
+    erase(api, "u7")
+    assert [each["author"] for each in api("GET /decisions")["items"]] == ["u7", None]
 
 
 @pytest.mark.parametrize("author", ["", " ", "<br>"])

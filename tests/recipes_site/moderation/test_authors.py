@@ -73,15 +73,15 @@ def test_the_page_hides_only_what_it_showed_and_was_ticked(stews, post, moderato
 
 
 def test_a_watched_authors_new_and_rewritten_posts_are_queued(post, moderator, moderator_client):
-    post("old", NASU), post("edited")
+    post("old", NASU), post("edited"), post("ready", status="draft")
     assert "Stop watching" in moderator_client.post(AUTHOR, {"action": "watch"}, follow=True).text
     with pytest.raises(RefusedError):
         author_watch(author="ann", user=moderator)
     post("old", NASU, url="https://example.com/"), post("edited", NASU)
     post("new", source="blog"), post("other", author="bob"), post("draft", status="draft")
     assert queued() == {"edited", "new"}
-    post("draft", status="published")
-    assert queued() == {"edited", "new", "draft"}
+    post("draft", status="published"), post("ready", status="published")
+    assert queued() == {"edited", "new", "draft", "ready"}
 
     decision_undo(decision=Decision.objects.get(), user=moderator)
     post("after")

@@ -89,3 +89,17 @@ def test_bad_decisions_on_recipes_are_refused(api, curry_case):
     body |= {"recipes": [{"id": "m1"}], "original": {"id": "m1"}}
     assert api.refused_fields("POST /decisions", body) == ["original.id"]
     assert not api("GET /events")["items"]
+
+
+def test_a_recipe_that_takes_an_id_does_not_take_its_events(api, hide, mabo):
+    hide()
+    api("DELETE /recipes/c2", status=204)
+    api("PUT /recipes/c2", mabo | {"author": "u9"})
+    assert [event["data"]["id"] for event in api("GET /events")["items"]] == ["c3"]
+
+
+def test_the_facts_follow_the_ground_that_the_moderator_chose(api, hide):
+    hide("c2", ground="promotion")
+    statement = last_data(api)["statement"]
+    assert "advertising" in statement
+    assert "same recipe" not in statement

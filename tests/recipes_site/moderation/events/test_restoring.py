@@ -31,9 +31,9 @@ def back_up():
     """Gives the function that restores it."""
     backup_write(file=(file := io.BytesIO()))
 
-    def restore():
+    def restore(**options):
         tables.tables_empty(tables.model_tables(apps))
-        backup_restore(file=io.BytesIO(file.getvalue()))
+        backup_restore(file=io.BytesIO(file.getvalue()), **options)
 
     return restore
 
@@ -89,3 +89,12 @@ def test_a_webhook_ends_in_step_and_no_id_repeats(api, decide, receiver, monkeyp
     monkeypatch.setattr(restoring, "RESENDING_TIME", timedelta())
     api("PUT /recipes/new", {"title": "New soup"})
     assert received() == events
+
+
+def test_a_move_changes_nothing_for_readers(api, decide, receiver):
+    webhook_create(url=receiver.url)
+    decide("hide", "a")
+    back_up()(is_move=True)
+    decide("hide", "b")
+    first, second = (json.loads(request.body)["id"] for request in receiver.requests)
+    assert second == first + 1
