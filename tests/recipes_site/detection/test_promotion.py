@@ -118,7 +118,7 @@ def test_a_light_cue_is_not_named_as_a_trade():
     ("entry", "text", "other"),
     [
         ("pans.zzz", "Adapted from m.pans.zzz today.", "Adapted from saucepans.zzz today."),
-        ("https://pans.example/a", "Adapted from pans [dot] example.", "From pan.example."),
+        ("https://pans.example/a", "Adapted from pans [dot] example, halved.", "From pan.example."),
         ("store", "I got this at the app store.", "Keep it stored away."),
         ("ゾルブ水", "ぞるぶ水を使います。", "ゾルブを使います。"),
     ],
