@@ -206,4 +206,5 @@ def _nested(names: list[str], found: Mapping[str, Role]) -> dict[str, Role]:
         )
         or ("[]" not in parent and WRAPPERS.issuperset(map(fold, parent.split("."))))
         or ("[]" not in parent and parent in with_lists and not has_title)
+        or name.startswith("parent.post_")  # WordPress's post, in which a plugin's recipe stands
     }

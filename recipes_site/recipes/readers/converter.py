@@ -221,16 +221,22 @@ class Converter:
         for field in ("amounts", "units"):
             columns = [name for name in shape.columns.get(field, ()) if number_in(name) == number]
             items = [item for name in columns for item in self._lists[field].items(row[name])]
-            if len(names) == len(items) == 1 and "\n" in items[0].strip():  # two cells of lines
-                if len(lines := items[0].splitlines()) == len(names[0].splitlines()):
-                    names = names[0].splitlines()
-                items = lines
-            elif len(names) == len(items) == 1 and "\n" in names[0].strip():
-                items = []
+            if len(items) == 1:
+                names, items = _in_step(names, items[0])
             if is_paired := len(items) == len(names):
                 self._inventory.use(field, columns)
             parts.append(items if is_paired else repeat(""))
         return list(map(ingredient_line, names, *parts))
+
+
+def _in_step(names: list[str], cell: str) -> tuple[list[str], list[str]]:
+    """The ingredients and the amounts or units of one cell, split alike if they hold several."""
+    separator = next((each for each in ("\n", ", ", "、") if each in cell.strip()), "\n")
+    items = cell.removesuffix("\n").split(separator)
+    split = names[0].removesuffix("\n").split(separator) if len(names) == 1 else names
+    if len(split) == len(items):
+        return split, items
+    return names, [] if any("\n" in each.strip() for each in (cell, *names)) else [cell]
 
 
 def _text(field: str, value: Any) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from recipes_site.recipes.readers.columns import OTHER_SUBJECT, fold
+from recipes_site.recipes.readers.columns import OTHER_SUBJECT, fold, number_in
 from recipes_site.recipes.readers.errors import Message
 from recipes_site.recipes.readers.inventory import MOST_NAMES, listed
 from recipes_site.recipes.readers.markers import answer, is_publishing_time, looks_like_marker
@@ -109,10 +109,10 @@ def _empty(field: str, advice: str, names: str) -> Message:
 
 
 def _could_be(field: str, name: str, value: Any, is_bare: bool) -> bool:
-    """Beside a bare title, any word could."""
+    """Beside a bare title, or in a numbered column, any word could."""
     if not _may_be_named(field, name):
         return False
-    if isinstance(value, list | dict) or (is_bare and isinstance(value, str)):
+    if isinstance(value, list | dict) or ((is_bare or number_in(name)) and isinstance(value, str)):
         return re.search(r"[^\W\d]{2}", str(value)[:1000].replace("None", "")) is not None
     return isinstance(value, str) and _PROSE.search(value[:1000].strip()) is not None
 

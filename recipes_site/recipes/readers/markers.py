@@ -79,7 +79,7 @@ _RESTRICTING = re.compile(
 _PERMITTING = re.compile("public(?!ation)|publish|visible|approved|searchable|公開|掲載")
 _SCOPING = re.compile(
     "status|state$|visibility|privacy|access(?!ib|or)|audience|sharing|shar(?:e|ed)(?:level|with)|"
-    "permission|moderation|scope|状態|ステータス"
+    "permission|moderation|scope|権限|閲覧(?:制限|範囲)|状態|ステータス"
 )
 _UNRELATED = re.compile("comment|^ping|note|mail|count$|url|amount|(?<=public)(?:id|key)|コメント")
 _TELLING_VALUES = {

@@ -35,7 +35,7 @@ _ROLES = {
 }
 _BOOKKEEPING = re.compile(
     "(?:recipe|ingredient|step|food|unit|reference|レシピ|u|uu)?id|pk|recipe|type|context|url|seq|"
-    "(?:step|sort|display)?(?:number|num|no|order|index|position)|sort|step|(?:手順)?番号|順番?|"
+    "(?:step|sort|display)?(?:number|num|no|order|index|position)|sort|step|(?:手順)?番号|順[番序]?|"
     "(?:created|updated|modified)(?:at|on)?|timestamp"
 )
 # UN/CEFACT's codes, which schema.org uses.
@@ -56,20 +56,20 @@ class ListReader:
 
     def __init__(self, field: str) -> None:
         self.unused: dict[str, Any] = {}
-        self._is_ingredient = field == "ingredients"
-        self._is_text = field in ("ingredients", "directions")
+        self._is_ingredient, self._is_steps = field == "ingredients", field == "directions"
 
     def items(self, value: Any) -> list[str]:
         """Empty ones included, so that a list stays in step with its amounts."""
         value = parse_cell(value) if isinstance(value, str) else value
-        if self._is_text and value and type(value) is list and {*map(type, value)} == {int}:
+        is_numbers = type(value) is list and {*map(type, value)} == {int}
+        if is_numbers and (self._is_ingredient or self._is_steps):
             raise BadRecordError(_ONLY_NUMBERS)
         return list(self._flatten(value, 0))
 
     def _flatten(self, value: Any, depth: int) -> Iterator[str]:
         check_depth(depth)
         if isinstance(value := unwrapped(value), list | tuple):
-            if self._is_ingredient and (lines := _from_pairs(value)):
+            if self._is_ingredient and (lines := _from_cells(value)):
                 yield from lines
                 return
             for item in value:
@@ -77,7 +77,7 @@ class ListReader:
                     yield item
                 elif isinstance(item, dict):
                     yield from self._object(item, depth + 2, _has_likes(item, value))
-                else:
+                elif not (self._is_steps and type(item) is int):  # a step's number
                     yield from self._flatten(item, depth + 1)
         elif isinstance(value, dict):
             yield from self._object(value, depth + 1, is_row=False)
@@ -93,11 +93,15 @@ class ListReader:
         if keyed.get("isheader") or (keyed.get("type") == "group" and len(keyed) <= 3):
             yield from self._flatten([each for each in keyed.values() if type(each) is list], depth)
             return
+        if self._is_ingredient and (rows := _as_rows(keyed)):
+            yield from self._flatten(rows, depth)
+            return
         if isinstance(link := keyed.get("pivot"), dict):  # Laravel's row of the joining table
             keyed = {fold(str(key)): each for key, each in link.items()} | keyed | {"pivot": None}
         parts, rest = self._parts(keyed)
         text, name, note = parts.get("text"), parts.get("name"), parts.get("note")
-        is_measured = self._is_ingredient and "amount" in parts and not name
+        is_named = name and part_name(name).casefold() in scalar(text).casefold()
+        is_measured = self._is_ingredient and "amount" in parts and not is_named
         is_step = not self._is_ingredient and (is_row or len(rest) < len(keyed))
         if isinstance(text, str | list) and not (is_measured and not _AMOUNT.search(scalar(text))):
             # A step's name is a heading, unless it only repeats how the text starts.
@@ -114,7 +118,7 @@ class ListReader:
         elif is_step and not note and (longest := _longest(rest, than=scalar(name))):
             yield from self._flatten(rest.pop(longest), depth)
         elif name or note or is_measured:
-            yield self._line(parts, rest, keyed)
+            yield self._line({"note": text} | parts if name else parts, rest, keyed)
         elif is_row and not any(isinstance(each, list | dict) for each in rest.values()):
             amounts = [text for text in map(amount_text, rest.values()) if _AMOUNT.match(text)]
             names = [text for text in map(amount_text, rest.values()) if text not in amounts]
@@ -147,7 +151,8 @@ class ListReader:
     def _line(self, parts: dict[str, Any], rest: dict[str, Any], keyed: dict[str, Any]) -> str:
         amount, unit = parts.get("amount"), parts.get("unit")
         if isinstance(amount, dict):  # {"value": 2, "unit": "cups"}
-            inner, _ = self._parts({fold(str(key)): each for key, each in amount.items()})
+            inner, others = self._parts({fold(str(key)): each for key, each in amount.items()})
+            self.unused |= {f"amount.{key}": each for key, each in others.items()}
             amount, unit = inner.get("amount") or inner.get("text"), inner.get("unit", unit)
         numbers = [key for key, each in rest.items() if _AMOUNT.match(scalar(each))]
         if (
@@ -180,21 +185,30 @@ class ListReader:
                 yield ingredient_line(str(key), amount_text(value))
 
 
-def _from_pairs(items: Any) -> list[str]:
-    """[["barley", "200 g"], ["salt", ""]], in either order, unless they are groups of two lines."""
-    if not items or not all(map(_is_pair, items)):
+def _from_cells(items: Any) -> list[str]:
+    """Rows such as ["barley", "200 g"] or [200, "g", "barley"], as against groups of lines."""
+    if len(items) < 2 or not all(isinstance(each, list | tuple) for each in items):
         return []
-    pairs = [list(map(amount_text, each)) for each in items]
-    counts = [sum(bool(_AMOUNT.match(pair[at])) for pair in pairs) for at in (0, 1)]
-    if min(counts) or 2 * max(counts) <= len(pairs) or len(pairs) < 2:
+    is_flat = not any(isinstance(cell, list | dict) for each in items for cell in each)
+    if not is_flat or set(map(len, items)) not in ({2}, {3}):
         return []
-    at = counts.index(0)
-    return [ingredient_line(pair[at], pair[1 - at]) for pair in pairs]
+    columns = [list(map(amount_text, column)) for column in zip(*items, strict=True)]
+    counts = [sum(bool(_AMOUNT.match(cell)) for cell in column) for column in columns[:2]]
+    if 2 * max(counts) <= len(items) or min(counts):
+        return []
+    names = columns.pop(-1 if counts[0] else 0)
+    return list(map(ingredient_line, names, *columns))
 
 
-def _is_pair(item: Any) -> bool:
-    is_two = isinstance(item, list | tuple) and len(item) == 2
-    return is_two and not any(isinstance(each, list | dict) for each in item)
+def _as_rows(keyed: dict[str, Any]) -> list[dict[str, Any]]:
+    """Parallel lists, such as {"names": […], "amounts": […]}."""
+    lists = {re.sub("s$", "", re.sub("ies$", "y", key)): each for key, each in keyed.items()}
+    if not all(isinstance(each, list) for each in lists.values()):
+        return []
+    roles = {_ROLES[key][0] for key in lists if key in _ROLES}
+    if not roles >= {"name", "amount"} or len(set(map(len, lists.values()))) > 1:
+        return []
+    return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
 
 
 def _has_likes(item: dict[Any, Any], siblings: Any) -> bool:
@@ -205,9 +219,8 @@ def _has_likes(item: dict[Any, Any], siblings: Any) -> bool:
 def _longest(values: dict[str, Any], than: str) -> str | None:
     """The key of the text that a step has under an unknown name."""
     sizes = {key: len(str(each)) for key, each in values.items() if isinstance(each, str | list)}
-    return max(
-        (key for key in sizes if sizes[key] > len(than)), key=sizes.__getitem__, default=None
-    )
+    texts = (key for key in sizes if sizes[key] > len(than) or str(values[key])[-1] in ".。")
+    return max(texts, key=sizes.__getitem__, default=None)
 
 
 def _bare(key: str) -> str:

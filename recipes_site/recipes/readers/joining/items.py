@@ -18,7 +18,9 @@ _SAMPLED_ROWS = 5000
 _LISTS = ("ingredients", "directions")
 _SEVERAL_LINES = re.compile(r"\n|^(?:\[.*\]|\{.*\}|c\(.*\))$|<(?:br|li|p)\b", re.I)
 _SEVERAL_FOODS = re.compile("[,、，;]")
-_ONE_STEP = re.compile("(?:step|instruction|direction|手順|工程)(?:text|description|内容)?$")
+_ONE_STEP = re.compile(
+    "(?:step|instruction|direction|手順|工程)(?:text|description|no|number|内容|番号)?$"
+)
 # Items for each recipe, on average, that prove such a table.
 _FEW_ITEMS, _MANY_ITEMS = 1.2, 2.5
 
@@ -45,7 +47,7 @@ def _is_item(field: str, row: dict[str, Any], shape: Shape) -> bool:
     if len(names) != 1 or "title" not in shape.columns or "source" in shape.columns:
         return False
     cell = row.get(names[0]) or ""
-    is_named = field == "ingredients" or _ONE_STEP.search(fold(names[0])) is not None
+    is_named = field == "ingredients" or any(map(_ONE_STEP.search, map(fold, row)))
     return is_named and isinstance(cell, str) and not _SEVERAL_LINES.search(cell.strip())
 
 

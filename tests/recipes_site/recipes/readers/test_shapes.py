@@ -55,6 +55,8 @@ def table(name, *rows):
         [{"name": "Base", "type": "group"}, *objects("amount", "unit", "name")],
         [{"name": "", "ingredients": objects("amount", "unit", "name")}],
         [["barley", "200 g"], ["leek", 1]],
+        PARTS,
+        {"names": ["barley", "leek"], "quantities": ["200 g", 1]},
         [
             {"name": n, "created_at": "2020-01-01 10:00", "pivot": {"quantity": a, "unit": u}}
             for a, u, n in PARTS
@@ -74,6 +76,8 @@ def test_ingredients_by_their_meaning(load, ingredients):
         lambda text: {"number": 1, "step": text, "ingredients": [{"name": "leek"}]},
         lambda text: {"stepNumber": 1, "wording": text, "photo": "https://example.com/" + "x" * 50},
         lambda text: {"name": "Step", "wording": text},
+        lambda text: {"name": "A heading that is longer", "action": text},
+        lambda text: [1, text],
         lambda text: {"手順": 1, "説明": text},
         lambda text: {"description": text, "ingredients": ["leek"], "minutes": 5},
     ],
@@ -169,6 +173,7 @@ def test_lists_on_sheets_of_their_own(load):
         "title,qty,unit,ingredient,step\nSoup,200,g,barley,{0}\n,1,,leek,{1}\n",
         "id,recipe_id,title,qty,ingredient,step\n1,7,Soup,200 g,barley,{0}\n2,7,Soup,1,leek,{1}\n",
         "recipe_id,title,qty,ingredient,step\n7,Soup,200 g,barley,{0}\n7,SOUP.,1,leek,{1}\n",
+        'title,ingredients,qty,step_no,method\nSoup,"barley, leek","200 g, 1",1,{0}\n,,,2,{1}\n',
         "title,ingredient,step\nSoup,200 g barley,{0}\nSoup,200 g barley,{1}\nSoup,1 leek,{0}\n",
         "title,Ingredient 1 Name,Ingredient 1 Amount,Ingredient 2 Name,Ingredient 2 Amount,"
         "steps/0,steps/1\nSoup,barley,200 g,leek,1,{0},{1}\n",
@@ -232,6 +237,22 @@ def test_an_empty_list_beside_unused_text_is_refused_by_name(load, field, mappin
         load("a.json", json.dumps(row), mapping=mapping)
     assert contents(load("a.json", json.dumps(row), mapping={field: "stuff"})) == [SOUP]
     assert len(load("a.json", json.dumps(row), mapping={field: ""}).records) == 1
+
+
+def test_an_unused_series_of_words_may_be_the_ingredients(load):
+    with pytest.raises(UnreadableFileError, match="no ingredients, while 'Ing 1', 'Ing 2'"):
+        load("a.csv", "title,Ing 1,Ing 2,steps\nSoup,barley,leek,Boil.\n")
+
+
+def test_a_text_that_is_only_a_note_does_not_replace_its_ingredient(load):
+    row = SOUP | {"ingredients": [{"name": "leek", "amount": 1, "text": "sliced"}]}
+    assert load("a.json", json.dumps(row)).records[0].ingredients == ["1 leek sliced"]
+
+
+def test_a_wordpress_recipe_has_the_date_and_the_author_of_its_post(load):
+    post = {"post_title": "Mine", "post_date": "2020-01-02", "post_author": "3"}
+    [record] = load("a.json", json.dumps([SOUP | {"parent": post}])).records
+    assert (record.title, record.author, record.posted_at.day) == ("Soup", "3", 2)
 
 
 def test_what_cannot_be_a_list_is_no_reason_to_refuse(load):
