@@ -11,6 +11,7 @@ x-niban: &niban
     NIBAN_METRICS_TOKEN: ${NIBAN_METRICS_TOKEN:-}
     NIBAN_LOG_LEVEL: ${NIBAN_LOG_LEVEL:-info}
     NIBAN_SEARCH_ACCESS: ${NIBAN_SEARCH_ACCESS:-public}
+    NIBAN_VISITOR_RATE: ${NIBAN_VISITOR_RATE:-300}
     DATABASE_URL: postgresql://niban@postgres/niban
     # Apart from the URL, so that any character may be in it.
     PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env to a long random string}

@@ -20,7 +20,8 @@ from django.http import HttpRequest, HttpResponse
 
 from recipes_site.processes import stop_with_parent
 
-_NICENESS = 10
+# Enough to let a check go first, and not so much that a run would starve them.
+_NICENESS = 3
 # A header cannot forge it, as those start with HTTP_.
 _FORWARDED = "niban.forwarded"
 
