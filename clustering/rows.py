@@ -15,7 +15,7 @@ Floats: TypeAlias = NDArray[np.float64]
 
 
 class Rows(NamedTuple):
-    """CSR arrays with each row's columns ascending, no repeats and no stored zeros."""
+    """CSR arrays with no repeats and no stored zeros. Each row's columns ascend, as a rule."""
 
     indptr: Ints
     indices: Ints
@@ -33,8 +33,12 @@ class Rows(NamedTuple):
         )
 
 
-def as_rows(matrix: Matrix) -> Rows:
-    """Check any 2-D matrix and convert it. The result may share memory with the input."""
+def as_rows(matrix: Matrix, *, any_order: bool = False) -> Rows:
+    """Check any 2-D matrix and convert it. The result may share memory with the input.
+
+    scikit-learn's vectorizers leave columns unsorted. With `any_order` they stay so, since sorting
+    them would take a third as long as a bisection.
+    """
     csr = matrix.tocsr() if sparse.issparse(matrix) else sparse.csr_array(np.asarray(matrix, float))
     if csr.ndim != 2:
         raise ValueError(f"expected a matrix with one row per document, got shape {csr.shape}")
@@ -42,20 +46,25 @@ def as_rows(matrix: Matrix) -> Rows:
         raise ValueError("a matrix is limited to 2**31 - 2 rows, columns and entries")
     with np.errstate(over="ignore"):
         data = np.require(csr.data, np.float32, ["C", "W"])
-    if not (csr.has_canonical_format and np.all(data != 0)):
-        csr = sparse.csr_array((data, csr.indices, csr.indptr), shape=csr.shape, copy=True)
+    rows = _rows_of(csr, data)
+    if not ((csr.has_canonical_format or (any_order and not _has_repeats(rows))) and data.all()):
+        csr = rows.to_csr().copy()
         csr.sum_duplicates()
         csr.eliminate_zeros()
-        data = csr.data
-    if not np.isfinite(data).all():
+        rows = _rows_of(csr, csr.data)
+    if not np.isfinite(rows.data).all():
         raise ValueError("the matrix holds NaN, infinity or a value too large for float32")
+    return rows
+
+
+def _rows_of(csr: Matrix, data: NDArray[np.float32]) -> Rows:
     indptr, indices = (np.require(part, np.int32, ["C", "W"]) for part in (csr.indptr, csr.indices))
     return Rows(indptr, indices, data, int(csr.shape[1]))
 
 
-def unit_rows(matrix: Matrix) -> Rows:
+def unit_rows(matrix: Matrix, *, any_order: bool = False) -> Rows:
     """`as_rows`, with each row scaled to length 1, so that a dot product is a cosine."""
-    return normalized(as_rows(matrix))
+    return normalized(as_rows(matrix, any_order=any_order))
 
 
 def normalized(rows: Rows) -> Rows:
@@ -137,3 +146,14 @@ def _normalize(rows: Rows, out: NDArray[np.float32]) -> None:
         scale = 1.0 / np.sqrt(squared_length(rows, row))
         for entry in entries(rows, row):
             out[entry] = rows.data[entry] * scale
+
+
+@kernel
+def _has_repeats(rows: Rows) -> bool:
+    last_seen_in, repeats = np.full(rows.n_columns, -1, np.int32), False
+    for row in range(len(rows.indptr) - 1):
+        for entry in entries(rows, row):
+            column = np.uint32(rows.indices[entry])
+            repeats |= last_seen_in[column] == row
+            last_seen_in[column] = row
+    return repeats

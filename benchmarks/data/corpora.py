@@ -50,8 +50,7 @@ def tfidf(recipes: list[dict[str, Any]]) -> sparse.csr_matrix:
         min_df=2,
         dtype=np.float32,
     )
-    matrix = vectorizer.fit_transform(texts)[np.random.default_rng(0).permutation(len(texts))]
-    return matrix.sorted_indices()
+    return vectorizer.fit_transform(texts)[np.random.default_rng(0).permutation(len(texts))]
 
 
 def weighted_s30(n_items: int) -> tuple[sparse.csr_matrix, np.ndarray]:

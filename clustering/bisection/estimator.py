@@ -52,7 +52,7 @@ class RepeatedBisection(SparseClusterer):
         for name, kind in (("n_clusters", Integral), ("min_gain", Real), ("threads", Integral)):
             if getattr(self, name) is not None:
                 check_scalar(getattr(self, name), name, kind)
-        rows = unit_rows(self._validated(X, reset=True))
+        rows = unit_rows(self._validated(X, reset=True), any_order=True)
         result = bisect_rows(
             rows,
             self.n_clusters,
@@ -73,7 +73,7 @@ class RepeatedBisection(SparseClusterer):
     def predict(self, X: Matrix) -> Ints:
         """The cluster with the nearest centre for each row. Empty rows go where `fit` put them."""
         check_is_fitted(self)
-        rows = unit_rows(self._validated(X, reset=False))
+        rows = unit_rows(self._validated(X, reset=False), any_order=True)
         labels = nearest_centres(rows, unit_rows(self.cluster_centers_), self.threads)
         labels[np.diff(rows.indptr) == 0] = self._cluster_of_empty_rows
         return labels

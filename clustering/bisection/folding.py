@@ -3,10 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clustering.hashing import mix
 from clustering.jit import inlined, kernel
 from clustering.rows import Floats, Ints, Rows, entries
+
+_ODD = np.uint32(0x9E3779B1)
 
 
 class Folded(NamedTuple):
@@ -41,17 +44,18 @@ def _fill_empty_rows(rows: Rows) -> Rows:
 def _look_up_rows(rows: Rows, bits: Ints, roots: Ints, table: Ints) -> Ints:
     firsts = np.empty(len(roots), np.int32)
     hashes = np.empty(len(roots), np.int64)
-    mask = len(table) - 1
+    mask, spread = len(table) - 1, np.zeros(rows.n_columns, np.float32)
     for row in range(len(roots)):
-        digest = 0
+        digest = np.uint64(0)  # a sum, so the order of the columns does not matter
         for entry in entries(rows, row):
-            digest = digest * 1_000_003 + (np.int64(bits[entry]) << 20) + rows.indices[entry]
-        hashes[row] = mix(digest, roots[row])
+            column = np.uint32(np.uint32(rows.indices[entry] + 1) * _ODD)
+            digest += np.uint64(column) * np.uint64(np.uint32(bits[entry]) ^ column)
+        hashes[row] = mix(np.int64(digest), roots[row])
         slot = hashes[row] & mask
         while table[slot] >= 0:
             other = table[slot]
             alike = hashes[other] == hashes[row] and roots[other] == roots[row]
-            if alike and _are_identical(rows, row, other):
+            if alike and _are_identical(rows, row, other, spread):
                 break
             slot = (slot + 1) & mask
         if table[slot] < 0:
@@ -61,14 +65,13 @@ def _look_up_rows(rows: Rows, bits: Ints, roots: Ints, table: Ints) -> Ints:
 
 
 @inlined
-def _are_identical(rows: Rows, row: int, other: int) -> bool:
-    here, there = rows.indptr[row], rows.indptr[other]
-    length = rows.indptr[row + 1] - here
-    if length != rows.indptr[other + 1] - there:
-        return False
-    for step in range(length):
-        if rows.indices[here + step] != rows.indices[there + step]:
-            return False
-        if rows.data[here + step] != rows.data[there + step]:
-            return False
-    return True
+def _are_identical(rows: Rows, row: int, other: int, spread: NDArray[np.float32]) -> bool:
+    """`spread` has a zero for each column, before and after."""
+    same = len(entries(rows, row)) == len(entries(rows, other))
+    for entry in entries(rows, row):
+        spread[rows.indices[entry]] = rows.data[entry]
+    for entry in entries(rows, other):
+        same &= spread[rows.indices[entry]] == rows.data[entry]
+    for entry in entries(rows, row):
+        spread[rows.indices[entry]] = 0
+    return same

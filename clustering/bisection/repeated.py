@@ -45,8 +45,9 @@ def repeated_bisection(
         seed: the same seed gives the same result on any number of threads.
         threads: by default, one for each CPU.
     """
+    rows = unit_rows(matrix, any_order=True)
     return bisect_rows(
-        unit_rows(matrix), n_clusters, min_gain=min_gain, refine=refine, seed=seed, threads=threads
+        rows, n_clusters, min_gain=min_gain, refine=refine, seed=seed, threads=threads
     )
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from clustering.bisection.repeated import repeated_bisection
 from clustering.rows import add_to_dense, as_rows, clear_dense, dot_dense, unit_rows
 
 
@@ -46,3 +47,20 @@ def test_kernels_agree_with_numpy():
     assert [dot_dense(rows, row, vector) for row in range(3)] == (dense @ vector).tolist()
     clear_dense(rows, 0, vector)
     assert vector.tolist() == [0, 1, 0]
+
+
+def shuffled_columns(matrix, seed):
+    order = np.lexsort((np.random.default_rng(seed).random(matrix.nnz), matrix.tocoo().row))
+    return sparse.csr_array(
+        (matrix.data[order], matrix.indices[order], matrix.indptr), matrix.shape
+    )
+
+
+def test_the_order_of_columns_changes_no_bisection():
+    rows = sparse.random_array((60, 40), density=0.2, random_state=0, format="csr")
+    twice = sparse.vstack([rows, rows], format="csr")
+    labels = repeated_bisection(shuffled_columns(twice, 1), 200).labels
+    assert np.array_equal(labels[:60], labels[60:])
+    assert np.array_equal(labels, repeated_bisection(twice, 200).labels)
+    repeated = sparse.csr_array(([1, 2, 3], [1, 0, 1], [0, 3]), (1, 2))
+    assert as_rows(repeated, any_order=True).data.tolist() == [2, 4]
