@@ -103,6 +103,10 @@ def match_columns(names: Iterable[str], mapping: Mapping[str, str]) -> dict[str,
     found |= {
         name: match for name, match in _nested(names, found).items() if match.field not in settled
     }
+    amounts = [name for name, match in found.items() if match.field == "amounts"]
+    measures = [name for name in amounts if name in known and "measure" in fold(name)]
+    if len(measures) < len(amounts) and "units" not in settled:  # 2 of the measure "cups"
+        found |= {name: Role("units", _NESTED, found[name].number) for name in measures}
     best: dict[str, list[str]] = {}
     for name, match in sorted(found.items(), key=lambda pair: pair[1]):
         chosen = best.setdefault(match.field, [name])

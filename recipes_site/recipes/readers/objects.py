@@ -109,6 +109,8 @@ class ListReader:
             if not scalar(text).startswith(heading.rstrip(".…")):
                 yield heading
             yield from self._flatten(text, depth)
+            beside = [each for each in (name, note) if scalar(each) not in heading + scalar(text)]
+            rest |= {key: each for key, each in keyed.items() if each in beside}
         elif "children" in parts:
             if name:
                 yield scalar(name)
@@ -142,11 +144,19 @@ class ListReader:
             if role == "children" and key == "ingredients" and not self._is_ingredient:
                 continue  # what a step uses
             if role and not (role == "text" and is_number):
-                ranked.append((rank, role, value))
+                ranked.append((rank, role, key))
             elif not _BOOKKEEPING.fullmatch(key) and not OTHER_SUBJECT.search(key):
                 rest[key] = value
-        ranked.sort(key=lambda each: -each[0])
-        return {role: value for _, role, value in ranked}, rest
+        parts: dict[str, Any] = {}
+        for _, role, key in sorted(ranked):
+            is_word = isinstance(keyed[key], str) and not _AMOUNT.match(keyed[key])
+            if role == "amount" and role in parts and is_word:  # 2 of the measure "cups"
+                parts.setdefault("unit", keyed[key])
+            elif role in parts:
+                rest[key] = keyed[key]
+            else:
+                parts[role] = keyed[key]
+        return parts, rest
 
     def _line(self, parts: dict[str, Any], rest: dict[str, Any], keyed: dict[str, Any]) -> str:
         amount, unit = parts.get("amount"), parts.get("unit")

@@ -101,6 +101,12 @@ def test_columns_and_options_are_chosen_after_a_first_look(send, post):
     assert recipe.posted_at.isoformat() == "2024-01-31T15:00:00+00:00"
 
 
+def test_a_time_is_in_the_sites_zone_unless_another_is_chosen(send, post, monkeypatch):
+    monkeypatch.setenv("NIBAN_TIME_ZONE", "Asia/Tokyo")
+    post(send("a.csv", "title,date\nSoup,2024-05-01 10:00\n"), "confirm/")
+    assert Recipe.objects.get().posted_at.isoformat() == "2024-05-01T01:00:00+00:00"
+
+
 @pytest.mark.parametrize("content", [b'[{"title": "Soup"}, {"tit', b"\0\1\2\xff" * 50, b"PK\3\4.."])
 def test_an_unreadable_file_is_explained(send, content):
     upload = send("a.json", content)

@@ -47,6 +47,7 @@ def table(name, *rows):
     [
         objects("ingredient_quantity", "ingredient_unit", "ingredient_name"),
         objects("menge", "unit", "name"),
+        objects("quantity", "measure", "name"),
         objects("menge", "einheit", "zutat"),
         objects("amount", "unit", "label"),
         [{"amount": {"value": amount, "unit": unit}, "name": name} for amount, unit, name in PARTS],
@@ -171,6 +172,7 @@ def test_lists_on_sheets_of_their_own(load):
     "text",
     [
         "title,qty,unit,ingredient,step\nSoup,200,g,barley,{0}\n,1,,leek,{1}\n",
+        "title,qty,measure,ingredient,step\nSoup,200,g,barley,{0}\n,1,,leek,{1}\n",
         "id,recipe_id,title,qty,ingredient,step\n1,7,Soup,200 g,barley,{0}\n2,7,Soup,1,leek,{1}\n",
         "recipe_id,title,qty,ingredient,step\n7,Soup,200 g,barley,{0}\n7,SOUP.,1,leek,{1}\n",
         'title,ingredients,qty,step_no,method\nSoup,"barley, leek","200 g, 1",1,{0}\n,,,2,{1}\n',
@@ -281,6 +283,13 @@ def test_the_account_of_a_file(tmp_path):
         "ids generated from the content: 1",
         "0 published, 1 draft, 0 private",
     ]
+
+
+def test_the_account_names_the_keys_of_objects(tmp_path):
+    step = {"text": "Boil.", "Notes": "Gently", "oven_temp": 200, "position": 1}
+    (tmp_path / "a.json").write_text(json.dumps(SOUP | {"directions": [step]}))
+    list(read(tmp_path / "a.json", inventory=(inventory := Inventory())))
+    assert sorted(inventory.unused) == ["directions[].Notes", "directions[].oven_temp"]
 
 
 def test_a_linked_author_and_dates(load):
