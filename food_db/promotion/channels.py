@@ -78,6 +78,7 @@ _DIGITS = _pattern(
 )
 
 _ACCOUNT = _pattern(r"(?<![\w@])[@$](?=[\w.]{0,30}[a-z]{3})(?!\d{1,4}[a-z]{1,8}\b)[\w.]{3,30}\w")
+_AT_NAME = _pattern(r"@\w{5,30}")
 _NAME = _pattern(r"(?<![\w.@#-])[a-z][\w.#-]{2,30}\w(?![\w@])")
 _LABELLED = _pattern(
     r"(?:\bid|username|handle|アカウント)(?: is|は)? ?[:→=「]? ?(@?\w[\w.-]{3,30})"
@@ -117,7 +118,9 @@ def find_channels(
 
     def take(link: re.Match[str]) -> str:
         if sign := _kind_of(link, watched, allowed):
-            links.append(_channel(sign, link["host"], text, link.end()))
+            # A cook cites a page, at the end too. An advertiser more often gives a whole site.
+            is_page = sign == Sign.LINK and link["path"].strip("/.?")
+            links.append(_channel(sign, link["host"], "" if is_page else text, link.end()))
         return " " if sign else link[0]
 
     rest = _LINK.sub(take, text)
@@ -147,7 +150,11 @@ def _kind_of(
 def _is_link(link: re.Match[str]) -> bool:
     """Whether words with a dot between them are more than a missing space."""
     name, _, ending = link["host"].rpartition(".")
-    if len(name) < 2 or ending.isdigit() or (ending.istitle() and ending != "Com"):
+    if (
+        (len(name) < 2 and not link["path"][1:])
+        or ending.isdigit()
+        or (ending.istitle() and ending != "Com")
+    ):
         return False
     if ending.lower() in domains("word"):
         return len(name) > 3 or bool(link["path"][1:])
@@ -171,7 +178,8 @@ def _names(text: str, cues: Sequence[Found], phones: Sequence[Found]) -> Iterato
     """Accounts and codes, which the cues beside them tell from any other word."""
     signs = {cue.sign for cue in cues}
     names = [name for name in _NAME.findall(text) if _UNLIKE_A_WORD.search(name)]
-    accounts = _ACCOUNT.findall(text)
+    labelled = _LABELLED.findall(text)
+    accounts = _ACCOUNT.findall(text) + [name for name in labelled if name in names]
     if signs & {Sign.CONTACT, Sign.FOLLOW, Sign.POINTER}:
         accounts += [name for name in names if "_" in name[:-1]]
     yield from (
@@ -179,7 +187,13 @@ def _names(text: str, cues: Sequence[Found], phones: Sequence[Found]) -> Iterato
         for account in accounts
     )
     if Sign.MESSENGER in signs or _MESSENGER.search(text):
-        ids = [*accounts, *(phone.text for phone in phones), *_LABELLED.findall(text), *names]
+        ids = [
+            *accounts,
+            *(phone.text for phone in phones),
+            *labelled,
+            *_AT_NAME.findall(text),
+            *names,
+        ]
         yield from (_channel(Sign.MESSENGER_ID, each) for each in ids[:1])
     if Sign.COUPON in signs or any(cue.sign == Sign.DISCOUNT and cue.weight > 1 for cue in cues):
         codes = _NAMED_CODE.findall(text) + _CODE.findall(text)

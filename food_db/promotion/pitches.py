@@ -2,10 +2,9 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import compress
+from itertools import chain, compress
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from food_db.posts import RecipeText
 from food_db.promotion.channels import DISGUISED, find_channels, undisguised, without_links
 from food_db.promotion.cues import Cues, domains, shipped_cues, spelled_out
 from food_db.promotion.signs import CHANNELS, PITCH, TRADES, WATCHED_WEIGHT, Found, Part, Sign
+from food_db.promotion.weighing import from_afar, heaviest, weigh
 from food_db.text.characters import normalise
 from food_db.text.disguises import fold
 from food_db.text.disguises.screening import suspects
@@ -31,6 +31,7 @@ _DOMAIN = re.compile(r"(?:https?://)?(?:www\.|\*\.|@)?((?:[a-z0-9-]+\.)+[a-z0-9-
 _SENTENCE_END = re.compile(r"[\n.!?。♪](?:(?<=\n)|(?<=[a-z]{3}.) (?=[A-Z])|(?<=[。!♪])(?![ -~]))")
 _CIRCLED_DIGITS = re.compile("[⓪①-⑨]{2,}")
 _SUM = r"[$£€¥] ?\d[\d,.]{0,9}k?|\d[\d,]{0,9}(?:万円?|円| dollars| bucks)"
+_CURRENCY = re.compile("[$£€¥円万%]|dollars|bucks")
 _PRICE = re.compile(_SUM)
 _SAVING = re.compile(rf"(?:{_SUM}) (?:off|credit|bonus)|[Ss]ave (?:up to )?(?:{_SUM}|\d\d?%)")
 _INCOME = re.compile(
@@ -64,7 +65,7 @@ class PitchReader:
         listed = [(_WATCHED, watched_words), (Found(Sign.HARMLESS, 0), allowed_words)]
         endings = [name.rpartition(".")[2] for name in self._watched]
         endings += domains("ending") + domains("word")
-        self.cues = Cues([*shipped_cues(), *listed], spelled_out(), endings)
+        self.cues = Cues([*shipped_cues(), *listed], list(spelled_out()), endings)
         # On their own too, or a longer shipped cue would swallow a watched word.
         self._listed = Cues(listed) if watched_words else None
 
@@ -72,9 +73,25 @@ class PitchReader:
         self, posts: Sequence[RecipeText], notable: NDArray[np.bool_], lexicon: Lexicon
     ) -> Ragged:
         """One PITCH or none for each post. `notable` is the glance at all that was analysed."""
-        rest = {row: text for row, post in enumerate(posts) if (text := _not_analysed(post))}
         rows = set(np.flatnonzero(notable).tolist())
-        rows.update(compress(rest, self._are_notable(list(map(_normalised, rest.values())))))
+        rows.update(row for row, post in enumerate(posts) if getattr(post, "links", None))
+        # The description was not, and a list of one line may have given way to a better one.
+        for rest in (
+            {
+                row: text
+                for row, post in enumerate(posts)
+                if (text := getattr(post, "description", ""))
+            },
+            {
+                row: post.ingredients[0]
+                for row, post in enumerate(posts)
+                if len(post.ingredients) == 1
+            },
+        ):
+            if rest:
+                rows.update(
+                    compress(rest, self._are_notable(list(map(_normalised, rest.values()))))
+                )
         pitches = {row: pitch for row in sorted(rows) if (pitch := self._read(posts[row], lexicon))}
         counts = np.bincount(np.array(list(pitches), np.int64), minlength=len(posts))
         return Ragged(offsets_of(counts), np.array(list(pitches.values()), PITCH))
@@ -88,50 +105,58 @@ class PitchReader:
         # A link to the site that the post is on leads nobody away.
         allowed = self._allowed | _divided([getattr(post, "url", "")])[0]
         sentences = list(_sentences(post))
-        typed = [sentence.text for sentence in sentences]
-        notable = np.flatnonzero(self._are_notable(typed)).tolist()
-        plain = typed.copy()
-        for at in notable:
-            plain[at] = undisguised(typed[at])
-        folded = plain.copy()
-        for at in suspects(plain):
-            folded[at] = undisguised(fold(plain[at]))
-
-        found = self.cues.find(folded)
-        for own, listed in (
-            zip(found, self._listed.find(folded), strict=True) if self._listed else ()
-        ):
-            own += listed
-        for at in notable:
-            found[at] = self._with_channels(found[at], typed[at], (plain[at], folded[at]), allowed)
-            # Many an advertisement makes its point in one sentence, and gives its address next.
-            same_line = [
-                n for n in _around(at, len(typed)) if sentences[n][:2] == sentences[at][:2]
-            ]
-            lead = [n for n in same_line if n <= at]
-            if any(each.sign in CHANNELS for each in found[at]) and _is_off_topic(
-                " ".join(folded[n] for n in lead),
-                [each for n in lead for each in found[n]],
-                lexicon,
-            ):
-                found[at].append(Found(Sign.OFF_TOPIC, 1))
-        for at in {near for each in notable for near in _around(each, len(typed))}:
-            found[at] += [sum_ for sum_, pattern in _SUMS if pattern.search(plain[at])][:1]
-
+        notable = np.flatnonzero(self._are_notable([each.text for each in sentences])).tolist()
+        found = self._signs_around(notable, sentences, allowed, lexicon) if notable else {}
         targets = self._targets(post, allowed)
-        passages = [(*_judged(targets), Part.LINK, 0)]
-        passages += [
-            (*rest, *sentences[at][:2]) for at, *rest in _passages(found, notable, targets)
-        ]
+        everywhere = [*from_afar(chain(*found.values())), *targets]
+        passages = [(*weigh(targets), Part.LINK, 0)]
+        # Of two equal passages the first is taken, so those with more in the middle go first.
+        for at in sorted(notable, key=lambda at: -sum(each.weight for each in found[at])):
+            near = [each for beside in _around(at, sentences) for each in found[beside]]
+            passages.append((*weigh([*near, *everywhere]), sentences[at].part, sentences[at].line))
         weight, signs, part, line = max(passages, key=itemgetter(0))
         return (signs, min(line, _LAST_LINE), part, weight) if weight > 0 else None
+
+    def _signs_around(
+        self,
+        notable: list[int],
+        sentences: list[_Sentence],
+        allowed: frozenset[str],
+        lexicon: Lexicon,
+    ) -> dict[int, list[Found]]:
+        """Those of each sentence that is in the passage of a notable one."""
+        plain = {near: sentences[near].text for at in notable for near in _around(at, sentences)}
+        plain |= {at: undisguised(plain[at]) for at in notable}
+        folded = list(plain.values())
+        for place in suspects(folded):
+            folded[place] = undisguised(fold(folded[place]))
+        read = dict(zip(plain, folded, strict=True))
+
+        found = dict(zip(plain, self.cues.find(folded), strict=True))
+        if self._listed:
+            for at, listed in zip(plain, self._listed.find(folded), strict=True):
+                found[at] += listed
+        for at in notable:
+            part, line, typed = sentences[at]
+            found[at] = self._with_channels(found[at], typed, (plain[at], read[at]), allowed)
+            # Many an advertisement makes its point in one sentence, and gives its address next.
+            lead = [
+                n for n in _around(at, sentences) if n <= at and sentences[n][:2] == (part, line)
+            ]
+            signs = {each.sign for n in lead for each in found[n]}
+            if _is_off_topic(" ".join(read[n] for n in lead), signs, lexicon):
+                found[at].append(Found(Sign.OFF_TOPIC, 1))
+        for at, text in plain.items():
+            if _CURRENCY.search(text):
+                found[at] += [sum_ for sum_, pattern in _SUMS if pattern.search(text)][:1]
+        return found
 
     def _targets(self, post: RecipeText, allowed: frozenset[str]) -> list[Found]:
         """The links of its HTML. Their words are not known, so every passage has them."""
         links = [link[:_LONGEST_SENTENCE] for link in getattr(post, "links", ())]
         # In brackets, since none of them is known to end a sentence.
         found = (find_channels(f"({link})", [], self._watched, allowed)[0] for link in links)
-        return _weighed(each for own in found for each in own if each.weight > 0)
+        return heaviest(each for own in found for each in own if each.weight > 0)
 
     def _with_channels(
         self, cues: list[Found], typed: str, readings: Sequence[str], allowed: frozenset[str]
@@ -177,13 +202,6 @@ def _normalised(text: str) -> str:
     return normalise(_CIRCLED_DIGITS.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text))
 
 
-def _not_analysed(post: RecipeText) -> str:
-    """The description, the links, and a list of one line, which may have given way to another."""
-    line = post.ingredients if len(post.ingredients) == 1 else ()
-    linked = ["http"] if getattr(post, "links", ()) else []
-    return " ".join([getattr(post, "description", ""), *line, *linked])
-
-
 def _sentences(post: RecipeText) -> Iterator[_Sentence]:
     """A longer one is cut, which bounds the work on each."""
     parts = [post.title], [getattr(post, "description", "")], post.ingredients, post.directions
@@ -195,51 +213,14 @@ def _sentences(post: RecipeText) -> Iterator[_Sentence]:
                     yield _Sentence(part, number, text)
 
 
-def _around(at: int, count: int) -> range:
-    return range(max(at - _REACH, 0), min(at + _REACH + 1, count))
+def _around(at: int, sentences: Sequence[_Sentence]) -> range:
+    return range(max(at - _REACH, 0), min(at + _REACH + 1, len(sentences)))
 
 
-def _is_off_topic(text: str, found: Sequence[Found], lexicon: Lexicon) -> bool:
-    """Whether it says something, and nothing of food, cooking or a source."""
-    if any(each.sign in (Sign.CREDIT, Sign.HARMLESS) for each in found):
+def _is_off_topic(text: str, signs: set[Sign], lexicon: Lexicon) -> bool:
+    """Whether it has a channel and says something, but nothing of food, cooking or a source."""
+    if signs & {Sign.CREDIT, Sign.HARMLESS} or not sum(signs) & CHANNELS:
         return False
     said = without_links(text)
     concepts = find_mentions([said], Field.DIRECTION, lexicon).values["concept"]
     return len(said.encode()) >= _STATEMENT and bool((concepts == NO_TERM).all())
-
-
-def _passages(
-    found: list[list[Found]], notable: list[int], targets: list[Found]
-) -> Iterator[tuple[int, int, int]]:
-    """The place, weight and signs of the passage around each notable sentence.
-
-    A sign that is elsewhere in the post counts too, for 1 less.
-    """
-    heavy = (Found(each.sign, each.weight - 1) for own in found for each in own if each.weight > 1)
-    far = _weighed(heavy)
-    # Of two equal passages the first is taken, so those with more in the middle go first.
-    for at in sorted(notable, key=lambda at: -sum(each.weight for each in found[at])):
-        near = [each for beside in _around(at, len(found)) for each in found[beside]]
-        yield at, *_judged([*near, *far, *targets])
-
-
-def _judged(found: Sequence[Found]) -> tuple[int, int]:
-    """The weight and signs of a passage. Without a channel, it weighs 1 less."""
-    weighed = _weighed(found)
-    sure = {each.sign for each in found if each.weight > 1 or each.sign < Sign.WORDING}
-    signs = sum({e.sign if e.sign in sure else Sign.WORDING for e in weighed if e.weight > 0})
-    return sum(each.weight for each in weighed) - (not signs & CHANNELS), signs
-
-
-def _weighed(found: Iterable[Found]) -> list[Found]:
-    """The heaviest of each sign, and of all the channels. A second spelling adds 1."""
-    groups = defaultdict(list)
-    for each in found:
-        groups[CHANNELS if each.sign in CHANNELS else each.sign].append(each)
-    weighed = []
-    for group in groups.values():
-        heaviest = max(group, key=lambda each: abs(each.weight))
-        spellings = {each.text.lower() for each in group} - {""}
-        extra = len(spellings) > 1 and heaviest.weight > 0 and heaviest.sign not in CHANNELS
-        weighed.append(Found(heaviest.sign, heaviest.weight + extra))
-    return weighed
