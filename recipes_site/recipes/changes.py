@@ -34,5 +34,5 @@ def changed_since(moment: Moment) -> set[int] | None:
     rows = list(changes.values_list("token", "recipes"))
     if not rows or rows[0][0] != moment.token or any(pks is None for _, pks in rows[1:]):
         return None
-    changed = {pk for _, pks in rows[1:] for pk in pks}
+    changed = {pk for _, pks in rows[1:] for pk in pks or ()}
     return changed if len(changed) <= MOST_RECIPES else None

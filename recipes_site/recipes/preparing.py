@@ -68,7 +68,8 @@ def analysed(records: list[Record], dictionary: Dictionary) -> Analysed:
 
 def prepare(basis: Basis) -> Revision:
     now = timezone.now()
-    records, pks, changed, inserts, updates = [], list[int | None](), set(), [], list[Row]()
+    records: list[Record] = []
+    pks, changed, inserts, updates = list[int | None](), set(), [], list[Row]()
     replaced: list[Row] = []
     redescribed: dict[int, Stored] = {}  # by row
     for record in basis.records:
