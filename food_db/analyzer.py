@@ -13,6 +13,7 @@ from clustering.threads import map_threads
 from food_db.analysis import Analysis
 from food_db.dictionary import Dictionary
 from food_db.fields.directions import read_flows, read_wordings
+from food_db.fields.headings import set_headings_aside
 from food_db.fields.ingredients import read_ingredients, read_list_wordings
 from food_db.fields.legibility import read_legibilities
 from food_db.fields.titles import read_titles
@@ -119,6 +120,7 @@ def _analyze(
     title_tokens = split_tokens(chunk.titles, letters)
     line_tokens = split_tokens(chunk.lines, letters)
     lines = mentions(line_tokens, Field.INGREDIENT)
+    set_headings_aside(chunk.lines, lines)
     list_tokens = Ragged(line_tokens.offsets[chunk.lists], line_tokens.values)
     step_tokens = split_tokens(chunk.directions, letters)
     directions = mentions(step_tokens, Field.DIRECTION)

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache
 from importlib import resources
@@ -43,6 +43,8 @@ class Concept:
     spellings: tuple[str, ...] = ()
     density: float = 0.0  # grams a millilitre; 0 when unknown
     piece: float = 0.0  # grams a piece; 0 when unknown
+    # English names of foods. No analysis depends on them, so the dictionary's version must not.
+    made_from: tuple[str, ...] = field(default=(), repr=False)
 
     @property
     def key(self) -> str:
@@ -82,6 +84,7 @@ def shipped_concepts() -> tuple[Concept, ...]:
             split_spellings(row["spellings"]),
             float(row.get("density") or 0),
             float(row.get("piece") or 0),
+            split_spellings(row.get("made_from", "")),
         )
         for category, name in _FILES.items()
         for row in read_table(name)

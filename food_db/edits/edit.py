@@ -28,6 +28,7 @@ class Edit:
     piece: float | None = None
     # An own concept that was removed. It stays, so that the later ones keep their terms.
     retired: bool = False
+    made_from: tuple[str, ...] | None = None
 
     @property
     def key(self) -> str:

@@ -28,6 +28,7 @@ _NO_BASE = gettext_noop(
     "No “%(name)s” of this class ships with niban. A concept of your own needs a Japanese name."
 )
 _NO_BROADER = gettext_noop("“%(name)s” is a kind of “%(broader)s”, which its class does not have.")
+_NO_SOURCE = gettext_noop("“%(name)s” is made from “%(source)s”, which is no known food.")
 _CYCLE = gettext_noop("“%(name)s” would be a kind of itself: %(chain)s.")
 _TOO_DEEP = gettext_noop("“%(name)s” would be more than %(levels)s levels deep.")
 _NOT_A_SPELLING = gettext_noop("“%(name)s” has no spelling “%(spelling)s” that can be removed.")
@@ -94,6 +95,7 @@ class EditedDictionary(Dictionary):
         moved = [edit for edit in applied if edit.broader]
         yield from _drop_unknown_broader(moved, concepts, self.retired)
         yield from _break_cycles(moved, concepts)
+        yield from _drop_unknown_sources(applied, concepts, self.retired)
         yield from _settle_clashes(applied, concepts, self.retired, folds)
 
 
@@ -110,6 +112,7 @@ def _edited(edit: Edit, folds: dict[str, Folded]) -> Concept:
         broader=base.broader if edit.broader is None else edit.broader,
         density=base.density if edit.density is None else edit.density,
         piece=base.piece if edit.piece is None else edit.piece,
+        made_from=base.made_from if edit.made_from is None else edit.made_from,
     )
 
 
@@ -131,6 +134,18 @@ def _drop_unknown_broader(
             yield Problem(_NO_BROADER, values, "broader", (edit.key, key))
             shipped = edit.shipped.broader if edit.shipped else ""
             concepts[edit.key] = replace(concept, broader=shipped)
+
+
+def _drop_unknown_sources(
+    edits: list[Edit], concepts: _Concepts, retired: set[str]
+) -> Iterator[Problem]:
+    for edit in edits:
+        for source in edit.made_from or ():
+            if (key := f"food:{source}") not in concepts or key in retired:
+                values = {"name": edit.en, "source": source}
+                yield Problem(_NO_SOURCE, values, "made_from", (edit.key, key))
+                kept = tuple(each for each in concepts[edit.key].made_from if each != source)
+                concepts[edit.key] = replace(concepts[edit.key], made_from=kept)
 
 
 def _break_cycles(edits: list[Edit], concepts: _Concepts) -> Iterator[Problem]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from food_db.concepts import Category, Concept
 from food_db.dictionary import DictionaryError
+from food_db.edits.compounds import likely_sources
 from food_db.edits.edit import (
     Edit,
     EditError,
@@ -32,6 +33,7 @@ _BAD_SPELLING = gettext_noop(
 )
 _OUT_OF_RANGE = gettext_noop("%(value)s is not between 0 and %(limit)s.")
 _NOT_FOOD = gettext_noop("Only ingredients and seasonings have a density or a piece weight.")
+_NOT_MADE = gettext_noop("Only ingredients and seasonings are made from other foods.")
 _OTHER_CLASS = gettext_noop("“%(name)s” ships with niban in another class, which cannot change.")
 _NO_SUCH_LIST = gettext_noop("The class Promotion has only two lists, “watched” and “allowed”.")
 _TWICE = gettext_noop("“%(name)s” is listed twice.")
@@ -59,6 +61,9 @@ def revise(
         if lines.setdefault(edit.key, line) != line:
             problems.append(Problem(_TWICE, {"name": edit.en}, "en", line=line))
         edit = _differences(edit, folds)
+        if edit.category.namespace == "food" and not (edit.made_from or dictionary.find(edit.key)):
+            sources = (s for s in likely_sources(edit, dictionary) if f"food:{s}" not in revert)
+            edit = replace(edit, made_from=tuple(sources) or None)
         # Only an own concept holds a place in the order.
         if edit.key in revised and (edit.shipped or not revised[edit.key].ja):
             del revised[edit.key]
@@ -95,6 +100,7 @@ def edit_for(concept: Concept) -> Edit:
         removed=tuple(spelling for spelling in before if folds[spelling] not in kept),
         density=concept.density,
         piece=concept.piece,
+        made_from=concept.made_from,
     )
 
 
@@ -115,11 +121,16 @@ class _Names:
         self._ja = {name_key(c.category, c.ja): c.en for c in reversed(concepts) if c.ja}
 
     def resolve(self, edit: Edit) -> Edit:
-        broader = edit.broader
-        if broader:
-            key = name_key(edit.category, broader)
-            broader = self._en.get(key) or self._ja.get(key, broader)
-        return replace(edit, en=self._en[name_key(edit.category, edit.en)], broader=broader)
+        def english(name: str) -> str:
+            key = name_key(edit.category, name)
+            return self._en.get(key) or self._ja.get(key, name)
+
+        return replace(
+            edit,
+            en=self._en[name_key(edit.category, edit.en)],
+            broader=edit.broader and english(edit.broader),
+            made_from=edit.made_from and tuple(dict.fromkeys(map(english, edit.made_from))),
+        )
 
 
 def _check(edit: Edit) -> Iterator[Problem]:
@@ -138,6 +149,8 @@ def _check(edit: Edit) -> Iterator[Problem]:
         elif not any(kind.startswith("L") for kind in kinds):
             # A number that spelled a concept would no longer be read as an amount.
             yield Problem(_NO_LETTER, {"spelling": spelling}, column)
+    if edit.made_from and edit.category.namespace != "food":
+        yield Problem(_NOT_MADE, column="made_from")
     for column, limit in (("density", MAX_DENSITY), ("piece", MAX_PIECE)):
         value = getattr(edit, column)
         if value and edit.category.namespace != "food":
@@ -161,4 +174,5 @@ def _differences(edit: Edit, folds: dict[str, Folded]) -> Edit:
         broader=None if edit.broader == base.broader else edit.broader,
         density=None if edit.density == base.density else edit.density,
         piece=None if edit.piece == base.piece else edit.piece,
+        made_from=None if edit.made_from == base.made_from else edit.made_from,
     )

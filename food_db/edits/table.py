@@ -8,9 +8,9 @@ from food_db.concepts import Category
 from food_db.edits.edit import Edit, EditError, Problem, gettext_noop
 from food_db.text.characters import normalise
 
-COLUMNS = ("class", "en", "ja", "broader", "spellings", "removed", "density", "piece")
-# An empty cell keeps the shipped broader concept; this takes it away.
-NO_BROADER = "(none)"
+COLUMNS = ("class", "en", "ja", "broader", "spellings", "removed", "density", "piece", "made_from")
+# An empty cell keeps the shipped broader concept or sources; this takes them away.
+NONE = "(none)"
 
 _JAPANESE_COLUMNS = (
     "分類",
@@ -21,6 +21,7 @@ _JAPANESE_COLUMNS = (
     "削除する表記",
     "密度",
     "1個の重さ",
+    "原材料",
 )
 _COLUMN_NAMES = {
     **dict(zip((*COLUMNS, *_JAPANESE_COLUMNS), COLUMNS * 2, strict=True)),
@@ -29,6 +30,7 @@ _COLUMN_NAMES = {
     "japanese name": "ja",
     "broader concept": "broader",
     "piece weight": "piece",
+    "made from": "made_from",
 }
 _JAPANESE_CLASSES = (
     "料理",
@@ -63,10 +65,11 @@ def edit_rows(edits: Iterable[Edit]) -> Iterator[Sequence[str]]:
     yield COLUMNS
     for edit in edits:
         if not edit.retired:
-            broader = NO_BROADER if edit.broader == "" else edit.broader or ""
+            broader = NONE if edit.broader == "" else edit.broader or ""
             lists = ("|".join(edit.added), "|".join(edit.removed))
             numbers = map(_written, (edit.density, edit.piece))
-            yield edit.category.label, edit.en, edit.ja, broader, *lists, *numbers
+            sources = NONE if edit.made_from == () else "|".join(edit.made_from or ())
+            yield edit.category.label, edit.en, edit.ja, broader, *lists, *numbers, sources
 
 
 def is_header(cells: Sequence[str]) -> bool:
@@ -133,11 +136,12 @@ def _edit(row: dict[str, str], usual_mark: str) -> Edit:
         category,
         row["en"],
         row["ja"],
-        "" if _plain(row["broader"]) == NO_BROADER else row["broader"] or None,
+        "" if _plain(row["broader"]) == NONE else row["broader"] or None,
         split_typed(row["spellings"]),
         split_typed(row["removed"]),
         _number(row, "density", usual_mark),
         _number(row, "piece", usual_mark),
+        made_from=() if _plain(row["made_from"]) == NONE else split_typed(row["made_from"]) or None,
     )
 
 

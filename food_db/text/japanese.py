@@ -2,6 +2,7 @@
 
 import shlex
 import threading
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -9,6 +10,7 @@ from food_db.text.characters import JAPANESE_RUN, NOUN_MARK, WORD_MARK
 
 # Only the first feature field is read: unknown words have fewer fields than known ones.
 _FORMAT = r'-O "" -F "%f[0]\t%m\n" -U "%f[0]\t%m\n" -E ""'
+_READINGS = r'-O "" -F "%f[17]" -U "%m" -E ""'
 _thread = threading.local()
 
 
@@ -30,10 +32,15 @@ def _mark_run(run: str) -> str:
     return "".join((NOUN_MARK if part == "名詞" else WORD_MARK) + word for part, _, word in words)
 
 
-def _new_tagger() -> Any:
+def readings_of(words: Iterable[str]) -> list[str]:
+    """Each Japanese word in katakana."""
+    return list(map(_new_tagger(_READINGS).parse, words))
+
+
+def _new_tagger(output: str = _FORMAT) -> Any:
     """Left to itself, MeCab prefers the package `unidic`, which splits words differently."""
     import MeCab
     from unidic_lite import DICDIR
 
     folder = shlex.join(["-r", f"{DICDIR}/mecabrc", "-d", DICDIR])
-    return MeCab.Tagger(f"{folder} {_FORMAT}")
+    return MeCab.Tagger(f"{folder} {output}")

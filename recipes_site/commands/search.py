@@ -12,7 +12,7 @@ from food_db.text.characters import language_of
 from recipes_site.db import any_of
 from recipes_site.dictionary.reanalysis import reanalysis_step
 from recipes_site.recipes.models import Recipe
-from recipes_site.search.browsing.suggestions import corrected_query
+from recipes_site.search.browsing.reading import QueryReading, query_reading
 from recipes_site.search.grouping.groups import Group, Results
 from recipes_site.search.hits.filters import NAMESPACES, Filters
 from recipes_site.search.results import recipes_search
@@ -43,14 +43,29 @@ def run(args: argparse.Namespace) -> None:
     language = args.language or language_of(text)
     filters = Filters(**{kind: tuple(getattr(args, kind)) for kind in NAMESPACES})
     results = recipes_search(text, language=language, filters=filters, limit=None)
+    reading = query_reading(text, language)
+    _print_notes(reading)
     if args.json:
-        print(json.dumps(_as_json(results, language), ensure_ascii=False))
+        answer = _as_json(results, language) | {"query": reading.summary()}
+        print(json.dumps(answer, ensure_ascii=False))
     elif results.total:
         _print_groups(results, language, everything=args.all)
     else:
-        correction = corrected_query(text)
-        hint = f" Did you mean “{correction}”?" if correction else ""
-        print(f"No recipe matches.{hint}", file=sys.stderr)
+        print("No recipe matches.", file=sys.stderr)
+
+
+def _print_notes(reading: QueryReading) -> None:
+    notes = [
+        f"“{word}” is no known food: only recipes with that very word are left out."
+        for word in reading.unknown
+    ]
+    if reading.left_out:
+        also = f"; also {', '.join(reading.also)} and the like" if reading.also else ""
+        notes.insert(0, f"Left out: {', '.join(part.text for part in reading.left_out)}{also}.")
+    if reading.correction:
+        notes.append(f"Did you mean “{reading.correction}”?")
+    for note in notes:
+        print(_printable(note), file=sys.stderr)
 
 
 def _as_json(results: Results, language: str) -> dict[str, Any]:

@@ -73,6 +73,15 @@ class ConceptForm(forms.Form):
         required=False,
         widget=forms.Textarea({"rows": 9}),
     )
+    made_from = forms.CharField(
+        label=_("Made from"),
+        help_text=_(
+            "Foods only, one a line. A search that leaves out any of them leaves out this too."
+            " If empty, those of the broader concept."
+        ),
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+    )
     density = forms.FloatField(
         label=_("Density, in grams a millilitre"),
         help_text=_("Foods only. If empty, that of the broader concept."),
@@ -97,16 +106,17 @@ class ConceptForm(forms.Form):
             "ja": shown.ja,
             "broader": shown.broader,
             "spellings": "\n".join(filter(None, [spelling, *shown.spellings])),
+            "made_from": "\n".join(shown.made_from),
             "density": shown.density or None,
             "piece": shown.piece or None,
-            "seen": fingerprint(concept),
+            "seen": fingerprint((concept, shown.made_from)),
         }
         super().__init__(data, initial=initial)
         if shipped_concept(shown.key):
             for name in ("category", "en", "ja"):
                 self.fields[name].disabled = True
             if shown.category.namespace != "food":
-                del self.fields["density"], self.fields["piece"]
+                del self.fields["density"], self.fields["piece"], self.fields["made_from"]
 
     def clean(self) -> None:
         if self.concept and self.cleaned_data.get("seen") != self.initial["seen"]:
@@ -125,6 +135,7 @@ class ConceptForm(forms.Form):
             split_typed(typed["spellings"]),
             typed.get("density") or 0.0,
             typed.get("piece") or 0.0,
+            split_typed(typed.get("made_from", "")),
         )
         old = [self.concept.key] if self.concept else []
         other = self.dictionary.named(concept.category, concept.en)

@@ -1,5 +1,6 @@
 """What search asks of the dictionary beyond analysis: every sense of a spelling, and methods."""
 
+import re
 from collections import defaultdict
 from functools import cached_property, lru_cache
 from zlib import crc32
@@ -10,8 +11,11 @@ from numpy.typing import NDArray
 from clustering.jit import kernel
 from clustering.ragged import Ragged, row
 from food_db.concepts import Category, read_table, split_spellings
-from food_db.dictionary import Dictionary
+from food_db.dictionary import Dictionary, load_dictionary
+from food_db.edits.compounds import added_spellings
 from food_db.fields.terms import is_denied
+from food_db.text.characters import simplified
+from food_db.text.japanese import readings_of
 from food_db.text.lexicon import NO_TERM, Field
 from food_db.text.mentions import FIRST_WORD, find_mentions, word_term
 from recipes_site.recipes.dictionary import site_dictionary
@@ -21,6 +25,7 @@ FOODS = (Category.INGREDIENT, Category.SEASONING)
 SEARCHABLE = (Category.DISH, Category.METHOD, *FOODS, Category.EQUIPMENT)
 # A spelling names one food in the dictionary, but typed by itself it may mean others too.
 _MORE_SENSES = {"pepper": ("bell pepper", "chili pepper"), "bean": ("green bean",)}
+_KANJI = re.compile("[㐀-鿿]")
 # Added to a concept's token, for that concept in a title.
 IN_TITLE = 1 << 30
 
@@ -51,6 +56,20 @@ class Vocabulary:
         for word, names in zip(words.tolist(), _MORE_SENSES.values(), strict=True):
             senses[word] += self.terms("food", *names)
         return dict(senses)
+
+    @cached_property
+    def by_reading(self) -> dict[str, str]:
+        """The spellings that have kanji, by their reading in hiragana."""
+        concepts = (c for c in reversed(self.dictionary.concepts) if c.category in SEARCHABLE)
+        spellings = [s for c in concepts for s in (*c.spellings, c.ja) if _KANJI.search(s)]
+        return dict(zip(map(simplified, readings_of(spellings)), spellings, strict=True))
+
+    @cached_property
+    def added_words(self) -> set[int]:
+        """The `word` of each spelling that the site added."""
+        spellings = added_spellings(load_dictionary(), self.dictionary)
+        mentions = find_mentions(spellings, Field.TITLE, self.dictionary.lexicon)
+        return set(mentions.values["word"].tolist())
 
     @cached_property
     def dish_words(self) -> list[int]:
@@ -107,6 +126,11 @@ class Vocabulary:
         plain = np.flatnonzero(self.kinds_of("food", "water", "ice", "salt", "black pepper"))
         others = ("oil", "vegetable oil", "olive oil", "cooking spray", "sugar", "flour")
         return frozenset([*plain.tolist(), *self.terms("food", *others)])
+
+    def is_food(self, terms: NDArray[np.integer]) -> NDArray[np.bool_]:
+        """NO_TERM and unknown words are none."""
+        is_known = (terms != NO_TERM) & (terms < FIRST_WORD)
+        return is_known & np.isin(self.categories, FOODS).take(terms, mode="clip")
 
     def among(self, terms: list[int], *categories: Category) -> list[int]:
         return [term for term in terms if term < FIRST_WORD and self.categories[term] in categories]

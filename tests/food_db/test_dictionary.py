@@ -30,6 +30,13 @@ def test_every_shelf_is_a_food():
     assert [row for row in read_table("shelves") if f"food:{row['en']}" not in terms] == []
 
 
+def test_every_source_and_every_avoided_food_is_a_food():
+    dictionary = load_dictionary()
+    named = [name for concept in dictionary.concepts for name in concept.made_from]
+    named += (name for row in read_table("avoided") for name in row["foods"].split("|"))
+    assert [name for name in named if f"food:{name}" not in dictionary.terms] == []
+
+
 @pytest.mark.parametrize(
     ("key", "broader"), [("food:pork belly", "pork"), ("dish:keema curry", "curry")]
 )

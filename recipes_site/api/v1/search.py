@@ -15,6 +15,7 @@ from recipes_site.api.v1.recipes import RecipeBrief
 from recipes_site.db import any_of
 from recipes_site.errors import UserError
 from recipes_site.recipes.models import Recipe
+from recipes_site.search.browsing.reading import query_reading
 from recipes_site.search.grouping.groups import Group, Results
 from recipes_site.search.hits.filters import NAMESPACES, Filters
 from recipes_site.search.results import recipes_search
@@ -73,7 +74,17 @@ class DishGroup(Output):
     hits: list[Hit] = Field(description=_("The best hit of each of its first three clusters."))
 
 
+class Reading(Output):
+    words: list[str] = Field(description=_("What every hit has."))
+    without: list[str] = Field(description=_("What is left out, with all that is made from it."))
+    unknown: list[str] = Field(
+        description=_("Those in `without` that are no known food, and count only as words.")
+    )
+    correction: str | None = Field(description=_("The query that was probably meant."))
+
+
 class GroupPage(Page):
+    query: Reading = Field(description=_("How the query was read."))
     total: int = Field(description=_("Every hit, folded copies included."))
     is_partial: bool = Field(description=_("Whether only the newest matches were grouped."))
     items: list[DishGroup]
@@ -104,7 +115,8 @@ def search_groups(request: HttpRequest, search: Query[Search]) -> dict[str, Any]
         ]
 
     totals = {"total": results.total, "is_partial": results.is_partial}
-    return page_by_rank(results.groups, search, describe) | totals
+    reading = query_reading(search.q, language).summary()
+    return page_by_rank(results.groups, search, describe) | totals | {"query": reading}
 
 
 @router.operation("GET /search/hits", Scope.SEARCH, HitPage, _("List every hit of one group."))

@@ -14,6 +14,7 @@ from food_db.edits.edit import EditError
 from recipes_site.accounts.decorators import admin_required
 from recipes_site.dictionary.forms import CLASS_NAMES, ConceptForm, FilterForm
 from recipes_site.dictionary.services import edits_save
+from recipes_site.dictionary.views.announcing import announcing_losses
 from recipes_site.recipes.dictionary import site_dictionary
 
 PAGE_SIZE = 50
@@ -38,6 +39,7 @@ def concepts(request: HttpRequest) -> HttpResponse:
 
 
 @admin_required
+@announcing_losses
 def concept(request: HttpRequest) -> HttpResponse:
     """Change the concept that `key` names, or without one add a concept."""
     dictionary, key = site_dictionary(), request.GET.get("key")

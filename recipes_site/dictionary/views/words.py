@@ -15,6 +15,7 @@ from recipes_site.dictionary.files import edits_from_csv, edits_to_csv
 from recipes_site.dictionary.forms import CLASS_NAMES, ConceptForm
 from recipes_site.dictionary.selectors import unknown_survey
 from recipes_site.dictionary.services import edits_save
+from recipes_site.dictionary.views.announcing import announcing_losses
 from recipes_site.recipes.dictionary import site_dictionary
 
 _LIKELY_CLASSES = {
@@ -31,6 +32,7 @@ class UploadForm(forms.Form):
 
 
 @admin_required
+@announcing_losses
 def unknown(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         _add_word(request)
@@ -55,6 +57,7 @@ def _add_word(request: HttpRequest) -> None:
 
 
 @admin_required
+@announcing_losses
 def transfer(request: HttpRequest) -> HttpResponse:
     form = UploadForm(request.POST or None, request.FILES or None)
     problems = []

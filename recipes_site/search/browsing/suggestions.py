@@ -1,4 +1,4 @@
-"""Words to offer: while a cook types, when nothing matches, and on the home page.
+"""Words to offer: while a cook types, and on the home page.
 
 They come from the dictionary, and one is offered only if it finds a visible recipe.
 """
@@ -10,11 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from food_db.concepts import Category, Concept
-from food_db.text.characters import character_tables, normalise
+from food_db.text.characters import normalise, simplified
 from recipes_site.search.caching import remembered
 from recipes_site.search.hits.matching import find_hits
 from recipes_site.search.hits.query import MAX_QUERY_LENGTH, parse_query
@@ -25,7 +23,6 @@ from recipes_site.search.vocabulary import FOODS, SEARCHABLE, Vocabulary, site_v
 _SUGGESTIONS = 8
 # Each try is one look into the index.
 _TRIES = 24
-_MOST_TYPOS = 3
 _SAMPLE = 4000
 # A mention in a title, against one in a list; and a name that continues the word before.
 _TITLE_WEIGHT, _TWO_WORD_WEIGHT = 10, 50
@@ -49,7 +46,7 @@ def completions(text: str) -> list[str]:
     if not starts or len(text) > MAX_QUERY_LENGTH // 2:
         return []
     earlier = parse_query(text[: starts[-1]], vocabulary).expression
-    popularity = _popularity(vocabulary, earlier or EVERYTHING)
+    popularity = popularity_of(vocabulary, earlier or EVERYTHING)
 
     def rank(start: int, entry: Spelling) -> tuple[bool | int, ...]:
         count = int(popularity[entry.term]) * (_TWO_WORD_WEIGHT if start < starts[-1] else 1)
@@ -57,10 +54,10 @@ def completions(text: str) -> list[str]:
 
     fitting = [
         (start, entry)
-        for start, typed in ((start, _fold(text[start:])) for start in starts)
+        for start, typed in ((start, simplified(text[start:])) for start in starts)
         for entry in _spellings(vocabulary)
         if entry.folded.startswith(typed)
-        and entry.folded.split()[0] not in _fold(text[:start]).split()
+        and entry.folded.split()[0] not in simplified(text[:start]).split()
     ]
     candidates: dict[int, str] = {}
     for start, entry in sorted(fitting, key=lambda found: rank(*found)):
@@ -69,22 +66,10 @@ def completions(text: str) -> list[str]:
     return list(islice((query for query in queries if _finds(query, vocabulary)), _SUGGESTIONS))
 
 
-def corrected_query(text: str) -> str | None:
-    """The query with its misspelt words put right, if that finds something."""
-    vocabulary = site_vocabulary()
-    text = normalise(text)
-    typos = [word for word in dict.fromkeys(_WORD.findall(text)) if not _finds(word, vocabulary)]
-    if not 0 < len(typos) <= _MOST_TYPOS:
-        return None
-    fixes = {typo: _nearest(typo, vocabulary) or typo for typo in typos}
-    corrected = _WORD.sub(lambda word: fixes.get(word[0], word[0]), text)
-    return corrected if _finds(corrected, vocabulary) else None
-
-
 def popular(category: Category, count: int, language: str) -> list[Concept]:
     """The dishes or ingredients that the latest recipes use most, in `language` if it has any."""
     vocabulary = site_vocabulary()
-    popularity = _popularity(vocabulary, EVERYTHING, language)
+    popularity = popularity_of(vocabulary, EVERYTHING, language)
     offered = vocabulary.categories == category
     if category == Category.INGREDIENT:
         offered = vocabulary.is_everyday_food
@@ -93,26 +78,12 @@ def popular(category: Category, count: int, language: str) -> list[Concept]:
     return [vocabulary.dictionary[term] for term in terms[:count]]
 
 
-def _nearest(typo: str, vocabulary: Vocabulary) -> str | None:
-    spellings, popularity = _spellings(vocabulary), _popularity(vocabulary, EVERYTHING)
-    close = process.extract(
-        _fold(typo),
-        [entry.folded for entry in spellings],
-        scorer=OSA.distance,
-        score_cutoff=(len(typo) > 2) + (len(typo) > 5),
-        limit=None,
-    )
-    close.sort(key=lambda found: (found[1], -popularity[spellings[found[2]].term]))
-    texts = (spellings[index].text for _, _, index in close[:_SUGGESTIONS])
-    return next((text for text in texts if _finds(text, vocabulary)), None)
-
-
 def _finds(text: str, vocabulary: Vocabulary) -> bool:
     return len(text) <= MAX_QUERY_LENGTH and has_visible(parse_query(text, vocabulary).expression)
 
 
 @remembered
-def _popularity(
+def popularity_of(
     vocabulary: Vocabulary, among: Expression, language: str | None = None
 ) -> NDArray[np.int64]:
     """How much the latest hits mention each concept, or a kind of it."""
@@ -134,7 +105,7 @@ def _spellings(vocabulary: Vocabulary) -> list[Spelling]:
         is_reading = _KANA.fullmatch(text) and not _KANA.match(concept.ja)
         completion = concept.ja if is_reading else text
         return Spelling(
-            _fold(text), text, term, completion, completion not in (concept.en, concept.ja)
+            simplified(text), text, term, completion, completion not in (concept.en, concept.ja)
         )
 
     return [
@@ -144,9 +115,3 @@ def _spellings(vocabulary: Vocabulary) -> list[Spelling]:
         and (concept.broader or concept.category != Category.EQUIPMENT)
         for text in (concept.en, concept.ja, *concept.spellings)
     ]
-
-
-def _fold(text: str) -> str:
-    """As the matcher folds it: lower case, no accents, hiragana."""
-    _, folded = character_tables()
-    return "".join(chr(folded[code]) if code < len(folded) else "" for code in map(ord, text))

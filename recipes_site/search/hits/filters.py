@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from food_db.concepts import Concept
 from recipes_site.detection.options import SPECIAL_EQUIPMENT
 from recipes_site.errors import UserError
+from recipes_site.search.hits.exclusions import recipes_containing
 from recipes_site.search.hits.matching import Hits
 from recipes_site.search.index.expressions import Expression, all_of, any_of, but_not, token
 from recipes_site.search.vocabulary import Vocabulary
@@ -50,7 +51,7 @@ class Filters:
 
     def applied_to(self, expression: Expression, vocabulary: Vocabulary) -> Expression:
         terms = self.terms(vocabulary)
-        unwanted = any_of(map(token, vocabulary.tokens[terms.pop("without")]))
+        unwanted = any_of(recipes_containing([food], vocabulary) for food in terms.pop("without"))
         wanted = [token(vocabulary.tokens[term]) for chosen in terms.values() for term in chosen]
         return but_not(all_of([expression, *wanted]), unwanted)
 

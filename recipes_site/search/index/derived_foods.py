@@ -47,7 +47,8 @@ def _sources(vocabulary: Vocabulary) -> tuple[np.ndarray, Ragged]:
         for spelling in (food.en, food.ja, *food.spellings) if names or is_meat[term] else ():
             text = f"{food.en}, {spelling}".lower() if is_meat[term] else ""
             named = (name for name, pattern in animals.items() if pattern.search(text))
-            by_spelling[spelling] = vocabulary.terms("food", *names, *named)
+            sources = vocabulary.terms("food", *names, *named)
+            by_spelling[spelling] = [s for s in sources if s not in dictionary.lineage(term)]
     # Read as directions are, since a whole spelling needs no MeCab.
     mentions = match(tokens_of(by_spelling, Field.DIRECTION), Field.INGREDIENT, dictionary.lexicon)
     by_word = {

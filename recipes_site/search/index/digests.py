@@ -3,14 +3,16 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from clustering.jit import kernel
 from clustering.ragged import Ragged
 from food_db.analysis import Analysis
 from food_db.analyzer import Reading
 from food_db.concepts import Category
 from food_db.text.lexicon import NO_TERM, Cue, Field, Measure
 from food_db.text.mentions import match
+from food_db.text.tokens import Gap
 from recipes_site.search.index.derived_foods import source_foods
 from recipes_site.search.rows import is_within, joined, union
 from recipes_site.search.vocabulary import FOODS, Vocabulary, find_denied
@@ -43,6 +45,8 @@ def digest(reading: Reading, analysis: Analysis, vocabulary: Vocabulary) -> Dige
     methods = Ragged(named.offsets, vocabulary.implied_methods[named.values])
     concepts = union(
         named.where(categories(named.values) != Category.DISH),
+        # Without their broader concepts: garlic powder is garlic, but no vegetable.
+        source_foods(reading.by_recipe(reading.line_mentions), vocabulary),
         vocabulary.with_broader(methods.where(methods.values != NO_TERM)),
     )
     return Digests(title, foods, concepts)
@@ -60,15 +64,37 @@ def _foods_in_titles(tokens: Ragged, titles: Ragged, vocabulary: Vocabulary) -> 
 
 
 def _also_listed(reading: Reading, vocabulary: Vocabulary) -> Ragged:
-    """What the analysis leaves out of a list: "or margarine", (豚でも可), a sausage's pork."""
+    """What the analysis leaves out of a list: "or margarine", (豚でも可)."""
     mentions = reading.by_recipe(reading.line_mentions)
     is_option = np.roll(mentions.values["cue"] == Cue.OR, 1) | mentions.values["bracketed"]
+    is_option |= _is_in_a_list(reading.line_mentions)
     options = mentions.where(is_option & ~find_denied(mentions))
-    return joined(_foods(options, vocabulary), source_foods(mentions, vocabulary))
+    return _foods(options, vocabulary)
+
+
+@kernel
+def _is_in_a_list(lines: Ragged) -> NDArray[np.bool_]:
+    """The later items of "lettuce, tomato, onion" and "2 leeks, 1 carrot".
+
+    After "2 cups broth," or a word such as "for", a line only says more about its first food.
+    """
+    marked = np.zeros(len(lines.values), np.bool_)
+    for line in range(len(lines.offsets) - 1):
+        has_amount = is_item = False
+        for at in range(lines.offsets[line], lines.offsets[line + 1]):
+            mention = lines.values[at]
+            if mention["cue"] == Cue.ASIDE:
+                break
+            is_number = mention["measure"] == Measure.NUMBER
+            if mention["gap"] == Gap.COMMA:
+                is_item = is_number or not has_amount or mention["cue"] == Cue.AND
+            has_amount |= is_number
+            marked[at] = is_item
+    return marked
 
 
 def _foods(mentions: Ragged, vocabulary: Vocabulary) -> Ragged:
     terms = mentions.values["concept"].astype(np.int32)
-    is_food = (terms != NO_TERM) & np.isin(vocabulary.categories[terms], FOODS)
+    is_food = vocabulary.is_food(terms)
     is_unit = mentions.values["measure"] != Measure.NONE
     return Ragged(mentions.offsets, terms).where(is_food & ~is_unit)

@@ -92,6 +92,20 @@ def has_visible(expression: Expression) -> bool:
     return bool(_fetch(f"{sql} LIMIT 1", parameters))
 
 
+def count_visible(expressions: Sequence[Expression], limit: int) -> list[int]:
+    """The visible matches of each, counted up to `limit`, in one query."""
+    conditions = list(map(_condition, expressions))
+    counts = (
+        f"""(SELECT COUNT(*) FROM (
+            SELECT 1 FROM search_document AS document
+            WHERE {condition} AND {_is_visible()} LIMIT {limit:d}
+        ) AS found)"""
+        for condition, _ in conditions
+    )
+    parameters = [parameter for _, own in conditions for parameter in own]
+    return list(_fetch(f"SELECT {', '.join(counts)}", parameters)[0]) if conditions else []
+
+
 def _is_visible() -> str:
     # The hint keeps SQLite from reading the recipes' long rows, which would double the time.
     hint = "INDEXED BY recipe_invisible" if connection.vendor == "sqlite" else ""

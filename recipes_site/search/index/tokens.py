@@ -20,6 +20,7 @@ from food_db.text.lexicon import Field
 from food_db.text.mentions import tokens_of
 from food_db.text.tokens import Gap, Kind
 from recipes_site.search.index.digests import Digests
+from recipes_site.search.index.named_foods import named_foods
 from recipes_site.search.rows import union
 from recipes_site.search.vocabulary import IN_TITLE, Vocabulary
 
@@ -67,6 +68,7 @@ def documents(reading: Reading, digests: Digests, vocabulary: Vocabulary) -> lis
         Ragged(named.offsets, vocabulary.tokens[named.values] + IN_TITLE),
         Ragged(titles.whole.offsets, in_title(titles.whole.values)),
         *titles,
+        *named_foods(reading, digests, vocabulary),
         *map(reading.by_recipe, find_words(reading.line_tokens)),
     )
     text = tokens.values.astype(">u4").tobytes().hex(" ", 4)

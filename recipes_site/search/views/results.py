@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from recipes_site.errors import UserError
-from recipes_site.search.browsing.suggestions import corrected_query
+from recipes_site.search.browsing.reading import query_reading
 from recipes_site.search.grouping.groups import Results
 from recipes_site.search.results import NO_FILTERS, recipes_search
 from recipes_site.search.views.access import cooks_page
@@ -35,12 +35,11 @@ def results(request: HttpRequest) -> HttpResponse:
         return render(request, "search/nothing.html", context | {"error": error}, status=400)
 
     context |= {
+        "reading": query_reading(address.q, language),
         "active_filters": _active_filters(address, language),
         "unfiltered": address.but(filters=NO_FILTERS).opening(view=address.view),
     }
     if not found.total:
-        correction = corrected_query(address.q)
-        context["correction"] = Address(correction) if correction else None
         return render(request, "search/nothing.html", context)
 
     views = {
@@ -59,7 +58,10 @@ def results(request: HttpRequest) -> HttpResponse:
 
 
 def _choices(found: Results, address: Address, language: str) -> list[tuple[str, list[Link]]]:
-    """Each kind of filter, with the number of hits that each choice would leave."""
+    """Each kind of filter, with the number of hits that each choice would leave.
+
+    "Without" has no number: it also leaves out what is made from the food.
+    """
     kinds = {
         "ingredient": _("With"),
         "without": _("Without"),
@@ -73,7 +75,7 @@ def _choices(found: Results, address: Address, language: str) -> list[tuple[str,
                 Link(
                     concept.name(language),
                     address.toggling(kind, concept.en).url,
-                    found.total - total if kind == "without" else total,
+                    0 if kind == "without" else total,
                 )
                 for concept, total in found.choices["ingredient" if kind == "without" else kind]
             ],

@@ -9,6 +9,7 @@ from food_db.edits.edit import Edit
 from recipes_site.dictionary import selectors, urls
 from recipes_site.dictionary.edits.models import SiteEdits
 from recipes_site.recipes.dictionary import site_dictionary
+from recipes_site.search.hits.matching import query_matches
 from tests.support.browser import PHONE, assert_accessible
 
 FOOD = Category.INGREDIENT
@@ -139,3 +140,29 @@ def test_adding_unknown_words_in_a_browser(open_page, admin_user, make_recipe):
 
     page.get_by_role("link", name="未知語").click()
     expect(page.get_by_text("未知語はありません")).to_be_visible()
+
+
+def test_a_site_says_what_a_food_is_made_from(admin_client, make_recipes):
+    make_recipes([{"title": "Dip", "ingredients": ["1 cup ketchup"]}])
+    version = site_dictionary().version
+    assert (
+        opened(admin_client, "food:ketchup")(made_from="zorb").context["form"].errors["made_from"]
+    )
+    assert query_matches("-celery")[0]
+    opened(admin_client, "food:ketchup")(made_from="tomato\nセロリ")
+    assert (query_matches("-celery")[0], site_dictionary().version) == ([], version)
+
+    exported = admin_client.get(address("export")).content.decode()
+    assert "tomato|celery" in exported
+    upload(admin_client, exported.replace("tomato|celery", "(none)"))
+    assert query_matches("-tomato")[0]
+
+
+def test_a_new_concept_shrinks_no_search_unannounced(admin_client, make_recipes, catch_up):
+    make_recipes([{"title": "Dip", "ingredients": ["1 cup peanut crackle", "1 tsp zorb"]}])
+    rows = "class,en,ja\ningredient,peanut crackle,ピーナッツクラックル\ndish,zorb,ゾルブ"
+    page = admin_client.get(upload(admin_client, rows).url).text
+    assert "A search for “peanut” no longer finds “peanut crackle”" in page
+    catch_up()
+    found = [bool(query_matches(query)[0]) for query in ("peanut", "-peanut", "zorb")]
+    assert found == [False, False, True]

@@ -14,6 +14,7 @@ def test_json_lists_every_hit_once_with_its_copies(call, reposted):
             }
         ],
         "copies": [ids],
+        "query": {"words": ["quince"], "without": [], "unknown": [], "correction": None},
     }
 
 
@@ -33,7 +34,16 @@ def test_no_hit_is_a_success_with_a_hint(call, add):
     add("Tomato soup")
     done = call("search", "tomtao")
     assert (done.out, "Did you mean “tomato”?" in done.err) == ("", True)
-    assert json.loads(call("search", "--json", "x").out) == {"total": 0, "groups": [], "copies": []}
+    answer = json.loads(call("search", "--json", "x").out)
+    assert (answer["total"], answer["groups"], answer["copies"]) == (0, [], [])
+
+
+def test_it_says_what_was_left_out_and_what_it_does_not_know(call, add):
+    add("Tomato soup")
+    done = call("search", "--json", "soup without peanuts or zorb")
+    assert json.loads(done.out)["query"]["unknown"] == ["zorb"]
+    assert "peanut butter" in done.err
+    assert "“zorb” is no known food" in done.err
 
 
 def test_a_title_cannot_control_the_terminal(call, add):

@@ -1,6 +1,7 @@
 import pytest
 
-from recipes_site.search.browsing.suggestions import completions, corrected_query
+from recipes_site.search.browsing.corrections import corrected_query
+from recipes_site.search.browsing.suggestions import completions
 
 
 @pytest.fixture
@@ -40,4 +41,20 @@ def test_nothing_is_offered_that_finds_nothing(stock, typed):
     ],
 )
 def test_did_you_mean(stock, typed, meant):
+    assert corrected_query(typed) == meant
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("caeser salad", "Caesar salad"),
+        ("chocolat cake", "chocolate cake"),
+        ("ブロコリー", "ブロッコリー"),
+        ("cake without peanutz", "cake without peanut"),
+        ("caper salad", None),
+    ],
+)
+def test_a_correction_is_the_likely_one_and_finds_far_more(add, typed, meant):
+    add(*["Salad: capers", "Chocolate cake", "ブロッコリー炒め"] * 6)
+    add("Caesar salad", "Chocolat cake", "ブロコリー炒め")
     assert corrected_query(typed) == meant
