@@ -161,8 +161,8 @@ def compare_sites(recipes: list[dict[str, Any]]) -> None:
 def time_publishing(recipes: list[dict[str, Any]]) -> None:
     from django.db import transaction
 
-    from recipes_site.moderation.findings import findings_publish
     from recipes_site.moderation.models import Case
+    from recipes_site.moderation.publishing import findings_publish
     from recipes_site.recipes.record import Record
     from recipes_site.recipes.services import recipes_save
     from recipes_site.runs.services import run_start

@@ -4,6 +4,7 @@ The ORM's `bulk_create` and `bulk_update` build an object and an expression for 
 makes them ten to a hundred times slower than the drivers' own bulk paths used here.
 """
 
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from enum import IntEnum
@@ -22,6 +23,8 @@ Row = Sequence[Any]
 # Rows to a transaction.
 BATCH_SIZE = 5000
 _VALUES_A_STATEMENT = 8000
+# SQLite has no queue of writers: one that waits tries again every tenth of a second.
+_TURN_SECONDS, _PAUSE_SECONDS = 0.3, 0.12
 
 
 class AdvisoryLock(IntEnum):
@@ -90,6 +93,16 @@ def exclusive_transaction(lock: AdvisoryLock) -> Iterator[None]:
             with connection.cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_xact_lock(%s)", [lock])
         yield
+
+
+def in_turns(steps: Iterable[T]) -> Iterator[T]:
+    """For long work that takes a lock at each step. It pauses, so that other writers get theirs."""
+    since = time.monotonic()
+    for step in steps:
+        if time.monotonic() - since > _TURN_SECONDS and not connection.in_atomic_block:
+            time.sleep(_PAUSE_SECONDS)
+            since = time.monotonic()
+        yield step
 
 
 @contextmanager

@@ -12,7 +12,8 @@ class LoginView(views.LoginView):
     template_name = "accounts/login.html"
 
     def get_context_data(self, **kwargs: object) -> dict[str, object]:
-        return super().get_context_data(no_logins=not User.objects.exists(), **kwargs)
+        no_logins = not User.objects.filter(is_active=True).exists()
+        return super().get_context_data(no_logins=no_logins, **kwargs)
 
 
 class PasswordChangeView(SuccessMessageMixin, views.PasswordChangeView):

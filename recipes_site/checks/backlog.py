@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 from itertools import accumulate, chain, groupby
 from typing import Any, NamedTuple
 
-import numpy as np
 from django.db.models import QuerySet, Sum
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
@@ -13,8 +12,9 @@ from django.utils.translation import gettext_lazy
 from recipes_site.checks.models import Pending
 from recipes_site.checks.site import AT_ONCE, StoredSite
 from recipes_site.db import (
-    BATCH_SIZE,
     any_of,
+    batched,
+    in_turns,
     insert_rows,
     update_rows,
 )
@@ -27,7 +27,6 @@ from recipes_site.moderation.planning.graph import Link
 from recipes_site.recipes.models import Recipe, Status
 from recipes_site.recipes.services import recipes_lock
 from recipes_site.runs.models import ACTIVE, Run
-from recipes_site.runs.results import run_findings
 from recipes_site.runs.selectors import run_up_to_date
 
 # When more than this many wait that were saved in bulk, one run is the quicker way.
@@ -73,12 +72,11 @@ def backlog_remove(*, pks: Sequence[int]) -> None:
 
 def backlog_settle(*, run: Run) -> None:
     """Drop the recipes that a published run over the whole site has judged as they are now."""
-    if run.is_whole and Pending.objects.exists():
-        rows = Pending.objects.values_list("recipes", flat=True).iterator()
-        waiting = np.fromiter(chain.from_iterable(rows), np.int64)
-        judged = np.sort(waiting[np.isin(waiting, run_findings(run).pks[run_up_to_date(run)])])
-        for start in range(0, len(judged), BATCH_SIZE):
-            backlog_remove(pks=judged[start : start + BATCH_SIZE].tolist())
+    if run.is_whole:
+        waiting = sorted(chain.from_iterable(Pending.objects.values_list("recipes", flat=True)))
+        for pks in in_turns(batched(waiting)):
+            with recipes_lock():
+                backlog_remove(pks=list(run_up_to_date(run, pks)))
 
 
 def _work(job: Job) -> None:
@@ -98,7 +96,7 @@ def _check(claimed: list[Pending]) -> None:
     found = examine(subjects, [recipe.pk for recipe in subjects], StoredSite())
 
     read = found.prepared.recipes
-    links = [Link(read[a].pk, read[b].pk, *rest) for a, b, *rest, _ in found.links.tolist()]
+    links = [Link(read[a].pk, read[b].pk, *rest) for a, b, *rest in found.links.tolist()]
     flags = [
         flag._replace(
             row=read[flag.row].pk,

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.urls import reverse
 
 from recipes_site.detection.arguments import add_detection_arguments, options_from
-from recipes_site.moderation.cases.trial import run_preview
+from recipes_site.moderation.publishing import run_preview
 from recipes_site.runs.selectors import site_options
 from recipes_site.runs.services import run_start
 from recipes_site.runs.waiting import run_wait

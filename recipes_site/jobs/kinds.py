@@ -17,6 +17,7 @@ from recipes_site.jobs.models import Job
 KINDS = {
     "check": "recipes_site.checks.backlog.CHECK",
     "webhook": "recipes_site.webhooks.delivery.WEBHOOK",
+    "publishing": "recipes_site.runs.publishing.PUBLISHING",
     "shard": "recipes_site.runs.execution.SHARD",
     "upload": "recipes_site.uploads.work.UPLOAD",
     "lab": "recipes_site.lab.steps.LAB_TASK",

@@ -1,79 +1,43 @@
 """Keeping the stored links and flags true, as runs are published and recipes change."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
-from itertools import compress
 from typing import Any, NamedTuple
 
-import numpy as np
 from django.db.models import Q, QuerySet
 
 from food_db.concepts import Concept
 from recipes_site.db import Row, insert_rows
 from recipes_site.detection import findings as detected
-from recipes_site.detection.findings import CAMPAIGNS, Kind
+from recipes_site.detection.findings import Kind
 from recipes_site.detection.flags.flagging import flag_posts
 from recipes_site.detection.flags.thin import Thin
 from recipes_site.detection.options import Options
 from recipes_site.detection.pipeline import verify
-from recipes_site.moderation.cases.loading import FLAG_FIELDS, flags_in, stored_flags
+from recipes_site.moderation.cases.loading import FLAG_FIELDS, flags_in
 from recipes_site.moderation.cases.parts import Touched
-from recipes_site.moderation.cases.updating import cases_update, cases_update_all
+from recipes_site.moderation.cases.updating import cases_update, cases_update_families
+from recipes_site.moderation.comparing.ages import ages_update
 from recipes_site.moderation.comparing.evidence import prepare
-from recipes_site.moderation.lookups import among, neighbours
-from recipes_site.moderation.models import Flag, Pair
-from recipes_site.moderation.planning.graph import Flags, Link, LinkGraph, flags_without
+from recipes_site.moderation.lookups import among, neighbours, pairs_among
+from recipes_site.moderation.models import Flag
+from recipes_site.moderation.planning.graph import (
+    Flags,
+    Link,
+    LinkGraph,
+    flags_without,
+    keyed_flags,
+)
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import recipes_lock
-from recipes_site.runs.models import Run
-from recipes_site.runs.results import run_findings
-from recipes_site.runs.selectors import current_options, run_up_to_date
-
-_STORED_LINK = np.dtype(list(zip(Link._fields, ("i8", "i8", "f8", "?", "u1"), strict=True)))
+from recipes_site.runs.selectors import current_options
 
 
-class SiteFindings(NamedTuple):
-    graph: LinkGraph
-    flags: Flags
-
-
-def findings_with_run(run: Run) -> SiteFindings:
-    """The whole site's findings, were `run` published now.
-
-    The run replaces what stands for the recipes that are still as it read them. Its links to
-    recipes edited since are verified again, and those to deleted ones are bridged.
-    """
-    found, fresh = run_findings(run), run_up_to_date(run)
-    links, pks, stale = found.links, found.pks, set(found.pks[~fresh].tolist())
-    ends = pks[links["first"]].tolist(), pks[links["second"]].tolist()
-    graph = LinkGraph(zip(*ends, *(links[name].tolist() for name in Link._fields[2:]), strict=True))
-    _verify_again(graph, stale, run.options)
-
-    covered = pks[fresh]
-    stored = np.fromiter(Pair.objects.values_list(*Link._fields).iterator(), _STORED_LINK)
-    is_replaced = np.isin(stored["first"], covered) & np.isin(stored["second"], covered)
-    for link in stored[~is_replaced].tolist():
-        graph.add(*link)
-
-    flags = stored_flags(None)
-    stays = ~np.isin([pk for pk, _ in flags], covered)
-    # A run over some recipes sees too little to find a campaign.
-    stays |= np.array([kind in CAMPAIGNS and not run.is_whole for _, kind in flags], np.bool_)
-    renumbered = (
-        flag._replace(
-            row=int(pks[flag.row]),
-            original=None if flag.original is None else int(pks[flag.original]),
-        )
-        for flag in found.flags
-    )
-    new = flags_without(_keyed(renumbered), stale)
-    return SiteFindings(graph, dict(compress(flags.items(), stays)) | new)
-
-
-def findings_publish(*, run: Run) -> None:
-    graph, flags = findings_with_run(run)
-    _replace(Pair.objects.all(), Link._fields, graph)
-    _replace(Flag.objects.all(), FLAG_FIELDS, flags.values())
-    cases_update_all()
+def findings_replace(scope: Set[int], graph: LinkGraph, flags: Flags) -> None:
+    """Store these findings in place of all that is stored among the recipes of `scope`."""
+    _replace(pairs_among(scope), Link._fields, graph)
+    _replace(Flag.objects.filter(recipe__in=among(scope)), FLAG_FIELDS, flags.values())
+    ages_update(graph.recipes())
+    cases_update_families(scope)
 
 
 def findings_add(
@@ -105,17 +69,17 @@ def findings_add(
         fresh = {pk for pk in hashes if read.get(pk) == hashes[pk]}
         # An original that was not read need only exist.
         valid = fresh | (hashes.keys() - read.keys()) | {None}
-        new = _keyed(flag for flag in flags if flag.row in fresh and flag.original in valid)
+        new = keyed_flags(flag for flag in flags if flag.row in fresh and flag.original in valid)
         rows = Flag.objects.filter(recipe__in=among(pk for pk, _ in new))
         reflagged = _replace(rows, FLAG_FIELDS, (flags_in(rows) | new).values())
 
         added = LinkGraph(link for link in links if link.first in fresh and link.second in fresh)
-        pairs = _pairs_among(added.recipes())
+        pairs = pairs_among(added.recipes())
         relinked = _replace(
             pairs, Link._fields, LinkGraph([*pairs.values_list(*Link._fields), *added])
         )
         if any((*reflagged, *relinked)):
-            changed = {row[0] for row in reflagged.added}
+            changed = {row[0] for row in reflagged.added} | ages_update(_ends(relinked.added))
             cases_update(Touched(changed, _ends(relinked.removed), _ends(relinked.added)))
 
 
@@ -123,19 +87,20 @@ def findings_revise(*, pks: Set[int], edited: Set[int]) -> None:
     """These recipes were saved. What was found of the `edited` ones is judged again."""
     near, changed = neighbours(pks), set(pks)
     if edited:
-        pairs, rows, options = _pairs_among(pks | near), _flags_about(edited), current_options()
+        pairs, rows, options = pairs_among(pks | near), _flags_about(edited), current_options()
         graph, flags = LinkGraph(pairs.values_list(*Link._fields)), flags_in(rows)
-        _verify_again(graph, edited, options)
+        verify_again(graph, edited, options)
         _replace(pairs, Link._fields, graph)
         _replace(rows, FLAG_FIELDS, _flag_again(flags, edited, options).values())
         changed |= {pk for pk, _ in flags}
+        ages_update(edited)
     cases_update(Touched(changed, near))
 
 
 def findings_forget(*, pks: Set[int]) -> None:
     """These recipes are about to be deleted."""
     near = neighbours(pks)
-    pairs, rows = _pairs_among(pks | near), _flags_about(pks)
+    pairs, rows = pairs_among(pks | near), _flags_about(pks)
     graph, flags = LinkGraph(pairs.values_list(*Link._fields)), flags_in(rows)
     graph.cut_out(pks)
     _replace(pairs, Link._fields, graph)
@@ -143,7 +108,7 @@ def findings_forget(*, pks: Set[int]) -> None:
     cases_update(Touched(pks | {pk for pk, _ in flags}, near, deleted=pks))
 
 
-def _verify_again(graph: LinkGraph, doubtful: Set[int], options: Options) -> None:
+def verify_again(graph: LinkGraph, doubtful: Set[int], options: Options) -> None:
     """A link that still holds keeps its suspicion, until a check weighs it in context."""
     old = {link[:2]: link.suspicion for link in graph if not doubtful.isdisjoint(link[:2])}
     if not old:
@@ -166,17 +131,9 @@ def _flag_again(flags: Flags, edited: Set[int], options: Options) -> Flags:
         found = flag_posts(
             prepared.analysis, prepared.profiles.portions, prepared.dictionary, options
         )
-        again = _keyed(flag._replace(row=prepared.recipes[flag.row].pk) for flag in found)
+        again = keyed_flags(flag._replace(row=prepared.recipes[flag.row].pk) for flag in found)
         kept |= {key: again[key] for key in again.keys() & flags.keys()}
     return kept
-
-
-def _keyed(flags: Iterable[detected.Flag]) -> dict[tuple[int, str], detected.Flag]:
-    return {(flag.row, flag.kind): flag for flag in flags}
-
-
-def _pairs_among(pks: Set[int]) -> QuerySet[Pair]:
-    return Pair.objects.filter(first__in=among(pks), second__in=among(pks))
 
 
 def _flags_about(pks: Set[int]) -> QuerySet[Flag]:

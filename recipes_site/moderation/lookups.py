@@ -4,12 +4,13 @@ from collections.abc import Iterable, Set
 from typing import Any
 
 from django.db import connection
-from django.db.models import Model, QuerySet
+from django.db.models import F, Model, QuerySet
 from django.db.models.expressions import RawSQL
 
 from recipes_site.db import any_of
 from recipes_site.moderation.models import Flag, Member, Pair, Referral, Ruling
 
+_FEW = 40
 _MENTIONS: list[tuple[type[Model], str]] = [
     *((model, field) for model in (Member, Flag, Ruling) for field in ("recipe", "original")),
     (Referral, "recipe"),
@@ -45,6 +46,15 @@ def known_among(pks: Set[int]) -> set[int]:
         for model, field in _MENTIONS
     )
     return set(first.union(*others))
+
+
+def pairs_among(pks: Set[int]) -> QuerySet[Pair]:
+    keys = among(pks)
+    pairs = Pair.objects.filter(first__in=keys)
+    if len(pks) <= _FEW:
+        return pairs.filter(second__in=keys)
+    # With a sum in it, the database cannot look up every pair of the keys in the index.
+    return pairs.alias(other=F("second") + 0).filter(other__in=keys)
 
 
 def neighbours(pks: Iterable[int]) -> set[int]:

@@ -6,15 +6,17 @@ from django.dispatch import receiver
 
 from recipes_site.moderation.appeals.services import appeals_follow
 from recipes_site.moderation.authors.actions import watched_refer
+from recipes_site.moderation.comparing.ages import ages_update
 from recipes_site.moderation.events.recording import events_record_cases
 from recipes_site.moderation.findings import (
     findings_forget,
-    findings_publish,
     findings_revise,
 )
 from recipes_site.moderation.history.deleted import rulings_detach, rulings_restore
+from recipes_site.moderation.history.imported import hidden_import
 from recipes_site.moderation.lookups import known_among
 from recipes_site.moderation.models import Decision
+from recipes_site.moderation.publishing import findings_publish
 from recipes_site.moderation.signals import cases_opened, decision_made
 from recipes_site.recipes.indexers import Indexer, Written
 from recipes_site.runs.models import Run
@@ -39,7 +41,10 @@ def answer_appeals(decision: Decision, **kwargs: Any) -> None:
 def follow_saves(written: Written, _: None) -> None:
     pks, records, added, changed = written
     new = {(r.source, r.id): pk for pk, r in zip(pks, records, strict=True) if pk in added}
-    if concerned := rulings_restore(new) | known_among(set(pks) - added):
+    restored = rulings_restore(new)
+    hidden_import({pk for pk, r in zip(pks, records, strict=True) if r.hidden} & added - restored)
+    ages_update(pk for pk, r in zip(pks, records, strict=True) if r.edited_at and pk not in added)
+    if concerned := restored | known_among(set(pks) - added):
         findings_revise(pks=concerned, edited=changed & concerned)
     posted = added | changed
     watched_refer((pk, r.author) for pk, r in zip(pks, records, strict=True) if pk in posted)

@@ -72,6 +72,8 @@ class Run(models.Model):
     counts = models.JSONField(default=dict)
     error = models.TextField(blank=True)
     has_results = models.BooleanField(default=False)
+    # It is published, and a job has yet to bring the cases into line with it.
+    cases_due = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [
@@ -99,6 +101,10 @@ class Run(models.Model):
     @property
     def is_active(self) -> bool:
         return self.state in ACTIVE
+
+    @property
+    def is_updating_cases(self) -> bool:
+        return self.cases_due and self.has_results and self.state == State.PUBLISHED
 
     @property
     def n_blocks(self) -> int:

@@ -3,10 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from recipes_site.errors import UserError
+from recipes_site.jobs.kinds import JobKind, Lane
+from recipes_site.jobs.models import Job
+from recipes_site.jobs.runner import jobs_wake
+from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import recipes_lock
 from recipes_site.runs import blobs
 from recipes_site.runs.lifecycle import runs_lock
@@ -16,6 +22,8 @@ from recipes_site.runs.signals import run_published
 
 # How many trials, and how many published runs over a query, keep their results.
 KEPT = 3
+# Up to this many recipes, the cases are updated in the transaction that publishes a run.
+SMALL_SITE = 5000
 
 
 @contextmanager
@@ -65,10 +73,25 @@ def _publish(run: Run) -> Run:
             options_update(**{name: value for name, value in chosen if name != "verifier"})
         Run.objects.filter(state=State.PUBLISHED).update(state=State.REPLACED)
     run.state, run.published_at = State.PUBLISHED, timezone.now()
+    run.cases_due = _due().exists() or Recipe.objects.all()[SMALL_SITE:].exists()
     run.save()
-    run_published.send(sender=Run, run=run)
+    if run.cases_due:
+        jobs_wake("publishing")
+    else:
+        run_published.send(sender=Run, run=run)
     runs_prune()
     return run
+
+
+def _due() -> QuerySet[Run]:
+    due = Run.objects.filter(state=State.PUBLISHED, cases_due=True, has_results=True)
+    return due.order_by("published_at")
+
+
+def _update_cases(job: Job) -> None:
+    for run in _due().filter(pk=job.subject):
+        run_published.send(sender=Run, run=run)
+        Run.objects.filter(pk=run.pk, published_at=run.published_at).update(cases_due=False)
 
 
 def runs_prune() -> None:
@@ -86,3 +109,13 @@ def runs_prune() -> None:
             run.has_results = False
             run.state = State.EXPIRED if run.state == State.READY else run.state
             run.save()
+
+
+PUBLISHING = JobKind(
+    label=gettext_lazy("Updating the cases"),
+    lane=Lane.LONG,
+    waiting=lambda: _due().values_list("pk", flat=True)[:1],
+    work=_update_cases,
+    retry_seconds=60,
+    at_once=1,
+)

@@ -88,17 +88,18 @@ def concepts_of(run: Run, terms: Iterable[int]) -> list[Concept]:
     return [run_concepts(run)[term] for term in terms if term != NO_TERM]
 
 
-def run_up_to_date(run: Run) -> NDArray[np.bool_]:
-    """For each row of the findings, whether that recipe is still published as the run read it."""
-    findings = run_findings(run)
-    same = np.zeros(len(findings.pks), np.bool_)
-    for recipes in published_recipes(findings.pks):
+def run_up_to_date(run: Run, pks: Iterable[int]) -> set[int]:
+    """Those of the recipes that are still published as the run read them."""
+    findings, same = run_findings(run), set[int]()
+    for recipes in published_recipes(np.sort(np.fromiter(pks, np.int64))):
         now = np.array(
             list(recipes.values_list("pk", "content_hash")),
             [("pk", np.int64), ("hash", findings.hashes.dtype)],
         )
         rows = np.searchsorted(findings.pks, now["pk"])
-        same[rows] = findings.hashes[rows] == now["hash"]
+        now, rows = now[rows < len(findings.pks)], rows[rows < len(findings.pks)]
+        is_same = (findings.pks[rows] == now["pk"]) & (findings.hashes[rows] == now["hash"])
+        same.update(now["pk"][is_same].tolist())
     return same
 
 

@@ -60,7 +60,7 @@ def _follow(run: Run) -> None:
         print(f"{run} waits for an earlier run to end.", file=sys.stderr)
     layout, warned = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}", False
     with tqdm(total=len(Stage), bar_format=layout, leave=False, disable=None) as bar:
-        while run.is_active:
+        while run.is_active or run.is_updating_cases:
             for number, step in enumerate(run_progress(run)):
                 if step.total:
                     bar.n = number + step.done / step.total

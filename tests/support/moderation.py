@@ -75,6 +75,17 @@ def assert_up_to_date():
         ]
 
 
+def link(first, *others, is_copy=True, suspicion=3):
+    """As a check would."""
+    from recipes_site.moderation.findings import findings_add
+    from recipes_site.moderation.planning.graph import Link
+
+    findings_add(
+        read={recipe.pk: recipe.content_hash for recipe in (first, *others)},
+        links=[Link(first.pk, other.pk, 0.9, is_copy, suspicion) for other in others],
+    )
+
+
 def decide(action, case, user, **options):
     """Act on the case as it now is."""
     case.refresh_from_db()

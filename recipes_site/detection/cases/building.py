@@ -114,14 +114,14 @@ def _campaign(oldest_first: list[Flag], posts: Posts) -> Case:
         for flag in oldest_first
         if flag.row != keeper
     )
-    reason = campaign_reason(posts.take(rows))
+    times, authors = posts.times[rows], len(np.unique(posts.authors[rows]))
+    seconds = np.nan_to_num(np.fmax.reduce(times) - np.fmin.reduce(times))
+    reason = campaign_reason(len(rows), authors, seconds)
     return Case(keeper, kind, members, _follow(members, keeper, posts), tuple(rows), reason)
 
 
-def campaign_reason(posts: Posts) -> str:
-    """From the posts of its flags."""
-    seconds = np.nan_to_num(np.fmax.reduce(posts.times) - np.fmin.reduce(posts.times))
-    return f"{len(posts.times)} {len(np.unique(posts.authors))} {seconds:.0f}"
+def campaign_reason(posts: int, authors: int, seconds: float) -> str:
+    return f"{posts} {authors} {seconds:.0f}"
 
 
 def _with_copiers(campaigns: list[Case], links: NDArray[np.void], posts: Posts) -> list[Case]:

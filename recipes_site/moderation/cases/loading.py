@@ -3,9 +3,8 @@
 from collections import defaultdict
 from collections.abc import Set
 from dataclasses import dataclass, fields
-from typing import TypeVar
 
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from recipes_site.detection import findings as detected
 from recipes_site.moderation.choices import Action
@@ -26,11 +25,6 @@ from recipes_site.moderation.planning.rulings import Facts, RulingRow, Rulings
 from recipes_site.moderation.planning.updates import CaseUpdate, find_updates
 from recipes_site.recipes.models import Recipe, Status
 
-M = TypeVar("M", bound=Model)
-
-# Whole families of recipes, or None for the whole site.
-Scope = Set[int] | None
-
 CASE_FIELDS = tuple(f.name for f in fields(Planned) if f.name not in ("members", "rest"))
 FLAG_FIELDS = ("recipe", *detected.Flag._fields[1:])
 
@@ -44,24 +38,20 @@ class Replan:
     folds: dict[int, Folded]
 
 
-def within(rows: QuerySet[M], field: str, scope: Scope) -> QuerySet[M]:
-    return rows if scope is None else rows.filter(**{f"{field}__in": among(scope)})
+def stored_links(scope: Set[int]) -> LinkGraph:
+    return LinkGraph(Pair.objects.filter(first__in=among(scope)).values_list(*Link._fields))
 
 
-def stored_links(scope: Scope) -> LinkGraph:
-    return LinkGraph(within(Pair.objects.all(), "first", scope).values_list(*Link._fields))
-
-
-def stored_flags(scope: Scope) -> dict[tuple[int, str], detected.Flag]:
-    return flags_in(within(Flag.objects.all(), "recipe", scope))
+def stored_flags(scope: Set[int]) -> dict[tuple[int, str], detected.Flag]:
+    return flags_in(Flag.objects.filter(recipe__in=among(scope)))
 
 
 def flags_in(rows: QuerySet[Flag]) -> dict[tuple[int, str], detected.Flag]:
     return {row[:2]: detected.Flag(*row) for row in rows.values_list(*FLAG_FIELDS)}
 
 
-def stored_cases(scope: Scope) -> dict[int, Planned]:
-    rows = within(Member.objects.order_by("recipe"), "recipe", scope)
+def stored_cases(scope: Set[int]) -> dict[int, Planned]:
+    rows = Member.objects.filter(recipe__in=among(scope)).order_by("recipe")
     members = defaultdict(list)
     for row in rows.values_list("case", *Membership._fields):
         members[row[0]].append(Membership(*row[1:]))
@@ -69,8 +59,8 @@ def stored_cases(scope: Scope) -> dict[int, Planned]:
     return {(pk := case.pop("pk")): Planned(members=members[pk], **case) for case in cases}
 
 
-def stored_folds(scope: Scope) -> dict[int, Folded]:
-    rows = within(Fold.objects.all(), "recipe", scope).values_list("recipe", *Folded._fields)
+def stored_folds(scope: Set[int]) -> dict[int, Folded]:
+    rows = Fold.objects.filter(recipe__in=among(scope)).values_list("recipe", *Folded._fields)
     return {row[0]: Folded(*row[1:]) for row in rows}
 
 

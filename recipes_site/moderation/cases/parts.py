@@ -10,11 +10,11 @@ from collections.abc import Set
 from dataclasses import replace
 from typing import NamedTuple
 
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Max, Min, Q, QuerySet, TextField, Value
+from django.db.models.functions import Concat
 
-from recipes_site.detection.cases.building import campaign_reason, commonest_kind
+from recipes_site.detection.cases.building import campaign_reason
 from recipes_site.detection.findings import CAMPAIGNS, Relation
-from recipes_site.detection.posts import Post, posts_of
 from recipes_site.moderation.cases.families import by_same_authors, families
 from recipes_site.moderation.cases.loading import (
     Replan,
@@ -24,10 +24,11 @@ from recipes_site.moderation.cases.loading import (
     stored_folds,
 )
 from recipes_site.moderation.choices import CaseKind
-from recipes_site.moderation.lookups import among, neighbours
-from recipes_site.moderation.models import TALLIED, Case, Flag, Fold, Member, Pair
+from recipes_site.moderation.lookups import among, neighbours, pairs_among
+from recipes_site.moderation.models import TALLIED, Case, Flag, Fold, Member
 from recipes_site.moderation.planning.graph import Link, LinkGraph
-from recipes_site.moderation.planning.plan import Folded, Membership, Planned
+from recipes_site.moderation.planning.plan import Folded, Membership, Planned, kind_of
+from recipes_site.recipes.models import Recipe
 
 # A case with fewer members is planned whole as quickly.
 LARGE = 50
@@ -60,8 +61,7 @@ def replan_part(touched: Touched) -> Replan | None:
     old = stored[case.pk]
     unchanged = {m.recipe: m for m in old.members if not m.is_past and m.recipe not in opened}
 
-    pairs = Pair.objects.filter(first__in=among(scope), second__in=among(scope))
-    graph = LinkGraph(pairs.values_list(*Link._fields))
+    graph = LinkGraph(pairs_among(scope).values_list(*Link._fields))
     for recipe, member in unchanged.items():
         flag = flags.get((recipe, case.kind))
         if flag and flag.original and case.kind != CaseKind.SERIAL:
@@ -100,6 +100,8 @@ def _next_to(opened: Set[int], case: Case) -> set[int]:
     )
     if case.kind == CaseKind.SERIAL:
         others = others.filter(original=case.keeper_id).order_by("recipe__content_at")
+    else:
+        others = others.filter(original=None)
     flags = Flag.objects.filter(recipe__in=among(opened)).exclude(original=None)
     followed = flags.values_list("original", flat=True)
     return {*neighbours(opened), *followed, *others.values_list("recipe", flat=True)[:1]}
@@ -112,7 +114,7 @@ def _holds(old: Planned, new: Planned, opened: Set[int]) -> bool:
     def places(case: Planned) -> dict[int, object]:
         # Tweaks that are copies of each other share their score.
         return {
-            m.recipe: (m.relation, m.score if m.relation == Relation.TWEAK else None)
+            m.recipe: (m.relation, m.original, m.score if m.relation == Relation.TWEAK else None)
             for m in case.members
             if not m.is_past
         }
@@ -151,26 +153,36 @@ def _with_rest(part: Planned, case: Case, scope: Set[int], keeps_findings: bool)
         )
         for row, each in enumerate(tally)
     )
-    if keeps_findings:
-        kept = {name: getattr(case, name) for name in ("kind", "reason", "posted_at")}
-        return replace(part, rest=rest, original_known=case.original_known, **kept)
-
-    kinds = Counter[str]()
-    for member, count in (*rest, *((member, 1) for member in part.members)):
-        kinds[member.kind] += 0 if member.is_past else count
-    present = others.filter(is_past=False)
-    newest = present.aggregate(at=Max("recipe__content_at"))["at"]
     part = replace(
         part,
         rest=rest,
         original_known=part.original_known and all(m.is_later or m.is_past for m, _ in rest),
-        posted_at=max(filter(None, [newest, part.posted_at]), default=None),
     )
     if part.kind not in CAMPAIGNS:
-        return replace(part, kind=commonest_kind(kinds))
-    inside = among(member.recipe for member in part.members if not member.is_past)
-    flagged = Flag.objects.filter(
-        Q(recipe__in=inside) | Q(recipe__in=present.values("recipe")), kind=part.kind
+        part = replace(part, kind=kind_of(Counter(part.members) + Counter(dict(rest))))
+    if keeps_findings:
+        kept = ("reason", "posted_at", "original_known")
+        return replace(part, **{name: getattr(case, name) for name in kept})
+    return _with_dates(part, others.filter(is_past=False))
+
+
+def _with_dates(part: Planned, others: QuerySet[Member]) -> Planned:
+    """The time of its newest recipe, and a campaign's count of posts, authors and days."""
+    newest = others.aggregate(at=Max("recipe__content_at"))["at"]
+    part = replace(part, posted_at=max(filter(None, [newest, part.posted_at]), default=None))
+    if part.kind not in CAMPAIGNS:
+        return part
+    inside = among(m.recipe for m in part.members if m.kind == part.kind and not m.is_past)
+    posts = Recipe.objects.filter(
+        Q(pk__in=inside) | Q(pk__in=others.filter(kind=part.kind).values("recipe"))
     )
-    posts = posts_of(flagged.values_list(*(f"recipe__{name}" for name in Post._fields)))
-    return replace(part, reason=campaign_reason(posts))
+    count, authors, first, last = posts.aggregate(
+        count=Count("pk"),
+        authors=Count(
+            Concat("source", Value("\n"), "author", output_field=TextField()), distinct=True
+        ),
+        first=Min("content_at"),
+        last=Max("content_at"),
+    ).values()
+    seconds = (last - first).total_seconds() if first else 0
+    return replace(part, reason=campaign_reason(count, authors, seconds))

@@ -43,25 +43,32 @@ def cases_update(touched: Touched, *, decision: Decision | None = None) -> None:
     if part := replan_part(touched):
         _write(part, decision)
     else:
-        _update_families(touched.recipes, touched.deleted, decision)
+        cases_update_families(touched.recipes, touched.deleted, decision)
 
 
-def cases_update_all() -> None:
-    held = [
-        *(model._default_manager.values_list("recipe") for model in (Member, Flag, Fold)),
-        Pair.objects.values_list("first"),
-    ]
-    with recipes_lock():
-        _update_families({pk for rows in held for (pk,) in rows.iterator()}, set(), None)
-
-
-def _update_families(pks: Iterable[int], deleted: Set[int], decision: Decision | None) -> None:
+def cases_update_families(
+    pks: Iterable[int], deleted: Set[int] = frozenset(), decision: Decision | None = None
+) -> None:
     # Families bear on no other, so a few thousand at a time bound the memory.
     done = set[int]()
     for batch in batched(pk for pk in sorted(pks) if pk not in done):
         done |= (scope := families(batch))
         findings = stored_links(scope), stored_flags(scope)
         _write(replan(*findings, stored_cases(scope), scope, deleted), decision)
+
+
+def cases_update_all() -> None:
+    with recipes_lock():
+        cases_update_families(recipes_in_cases())
+
+
+def recipes_in_cases() -> set[int]:
+    """Or in folds, or with findings."""
+    held = [
+        *(model._default_manager.values_list("recipe") for model in (Member, Flag, Fold)),
+        Pair.objects.values_list("first"),
+    ]
+    return {pk for rows in held for (pk,) in rows.iterator()}
 
 
 def _write(planned: Replan, decision: Decision | None) -> None:

@@ -37,16 +37,16 @@ def open_case_lines() -> Iterator[Line]:
     undecided = Q(members__state__in=UNDECIDED) & ~Q(members__relation="")
     cases = Case.objects.filter(status__in=(CaseStatus.OPEN, CaseStatus.LOOKALIKE))
     ordered = cases.annotate(listed=Count("members", filter=undecided))
-    for batch in batched(ordered.order_by("-priority", "-listed", "keeper", "kind"), _AT_ONCE):
+    order = "-status", "-priority", "-listed", "keeper", "kind"
+    for batch in batched(ordered.order_by(*order), _AT_ONCE):
         yield from _case_lines(batch)
 
 
 def _case_lines(cases: Sequence[Case]) -> Iterator[Line]:
     members = Member.objects.filter(case__in=among(case.pk for case in cases), state__in=UNDECIDED)
     listed = defaultdict(list)
-    for case, *row in members.order_by("relation", "-score", "recipe").values_list(
-        "case", *Membership._fields
-    ):
+    in_order = members.order_by("-proposed", "relation", "-score", "recipe")
+    for case, *row in in_order.values_list("case", *Membership._fields):
         listed[case].append(Membership(*row))
     named = {pk for each in listed.values() for m in each for pk in (m.recipe, m.original) if pk}
     recipes = Recipe.objects.in_bulk(named | {case.keeper_id for case in cases})
@@ -59,6 +59,7 @@ def _case_lines(cases: Sequence[Case]) -> Iterator[Line]:
             shown.sort()
             posts = posts_of(post_of(recipes[member.recipe]) for member in shown)
             shown = [shown[row] for row in posts.oldest_first(np.arange(len(shown)))]
+            shown.sort(key=lambda member: member.kind not in CAMPAIGNS)
         planned = Planned(case.keeper_id, case.kind, [], case.original_known, reason=case.reason)
         found.append(as_detected(planned, shown))
     evidence = iter(evidence_for([(recipes[a], recipes[b]) for a, b in member_pairs(found)]))

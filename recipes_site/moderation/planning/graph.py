@@ -95,6 +95,10 @@ class LinkGraph:
                 yield sorted(group)
 
 
+def keyed_flags(flags: Iterable[Flag]) -> dict[tuple[int, str], Flag]:
+    return {(flag.row, flag.kind): flag for flag in flags}
+
+
 def flags_without(flags: Flags, gone: Set[int]) -> dict[tuple[int, str], Flag]:
     """A farm or a ring closes up around a recipe that goes. A serial copier's flag lapses."""
     heirs: dict[tuple[int, str], int] = {}

@@ -1,5 +1,6 @@
 """The cases and folds that findings and decisions add up to."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 from datetime import datetime
@@ -87,6 +88,15 @@ def make_plan(graph: LinkGraph, flags: Flags, facts: Mapping[int, Facts], ruling
     return Plan([*cases, *planner.unplaced(placed)], folds)
 
 
+def kind_of(tally: Mapping[Membership, int]) -> str:
+    """Of a duplicate case: the commonest among the members that it proposes, or else among all."""
+    present = [member for member in tally if member.kind and not member.is_past]
+    kinds = Counter[str]()
+    for member in [member for member in present if member.proposed] or present:
+        kinds[member.kind] += tally[member]
+    return detected.commonest_kind(kinds)
+
+
 def is_newer_only_by_edit(member: Dated, keeper: Dated) -> bool:
     """Such a member may be an old post turned into a copy, or the original, rewritten."""
     written, posted = keeper.content_at, member.posted_at
@@ -117,7 +127,7 @@ class _Planner(NamedTuple):
         members = [self._keeper(case), *self._members(case, recipes, later)]
         return Planned(
             case.keeper,
-            case.kind,
+            kind_of(Counter(members)) if case.kind in DUPLICATE_KINDS else case.kind,
             sorted(members),
             case.original_known or case.keeper in self.rulings.chosen,
             is_steady=regrouped.isdisjoint(recipes),

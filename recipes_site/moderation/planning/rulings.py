@@ -50,7 +50,7 @@ class RulingRow(NamedTuple):
         """Whether a copy of the recipe is spam too: not so if it was only second, or unfinished."""
         is_second = self.kind in DUPLICATE_KINDS and self.ground in DUPLICATE_GROUNDS
         is_lacking = self.ground in (Ground.THIN, Ground.EQUIPMENT)
-        return self.role == Role.HIDDEN and not (is_second or is_lacking)
+        return bool(self.ground) and not (is_second or is_lacking)
 
 
 class Rulings:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple, cast
 
 from recipes_site.detection.cases import building as detected
-from recipes_site.detection.findings import Relation
+from recipes_site.detection.findings import Relation, Suspicion
 from recipes_site.moderation.choices import UNDECIDED, CaseKind, CaseStatus, State
 from recipes_site.moderation.planning.plan import Membership, Planned
 
@@ -51,7 +51,12 @@ def as_detected(case: Planned, members: Collection[Membership]) -> detected.Case
         cast(Any, case.kind),
         tuple(
             detected.Member(
-                m.recipe, m.score or 0, cast(Any, m.relation), cast(Any, m.kind), m.original
+                m.recipe,
+                m.score or 0,
+                Relation(m.relation),
+                cast(Any, m.kind),
+                m.original,
+                Suspicion(m.suspicion),
             )
             for m in members
             if m.relation

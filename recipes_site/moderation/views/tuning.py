@@ -11,7 +11,6 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from recipes_site.accounts.decorators import UserRequest, admin_required
 from recipes_site.detection.verifying.verifier import shipped_verifier
-from recipes_site.moderation.cases.trial import Preview, run_preview
 from recipes_site.moderation.choices import CaseKind, State
 from recipes_site.moderation.comparing.refitting import FEWEST_CASES, refit_adopt, refit_create
 from recipes_site.moderation.decisions import RefusedError
@@ -19,6 +18,7 @@ from recipes_site.moderation.history.overview import measured_precision
 from recipes_site.moderation.models import Decision, Refit
 from recipes_site.moderation.planning.plan import Planned
 from recipes_site.moderation.planning.updates import CaseUpdate
+from recipes_site.moderation.publishing import Preview, run_preview
 from recipes_site.moderation.views import page_of, refusal_shown
 from recipes_site.recipes.models import Recipe
 from recipes_site.runs.models import Run

@@ -5,6 +5,7 @@ import pytest
 from django.db import connection
 
 from recipes_site.detection import findings as detected
+from recipes_site.detection.findings import Suspicion
 from recipes_site.moderation import decisions as d
 from recipes_site.moderation.bulk import bulk_decide, bulk_preview
 from recipes_site.moderation.cases.queue import CaseFilter, case_take_next, cases_matching
@@ -12,7 +13,17 @@ from recipes_site.moderation.choices import Action
 from recipes_site.moderation.findings import findings_add
 from recipes_site.moderation.folding import folds_among
 from recipes_site.moderation.models import Decision, Event
-from tests.support.moderation import NASU, STEW_TWEAK, THIN, case_of, decide, hidden_ids, states
+from tests.support.jobs import work_once
+from tests.support.moderation import (
+    NASU,
+    STEW_TWEAK,
+    THIN,
+    case_of,
+    decide,
+    hidden_ids,
+    link,
+    states,
+)
 
 
 def test_hiding_and_undoing_it_are_in_the_feed(case, moderator):
@@ -122,7 +133,7 @@ def test_unfolding_leaves_the_case_and_tweaks_never_fold(case, stews, post, recl
     tweak = post("t", STEW_TWEAK, day=9)
     decision = d.recipes_unfold(recipes=[a], user=moderator)
     recluster()
-    assert states(case) == {"a": "keeper", "b": "pending", "c": "pending", "t": "pending"}
+    assert states(case) == {"a": "keeper", "b": "pending", "c": "pending", "t": "lookalike"}
     assert folds_among([a, b, c, tweak.pk]) == {b: a, c: a}
     d.decision_undo(decision=decision, user=moderator)
     assert folds_among(range(30_000)) == {a: a, b: a, c: a}
@@ -149,19 +160,18 @@ def test_bulk_leaves_out_tweaks_and_unknown_originals_of_others(stews, post, rec
     assert not hidden_ids()
 
 
-def test_bulk_spares_an_original_that_was_edited_after_its_copy(
+def test_bulk_spares_a_post_that_is_the_newer_only_by_an_edit(
     post, recluster, moderator, moderator_client
 ):
-    original, _ = post("original", day=1), post("copy", day=2, author="bob")
+    old, _ = post("old", NASU, day=1), post("other", day=2, author="bob")
+    post("old", day=1)
     recluster()
-    post("original", day=1, title="Lamb and barley stew, mended")
-    assert case_of(original).original_known
-    assert "newer only because" in moderator_client.get(case_of(original).get_absolute_url()).text
+    assert "newer only because" in moderator_client.get(case_of(old).get_absolute_url()).text
     assert bulk_preview(wanted=CaseFilter(), action=Action.HIDE).counted.recipes == 0
 
-    decide(d.case_choose_keeper, case_of(original), moderator, recipe=original.pk)
+    decide(d.case_choose_keeper, case_of(old), moderator, recipe=old.pk)
     hide_in_bulk(moderator, CaseFilter())
-    assert hidden_ids() == {"copy"}
+    assert hidden_ids() == {"other"}
 
 
 def test_hiding_a_case_updates_the_other_cases_of_its_recipes(case, stews, moderator):
@@ -188,3 +198,43 @@ def test_bulk_spares_what_changed_after_the_count(stews, post, recluster, modera
     recluster()
     hide_in_bulk(moderator, CaseFilter(), meanwhile)
     assert hidden_ids() == {"t1"}
+
+
+def test_a_lookalike_is_no_open_work_but_can_be_decided(post, moderator):
+    a, b = post("a"), post("b", day=2, author="bob")
+    link(a, b, suspicion=Suspicion.NONE)
+    case = case_of(a)
+    assert (case.status, case_take_next(user=moderator, wanted=CaseFilter())) == ("lookalike", None)
+    for action in (Action.HIDE, Action.DISMISS):
+        assert not bulk_preview(wanted=CaseFilter(status="lookalike"), action=action).members
+    with pytest.raises(d.RefusedError):
+        decide(d.case_hide, case, moderator)
+    decide(d.case_hide, case, moderator, recipes=[b.pk])
+    assert (case.status, hidden_ids()) == ("confirmed", {"b"})
+
+
+def test_a_case_is_hidden_whole_and_its_later_copies_are_proposed(case, stews, post, moderator):
+    decision = decide(d.case_hide, case, moderator, recipes=[recipe.pk for recipe in stews])
+    assert (case.status, hidden_ids()) == ("confirmed", set("abc"))
+    assert set(decision.rulings.values_list("ground", "original")) == {("mass", None)}
+    link(stews[0], post("d", day=9, author="bob"), suspicion=Suspicion.NONE)
+    assert states(case) == dict.fromkeys("abc", "hidden") | {"d": "pending"}
+
+
+def test_missed_spam_is_hidden_and_a_later_copy_is_proposed_at_its_check(post, moderator):
+    spam = post("spam")
+    d.recipes_decide(recipes=[spam.pk], action=Action.HIDE, user=moderator)
+    post("again", day=2, author="bob")
+    work_once("check")
+    assert states(case_of(spam, status="open")) == {"spam": "hidden", "again": "pending"}
+
+
+def test_a_keeper_that_would_lose_a_member_is_refused(post, moderator):
+    a, b, c = (post(id, day=day) for day, id in enumerate("abc", 1))
+    link(a, b, c, is_copy=False)
+    with pytest.raises(d.RefusedError, match="like the keeper but not like it"):
+        decide(d.case_choose_keeper, case_of(a), moderator, recipe=b.pk)
+    assert not Decision.objects.exists()
+    link(b, c, is_copy=False)
+    decide(d.case_choose_keeper, case_of(a), moderator, recipe=b.pk)
+    assert states(case_of(a)) == {"a": "pending", "b": "keeper", "c": "pending"}

@@ -1,20 +1,28 @@
 """Cases through runs, edits and deletions."""
 
 import json
+from datetime import UTC, datetime, timedelta
 
+from django.core.management import call_command
+
+from recipes_site.accounts.models import User
 from recipes_site.detection import findings as detected
 from recipes_site.detection.findings import Suspicion
+from recipes_site.jobs.runner import job_hurry
 from recipes_site.moderation import decisions as d
-from recipes_site.moderation.cases.trial import run_preview
+from recipes_site.moderation import publishing
 from recipes_site.moderation.findings import findings_add
 from recipes_site.moderation.folding import folds_among
-from recipes_site.moderation.models import Case
+from recipes_site.moderation.models import Case, Decision
 from recipes_site.moderation.planning.graph import Link, LinkGraph
+from recipes_site.moderation.publishing import run_preview
 from recipes_site.recipes.services import recipes_delete
 from recipes_site.runs.publishing import run_publish
+from tests.support.jobs import work_once
 from tests.support.moderation import DEMO, NASU, STEW, THIN, case_of, decide, hidden_ids, states
 
 REWORDED = STEW | {"directions": [*STEW["directions"], "Serve hot."]}
+TOPPINGS = ["honey", "tuna", "cheese", "banana", "ham", "avocado", "tomato", "corn", "jam", "bacon"]
 
 
 def test_without_decisions_the_cases_are_those_of_scan(call, recluster, tmp_path):
@@ -151,3 +159,68 @@ def test_cases_and_decisions_export(case, moderator, call):
     assert (line["user"], [recipe["id"] for recipe in line["recipes"]]) == ("momo", ["b", "c"])
     assert ",'=HYPERLINK(1)," in call("export", "--decisions", "--format", "csv").out
     assert call("export", "--cases").out == ""
+
+
+def test_a_large_site_is_published_in_steps_that_outlast_a_failure(post, recluster, monkeypatch):
+    stews = [post(id, day=day) for day, id in enumerate("ab", 1)]
+    nasu = [post(id, NASU, day=day) for day, id in enumerate("xy", 1)]
+    trial, replace = recluster(trial=True), publishing.findings_replace
+    monkeypatch.setattr("recipes_site.runs.publishing.SMALL_SITE", 3)
+    monkeypatch.setattr(publishing, "STEP", 2)
+
+    def fail_second(recipes, *findings):
+        assert recipes == {recipe.pk for recipe in stews}
+        replace(recipes, *findings)
+
+    assert run_publish(run=trial).is_updating_cases
+    monkeypatch.setattr(publishing, "findings_replace", fail_second)
+    work_once("publishing")
+    assert [case.keeper for case in Case.objects.all()] == stews[:1]
+
+    monkeypatch.setattr(publishing, "findings_replace", replace)
+    job_hurry("publishing", trial.pk)
+    work_once("publishing")
+    trial.refresh_from_db()
+    assert not trial.is_updating_cases
+    assert [(c.keeper, c.version) for c in Case.objects.order_by("pk")] == [
+        (stews[0], 1),
+        (nasu[0], 1),
+    ]
+
+
+def test_an_export_keeps_hidden_what_moderators_hid(case, stews, moderator, call, tmp_path):
+    decide(d.case_hide, case, moderator)
+    exported = tmp_path / "recipes.jsonl"
+    exported.write_text(call("export").out, "utf-8")
+    call_command("flush", interactive=False)
+    call("import", exported)
+    assert hidden_ids() == {"b", "c"}
+    d.decision_undo(decision=Decision.objects.get(), user=User.objects.get())
+    call("import", exported)
+    assert not hidden_ids()
+
+
+def test_another_authors_recipe_under_a_hidden_ones_id_is_not_hidden(case, stews, post, moderator):
+    decide(d.case_hide, case, moderator)
+    recipes_delete(pks=[stews[1].pk])
+    assert not post("b", NASU, author="bob").hidden
+
+
+def test_a_farm_is_one_case_as_its_posts_arrive_and_after_a_run(make_recipe, recluster):
+    start = datetime(2024, 5, 1, tzinfo=UTC)
+    for number, topping in enumerate(TOPPINGS):
+        make_recipe(
+            title=f"{topping} on toast",
+            ingredients=["1 slice bread", "1 tsp butter", f"1 tbsp {topping}"],
+            directions=["Toast the bread.", f"Spread with the butter and top with {topping}."],
+            author="ann",
+            posted_at=start + timedelta(minutes=number),
+        )
+        work_once("check")
+    farms = Case.objects.filter(status__in=["open", "lookalike"]).values_list(
+        "pk", "kind", "pending"
+    )
+    [(pk, *found)] = farms
+    assert found == ["farm", len(TOPPINGS)]
+    recluster()
+    assert list(farms.all()) == [(pk, *found)]

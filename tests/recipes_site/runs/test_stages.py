@@ -58,7 +58,7 @@ def test_an_empty_site_has_an_empty_run(recluster):
     run = recluster()
     assert set(run.counts.values()) == {0}
     assert run.timings.keys() == set(Stage.values)
-    assert run_up_to_date(run).tolist() == []
+    assert run_up_to_date(run, [1]) == set()
 
 
 def test_hidden_recipes_are_read_but_not_drafts_or_private_ones(make_recipes, recluster):
@@ -90,7 +90,7 @@ def test_writes_after_the_reading_are_told_apart(make_recipes, recluster, before
         recipes_delete(pks=[stored[4].pk])
 
     before_work(Stage.GROUPS, write)
-    assert run_up_to_date(recluster()).tolist() == [True, False, True, False, False]
+    assert run_up_to_date(recluster(), range(stored[-1].pk + 9)) == {stored[0].pk, stored[2].pk}
 
 
 def test_placement_names_the_dish_and_what_sets_the_cluster_apart(make_recipes, recluster):
