@@ -79,9 +79,11 @@ class GroundForm(NoteForm):
     ground = forms.ChoiceField(choices=Ground.choices, required=False)
 
 
-class DecisionForm(NoteForm):
+class DecisionForm(GroundForm):
     # An action, and after a colon the one recipe that it is for.
-    action = forms.RegexField(r"^((hide|dismiss|keep):[0-9]{1,18}|hide|dismiss|skip|note)\Z")
+    action = forms.RegexField(
+        r"^((hide|dismiss|keep):[0-9]{1,18}|hide|hide:whole|dismiss|skip|note)\Z"
+    )
     version = _number()
 
 

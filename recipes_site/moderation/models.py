@@ -131,6 +131,9 @@ class MemberQuerySet(models.QuerySet["Member"]):
         places = (models.When(state=state, then=place) for place, state in enumerate(State.values))
         return self.order_by(models.Case(*places), "relation", "-score", "recipe")
 
+    def by_time(self) -> "MemberQuerySet":
+        return self.order_by(models.F("recipe__content_at").asc(nulls_last=True), "recipe")
+
 
 class Member(models.Model):
     """A recipe that is, or was, in a case. Past members let a case come back under its address."""

@@ -67,8 +67,8 @@ def replan_part(touched: Touched) -> Replan | None:
         if flag and flag.original and case.kind != CaseKind.SERIAL:
             flags[recipe, case.kind] = flag._replace(original=None if recipe == keeper else keeper)
         elif not flag and recipe != keeper:
-            is_copy = member.relation == Relation.COPY
-            graph.merge(keeper, recipe, member.score or 0, is_copy, member.suspicion)
+            is_copy, original = member.relation == Relation.COPY, member.original or keeper
+            graph.merge(original, recipe, member.score or 0, is_copy, member.suspicion)
 
     planned = replan(graph, flags, stored, scope, touched.deleted)
     [update] = (update for update in planned.updates if update.pk == case.pk)
@@ -100,8 +100,6 @@ def _next_to(opened: Set[int], case: Case) -> set[int]:
     )
     if case.kind == CaseKind.SERIAL:
         others = others.filter(original=case.keeper_id).order_by("recipe__content_at")
-    else:
-        others = others.filter(original=None)
     flags = Flag.objects.filter(recipe__in=among(opened)).exclude(original=None)
     followed = flags.values_list("original", flat=True)
     return {*neighbours(opened), *followed, *others.values_list("recipe", flat=True)[:1]}
@@ -128,8 +126,14 @@ def _holds(old: Planned, new: Planned, opened: Set[int]) -> bool:
     return (
         (new.keeper, new.is_steady) == (old.keeper, True)
         and (new.kind == old.kind if is_campaign else new.kind not in CAMPAIGNS)
+        and _named(new) & before.keys() == _named(old) & after.keys()
         and all(after.get(recipe) == before[recipe] for recipe in before.keys() - free)
     )
+
+
+def _named(case: Planned) -> set[int]:
+    """The members that follow another recipe than the keeper, as their own copies then do."""
+    return {member.recipe for member in case.members if member.original and not member.is_past}
 
 
 def _refolded(planned: dict[int, Folded], kept: dict[int, Folded]) -> dict[int, Folded] | None:

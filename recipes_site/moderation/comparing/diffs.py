@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, starmap
 from typing import NamedTuple
 
 from django.utils.html import format_html, format_html_join
@@ -17,6 +17,8 @@ from recipes_site.detection.cases.alignment import Change, LinePair
 _RUNS = re.compile(f"({JAPANESE_RUN.pattern})")
 _WORDS = re.compile(r"\d+(?:[./]\d+)*|[^\W\d_]+(?:['’][^\W\d_]+)*|\s+|.", re.DOTALL)
 _MARKS = re.compile(f"[{NOUN_MARK}{WORD_MARK}]")
+# The words of each line, and the places of those that the other side lacks.
+_Side = tuple[list[list[str]], set[int]]
 
 
 class IngredientRow(NamedTuple):
@@ -38,6 +40,17 @@ def diff_steps(old: Sequence[str], new: Sequence[str]) -> tuple[list[SafeString]
 
     Neither do spacing, letter case and character width.
     """
+    first, second = _differences(old, new)
+    return _marked(*first, "del"), _marked(*second, "ins")
+
+
+def new_passages(old: Sequence[str], new: Sequence[str]) -> list[str]:
+    """The runs of words that `diff_steps` marks in `new`, each once."""
+    runs = (run for line in _runs(*_differences(old, new)[1]) for run in line)
+    return list(dict.fromkeys(text.strip() for is_new, text in runs if is_new))
+
+
+def _differences(old: Sequence[str], new: Sequence[str]) -> tuple[_Side, _Side]:
     sides = [[_words(line) for line in lines] for lines in (old, new)]
     numbers: dict[str, int] = {}
     first, second = (
@@ -52,7 +65,7 @@ def diff_steps(old: Sequence[str], new: Sequence[str]) -> tuple[list[SafeString]
     edits = Indel.editops(first, second)
     deleted = {edit.src_pos for edit in edits if edit.tag == "delete"}
     inserted = {edit.dest_pos for edit in edits if edit.tag == "insert"}
-    return _marked(sides[0], deleted, "del"), _marked(sides[1], inserted, "ins")
+    return (sides[0], deleted), (sides[1], inserted)
 
 
 def ingredient_rows(
@@ -76,7 +89,15 @@ def _words(text: str) -> list[str]:
 
 
 def _marked(lines: list[list[str]], changed: set[int], tag: str) -> list[SafeString]:
-    html, place = [], 0
+    def html(is_changed: bool, text: str) -> list[str]:
+        return [format_html("<{0}>{1}</{0}>", tag, text) if is_changed else text]
+
+    return [format_html_join("", "{}", starmap(html, runs)) for runs in _runs(lines, changed)]
+
+
+def _runs(lines: list[list[str]], changed: set[int]) -> Iterator[list[tuple[bool, str]]]:
+    """Each line, cut where it goes from changed to unchanged or back."""
+    place = 0
     for words in lines:
         flags: list[bool] = []
         for word in words:
@@ -86,9 +107,4 @@ def _marked(lines: list[list[str]], changed: set[int], tag: str) -> list[SafeStr
                 flags.append(place in changed)
                 place += 1
         runs = groupby(zip(flags, words, strict=True), key=lambda item: item[0])
-        texts = ((flag, "".join(word for _, word in run)) for flag, run in runs)
-        pieces = (
-            [format_html("<{0}>{1}</{0}>", tag, text) if flag else text] for flag, text in texts
-        )
-        html.append(format_html_join("", "{}", pieces))
-    return html
+        yield [(flag, "".join(word for _, word in run)) for flag, run in runs]

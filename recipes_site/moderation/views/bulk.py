@@ -45,7 +45,7 @@ def bulk(request: UserRequest, action: str) -> HttpResponse:
     preview = bulk_preview(wanted=form.wanted, action=Action(action))
     # A dismissal is least certain where the score is highest. Single posts have no score.
     by_doubt = F("score").asc if action == Action.HIDE else F("score").desc
-    members = preview.members.select_related("recipe", "case__keeper")
+    members = preview.members.select_related("recipe", "original", "case__keeper")
     sample = members.order_by(by_doubt(nulls_last=True), "pk")
     context = {
         "form": form,

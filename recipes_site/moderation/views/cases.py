@@ -1,8 +1,8 @@
-from dataclasses import dataclass
 from http import HTTPStatus
+from operator import methodcaller
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import get_language
@@ -11,42 +11,27 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from recipes_site.accounts.decorators import UserRequest, moderator_required
 from recipes_site.accounts.models import User
-from recipes_site.detection.cases.evidence import Evidence
-from recipes_site.detection.cases.explaining import describe
 from recipes_site.moderation import decisions
 from recipes_site.moderation.cases.queue import case_claim, claims_in_force
-from recipes_site.moderation.choices import Action, State
-from recipes_site.moderation.comparing.diffs import (
-    IngredientRow,
-    diff_steps,
-    diff_words,
-    ingredient_rows,
+from recipes_site.moderation.choices import (
+    DUPLICATE_KINDS,
+    GROUNDS,
+    UNDECIDED,
+    Action,
+    CaseKind,
+    State,
 )
-from recipes_site.moderation.comparing.evidence import case_reason, evidence_for
+from recipes_site.moderation.comparing.evidence import case_reason
+from recipes_site.moderation.comparing.members import members_compared
 from recipes_site.moderation.forms import DecisionForm, FilterForm
 from recipes_site.moderation.models import Case, Member
-from recipes_site.moderation.planning.plan import is_newer_only_by_edit
 from recipes_site.moderation.views import cleaned, page_of
 from recipes_site.moderation.views.queue import take_next
 from recipes_site.recipes.dictionary import site_dictionary
-from recipes_site.recipes.models import Recipe
-from recipes_site.runs.selectors import Placement, published_run, recipe_placement
+from recipes_site.runs.selectors import published_run, recipe_placement
 
-MEMBERS_A_PAGE = 10
+MEMBERS_A_PAGE, ROWS_A_PAGE = 10, 50
 _CHANGES_SHOWN = 30
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """A member beside the keeper. Pairs of texts hold the keeper's first."""
-
-    member: Member
-    clauses: list[str]
-    titles: tuple[str, str]
-    ingredients: list[IngredientRow]
-    steps: tuple[Any, Any]
-    placement: Placement | None
-    is_newer_only_by_edit: bool
 
 
 @moderator_required
@@ -62,7 +47,9 @@ def case(request: UserRequest, pk: int) -> HttpResponse:
         action = _decide(case, request.user, **posted)
     except decisions.RefusedError as refusal:
         case.refresh_from_db()
-        response = _show(request, case, refusal=refusal, note=posted["note"])
+        response = _show(
+            request, case, refusal=refusal, note=posted["note"], ground=posted["ground"]
+        )
         response.status_code = HTTPStatus.CONFLICT
         return response
     case.refresh_from_db(fields=["status"])
@@ -78,73 +65,70 @@ def claim(request: UserRequest, pk: int) -> HttpResponse:
     return HttpResponse(status=HTTPStatus.NO_CONTENT)
 
 
-def _decide(case: Case, user: User, action: str, version: int, note: str) -> str:
+def _decide(case: Case, user: User, action: str, version: int, note: str, ground: str) -> str:
     action, _, recipe = action.partition(":")
+    common: dict[str, Any] = {"case": case, "version": version, "user": user, "note": note}
     if action == Action.KEEP:
-        decisions.case_choose_keeper(
-            case=case, version=version, user=user, recipe=int(recipe), note=note
-        )
-    elif action in (Action.HIDE, Action.DISMISS):
-        decide = decisions.case_hide if action == Action.HIDE else decisions.case_dismiss
-        recipes = [int(recipe)] if recipe else None
-        doubtful = decisions.doubtful_members(case).values_list("recipe", flat=True)
-        # Once only they are left, the page's button is about them.
-        if action == Action.HIDE and not recipe and doubtful.count() == case.pending:
-            recipes = list(doubtful)
-        decide(case=case, version=version, user=user, recipes=recipes, note=note)
+        decisions.case_choose_keeper(recipe=int(recipe), **common)
+    elif action == Action.DISMISS:
+        decisions.case_dismiss(recipes=[int(recipe)] if recipe else None, **common)
+    elif action == Action.HIDE:
+        decisions.case_hide(recipes=_to_hide(case, recipe), ground=ground, **common)
     else:
         remark = decisions.case_skip if action == Action.SKIP else decisions.case_add_note
         remark(case=case, user=user, note=note)
     return action
 
 
+def _to_hide(case: Case, named: str) -> list[int] | None:
+    """None for all that the case proposes."""
+    if named.isdigit():
+        return [int(named)]
+    if named:
+        return list(_whole(case).values_list("recipe", flat=True))
+    # Once only doubtful members are left, the page's button is about them.
+    doubtful = list(decisions.doubtful_members(case).values_list("recipe", flat=True))
+    return doubtful if doubtful and len(doubtful) == case.pending else None
+
+
+def _whole(case: Case) -> QuerySet[Member]:
+    """The visible recipes, keeper included. A serial copier's keeper is someone else's."""
+    members = case.members.filter(state__in=(State.KEEPER, *UNDECIDED), is_past=False)
+    return members.none() if case.kind == CaseKind.SERIAL else members
+
+
 def _show(request: UserRequest, case: Case, **extra: Any) -> HttpResponse:
-    language, run = get_language() or "en", published_run()
-    page = page_of(request, range(case.size), MEMBERS_A_PAGE)
-    start = (page.number - 1) * MEMBERS_A_PAGE
-    others = case.members.exclude(state=State.KEEPER).in_order().values("pk")
-    keeping = case.members.filter(state=State.KEEPER).values("pk")
-    shown = Q(pk__in=keeping) | Q(pk__in=others[start : start + MEMBERS_A_PAGE])
-    listed = list(Member.objects.filter(shown).select_related("recipe").in_order())
-    keeper = listed[0].recipe if listed and listed[0].state == State.KEEPER else None
-    members = listed[bool(keeper) :]
+    keeper, run = case.keeper, published_run()
+    is_table = case.kind in (CaseKind.FARM, CaseKind.RING) and keeper is not None
+    page = page_of(request, range(case.size), ROWS_A_PAGE if is_table else MEMBERS_A_PAGE)
+    others = case.members.exclude(state=State.KEEPER)
+    order = methodcaller("by_time" if is_table else "in_order")
+    shown = order(others).values("pk")[max(page.start_index() - 1, 0) : page.end_index()]
+    members = list(order(Member.objects.filter(pk__in=shown).select_related("recipe", "original")))
+    subject = members[0].recipe if members and case.kind == CaseKind.SERIAL else keeper
 
-    def placement(recipe: Recipe) -> Placement | None:
-        return recipe_placement(recipe.pk, run) if run else None
-
-    def compare(keeper: Recipe, member: Member, evidence: Evidence) -> Comparison:
-        recipe = member.recipe
-        return Comparison(
-            member,
-            describe(evidence, language),
-            diff_words(keeper.title, recipe.title),
-            ingredient_rows(keeper.ingredients, recipe.ingredients, evidence.lines),
-            diff_steps(keeper.directions, recipe.directions),
-            placement(recipe),
-            is_newer_only_by_edit(recipe, keeper),
-        )
-
-    comparisons = []
-    if keeper:
-        evidence = evidence_for([(keeper, member.recipe) for member in members])
-        comparisons = [compare(keeper, *pair) for pair in zip(members, evidence, strict=True)]
     changes = case.changes.select_related("decision__user", "decision__undoes").order_by("-pk")
     present = Member.objects.filter(state__in=(State.KEEPER, State.PENDING, State.HIDDEN))
-    elsewhere = present.filter(recipe__in=[each.recipe_id for each in listed]).exclude(case=case)
+    recipes = [case.keeper_id, *(member.recipe_id for member in members)]
+    elsewhere = present.filter(recipe__in=recipes).exclude(case=case)
     doubtful = decisions.doubtful_members(case).count()
     spared = doubtful if doubtful < case.pending else 0
+    whole = _whole(case).count()
     context = {
         "case": case,
-        "subject": listed[0].recipe if listed else None,
-        "keeper": keeper,
-        "comparisons": comparisons,
-        "alone": [] if keeper else members,
+        "subject": subject,
+        "keeper": None if case.is_single else keeper,
+        "is_table": is_table,
+        "is_duplicate": case.kind in DUPLICATE_KINDS,
+        "members": members_compared(members, keeper),
         "page": page,
         "doubtful": doubtful,
         "spared": spared,
         "hiding": {"all": case.pending - spared, "tweaks": case.tweaks - spared},
-        "reason": case_reason(case, site_dictionary(), language),
-        "placement": placement(listed[0].recipe) if listed else None,
+        "whole": whole if whole > case.pending else 0,
+        "preset": GROUNDS.get(case.kind),
+        "reason": case_reason(case, site_dictionary(), get_language() or "en"),
+        "placement": recipe_placement(subject.pk, run) if run and subject else None,
         "related": Case.objects.filter(pk__in=elsewhere.values("case")).order_by("pk"),
         "changes": changes[:_CHANGES_SHOWN],
         "claim": claims_in_force().filter(case=case).select_related("user").first(),

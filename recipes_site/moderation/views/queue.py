@@ -1,4 +1,6 @@
 from django.contrib import messages
+from django.db.models import OuterRef, Subquery
+from django.db.models.functions import Coalesce
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -8,12 +10,15 @@ from django.views.decorators.http import require_POST, require_safe
 
 from recipes_site.accounts.decorators import UserRequest, moderator_required
 from recipes_site.moderation.cases.queue import case_take_next, cases_matching, claims_of_others
+from recipes_site.moderation.choices import CaseStatus, State
 from recipes_site.moderation.forms import FilterForm
-from recipes_site.moderation.models import Case
+from recipes_site.moderation.models import Case, Member
 from recipes_site.moderation.views import page_of
+from recipes_site.recipes.models import Recipe
 from recipes_site.runs.selectors import published_run
 
 _CASES_A_PAGE = 50
+_LONG_TEXTS = ("ingredients", "directions", "comments")
 
 
 @moderator_required
@@ -24,16 +29,28 @@ def queue(request: UserRequest) -> HttpResponse:
     matching = cases_matching(form.wanted) if form.is_valid() else Case.objects.none()
     # Keys first: a late page then passes over index entries, not over joined rows.
     page = page_of(request, matching.values_list("pk", flat=True), _CASES_A_PAGE)
-    long_texts = (f"keeper__{name}" for name in ("ingredients", "directions", "comments"))
-    cases = Case.objects.select_related("keeper").defer(*long_texts).in_bulk(pks := list(page))
+    cases = Case.objects.select_related("keeper").annotate(suspect=_suspect())
+    by_pk = cases.defer(*(f"keeper__{name}" for name in _LONG_TEXTS)).in_bulk(pks := list(page))
+    suspects = Recipe.objects.defer(*_LONG_TEXTS).in_bulk({c.suspect for c in by_pk.values()})
     holders = dict(claims_of_others(request.user).values_list("case", "user__username"))
     context = {
         "form": form,
         "page": page,
-        "rows": [(cases[pk], holders.get(pk)) for pk in pks],
+        "rows": [
+            (case, suspects.get(case.suspect, case.keeper), holders.get(case.pk))
+            for case in map(by_pk.__getitem__, pks)
+        ],
+        "lookalikes": Case.objects.filter(status=CaseStatus.LOOKALIKE).count(),
         "run": published_run(),
     }
     return render(request, "moderation/queue.html", context)
+
+
+def _suspect() -> Coalesce:
+    """A member that the case is about. Its keeper is often by the victim."""
+    members = Member.objects.filter(case=OuterRef("pk")).values("recipe")
+    states = State.PENDING, State.LOOKALIKE, State.HIDDEN, State.EXEMPT, State.CLEARED
+    return Coalesce(*(Subquery(members.filter(state=state)[:1]) for state in states))
 
 
 @moderator_required

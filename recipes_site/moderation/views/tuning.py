@@ -5,21 +5,26 @@ from typing import NamedTuple
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from recipes_site.accounts.decorators import UserRequest, admin_required
+from recipes_site.detection.cases.explaining import describe_flag
 from recipes_site.detection.verifying.verifier import shipped_verifier
-from recipes_site.moderation.choices import CaseKind, State
+from recipes_site.moderation.choices import SINGLE_KINDS, CaseKind, State
+from recipes_site.moderation.comparing.members import members_compared
 from recipes_site.moderation.comparing.refitting import FEWEST_CASES, refit_adopt, refit_create
 from recipes_site.moderation.decisions import RefusedError
 from recipes_site.moderation.history.overview import measured_precision
-from recipes_site.moderation.models import Decision, Refit
+from recipes_site.moderation.models import Decision, Member, Refit
 from recipes_site.moderation.planning.plan import Planned
 from recipes_site.moderation.planning.updates import CaseUpdate
 from recipes_site.moderation.publishing import Preview, run_preview
 from recipes_site.moderation.views import page_of, refusal_shown
+from recipes_site.moderation.views.cases import MEMBERS_A_PAGE
+from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe
 from recipes_site.runs.models import Run
 from recipes_site.runs.publishing import can_publish
@@ -91,6 +96,9 @@ def trial(request: UserRequest, pk: int) -> HttpResponse:
     if not run.has_results:
         return redirect(run)
     preview = run_preview(run)._asdict()
+    for update in preview["new"]:
+        if request.GET.get("case") == f"{update.new.kind}-{update.new.keeper}":
+            return _trial_case(request, run, update.new)
     shown = request.GET.get("show", "")
     if shown not in preview:
         shown = next((name for name in Preview._fields if preview[name]), "new")
@@ -109,6 +117,29 @@ def trial(request: UserRequest, pk: int) -> HttpResponse:
         "can_publish": can_publish(run),
     }
     return render(request, "moderation/trial.html", context)
+
+
+def _trial_case(request: UserRequest, run: Run, case: Planned) -> HttpResponse:
+    """A case as publishing would open it."""
+    page = page_of(request, [m for m in case.members if m.state != State.KEEPER], MEMBERS_A_PAGE)
+    recipes = Recipe.objects.in_bulk(
+        {case.keeper, *(pk for m in page for pk in (m.recipe, m.original))}
+    )
+    members = [
+        Member(**m._asdict() | {"recipe": recipes[m.recipe], "original": recipes.get(m.original)})
+        for m in page
+    ]
+    keeper, language = recipes[case.keeper], get_language() or "en"
+    context = {
+        "run": run,
+        "kind": CaseKind(case.kind),
+        "subject": keeper,
+        "keeper": None if case.kind in SINGLE_KINDS else keeper,
+        "reason": describe_flag(case.kind, case.reason, language, site_dictionary()),
+        "members": members_compared(members, keeper),
+        "page": page,
+    }
+    return render(request, "moderation/trial_case.html", context)
 
 
 def _pending(case: Planned | None) -> set[int]:

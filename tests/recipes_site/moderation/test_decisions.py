@@ -231,10 +231,10 @@ def test_missed_spam_is_hidden_and_a_later_copy_is_proposed_at_its_check(post, m
 
 def test_a_keeper_that_would_lose_a_member_is_refused(post, moderator):
     a, b, c = (post(id, day=day) for day, id in enumerate("abc", 1))
-    link(a, b, c, is_copy=False)
+    link(a, b, c, is_copy=False, suspicion=Suspicion.ALIKE)
     with pytest.raises(d.RefusedError, match="like the keeper but not like it"):
         decide(d.case_choose_keeper, case_of(a), moderator, recipe=b.pk)
     assert not Decision.objects.exists()
-    link(b, c, is_copy=False)
+    link(b, c, is_copy=False, suspicion=Suspicion.ALIKE)
     decide(d.case_choose_keeper, case_of(a), moderator, recipe=b.pk)
     assert states(case_of(a)) == {"a": "pending", "b": "keeper", "c": "pending"}

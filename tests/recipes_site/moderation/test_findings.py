@@ -3,9 +3,6 @@
 import json
 from datetime import UTC, datetime, timedelta
 
-from django.core.management import call_command
-
-from recipes_site.accounts.models import User
 from recipes_site.detection import findings as detected
 from recipes_site.detection.findings import Suspicion
 from recipes_site.jobs.runner import job_hurry
@@ -13,7 +10,7 @@ from recipes_site.moderation import decisions as d
 from recipes_site.moderation import publishing
 from recipes_site.moderation.findings import findings_add
 from recipes_site.moderation.folding import folds_among
-from recipes_site.moderation.models import Case, Decision
+from recipes_site.moderation.models import Case, Decision, Ruling
 from recipes_site.moderation.planning.graph import Link, LinkGraph
 from recipes_site.moderation.publishing import run_preview
 from recipes_site.recipes.services import recipes_delete
@@ -192,10 +189,11 @@ def test_an_export_keeps_hidden_what_moderators_hid(case, stews, moderator, call
     decide(d.case_hide, case, moderator)
     exported = tmp_path / "recipes.jsonl"
     exported.write_text(call("export").out, "utf-8")
-    call_command("flush", interactive=False)
+    recipes_delete(pks=[recipe.pk for recipe in stews])
+    Ruling.objects.all().delete()  # as in a new home
     call("import", exported)
     assert hidden_ids() == {"b", "c"}
-    d.decision_undo(decision=Decision.objects.get(), user=User.objects.get())
+    d.decision_undo(decision=Decision.objects.latest("pk"), user=moderator)
     call("import", exported)
     assert not hidden_ids()
 
@@ -221,6 +219,6 @@ def test_a_farm_is_one_case_as_its_posts_arrive_and_after_a_run(make_recipe, rec
         "pk", "kind", "pending"
     )
     [(pk, *found)] = farms
-    assert found == ["farm", len(TOPPINGS)]
+    assert found == ["farm", len(TOPPINGS) - 1]  # the first post stays
     recluster()
     assert list(farms.all()) == [(pk, *found)]

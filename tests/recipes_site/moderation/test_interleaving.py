@@ -9,9 +9,9 @@ import pytest
 from recipes_site.moderation import decisions as d
 from recipes_site.moderation.bulk import bulk_decide, bulk_preview
 from recipes_site.moderation.cases.queue import CaseFilter
-from recipes_site.moderation.choices import Action
+from recipes_site.moderation.choices import DUPLICATE_KINDS, Action
 from recipes_site.moderation.folding import folds_among
-from recipes_site.moderation.models import Case, Event, Member
+from recipes_site.moderation.models import Case, Event, Member, Ruling
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import recipes_delete
 from recipes_site.runs.models import Run
@@ -65,7 +65,7 @@ class Site:
         if action is not d.case_choose_keeper:
             decision = decide(action, case, self.user, recipes=pks)
             self.verdicts[decision] = dict.fromkeys(pks, action is d.case_hide)
-        elif not case.is_single and not chosen[0].recipe.hidden:
+        elif case.kind in DUPLICATE_KINDS and not chosen[0].recipe.hidden:
             self.verdicts[decide(action, case, self.user, recipe=pks[0])] = {}
         if action is d.case_dismiss:
             self.dismissed[decision] = {
@@ -112,11 +112,14 @@ class Site:
         )
         assert hidden == {pk for pk, recipe in recipes.items() if feed.get(recipe.site_id)}
 
-        cases = Case.objects.exclude(kind__in=["thin", "edited"])
+        cases = Case.objects.filter(kind__in=DUPLICATE_KINDS)
         members = Member.objects.filter(case__in=cases, state__in=["pending", "hidden"])
-        keeper_of = dict(members.values_list("recipe", "case__keeper"))
-        assert len(keeper_of) == members.count()
-        assert set(keeper_of.values()) <= recipes.keys() - hidden - keeper_of.keys()
+        assert len(set(members.values_list("recipe"))) == members.count()
+        keeper_of = dict(members.exclude(relation="").values_list("recipe", "case__keeper"))
+        assert set(keeper_of.values()) <= recipes.keys() - keeper_of.keys()
+        # Only what was hidden as spam in itself goes on being a keeper.
+        as_spam = Ruling.objects.filter(ground__in=["mass", "other"], decision__undone=False)
+        assert hidden & set(keeper_of.values()) <= set(as_spam.values_list("recipe", flat=True))
         assert set(cases.filter(status="open")) == {m.case for m in members if m.state == "pending"}
 
         folds, contents = folds_among(recipes), {(pk, r.content_hash) for pk, r in recipes.items()}

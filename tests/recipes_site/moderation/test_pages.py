@@ -1,13 +1,28 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from recipes_site.detection.findings import Flag, Kind
 from recipes_site.detection.verifying.verifier import Verifier, shipped_verifier
 from recipes_site.moderation import decisions as d
-from recipes_site.moderation.models import Case, Decision, Fold, Refit
+from recipes_site.moderation.choices import DUPLICATE_KINDS
+from recipes_site.moderation.findings import findings_add
+from recipes_site.moderation.models import Case, Decision, Fold, Refit, Ruling
 from recipes_site.runs.selectors import site_options
-from tests.support.moderation import DEMO, NASU, STEW, STEW_TWEAK, THIN, case_of, decide, hidden_ids
+from tests.support.moderation import (
+    DEMO,
+    NASU,
+    STEW,
+    STEW_TWEAK,
+    THIN,
+    case_of,
+    decide,
+    hidden_ids,
+    link,
+)
 
 QUEUE = reverse("moderation:queue")
 
@@ -26,7 +41,7 @@ def mixed(post, recluster):
 def test_the_queue_is_ordered_and_filtered(mixed, moderator_client):
     def keepers(query):
         rows = moderator_client.get(f"{QUEUE}?{query}").context["rows"]
-        return [case.keeper.site_id for case, _ in rows]
+        return [case.keeper.site_id for case, *_ in rows]
 
     expected = {
         "": ["a", "n1", "t"],
@@ -82,14 +97,54 @@ def test_another_authors_tweak_is_not_hidden_with_the_copies(post, recluster, mo
     assert hidden_ids() == {"b", "tweak"}
 
 
-def test_a_series_is_tweaks_and_is_hidden_at_once(post, recluster, moderator_client):
-    keeper, *_ = post("a"), post("t1", STEW_TWEAK, day=2), post("t2", STEW_TWEAK, day=3)
-    recluster()
+def test_a_series_is_tweaks_and_is_hidden_at_once(post, moderator_client):
+    keeper, *tweaks = post("a"), post("t1", STEW_TWEAK, day=2), post("t2", STEW_TWEAK, day=3)
+    link(keeper, *tweaks, is_copy=False)
     assert ">2 tweaks<" in moderator_client.get(QUEUE).text
     url = case_of(keeper).get_absolute_url()
     assert "Hide 2 tweaks" in moderator_client.get(url).text
     moderator_client.post(url, {"action": "hide", "version": 1})
     assert hidden_ids() == {"t1", "t2"}
+
+
+def test_the_queue_names_the_copier(mixed, moderator_client):
+    page = moderator_client.get(f"{QUEUE}?kind=copy").text
+    assert (">dai<" in page, ">cho<" in page) == (True, False)
+
+
+def test_a_ground_is_preset_and_a_case_is_hidden_whole(mixed, moderator_client):
+    url, rulings = (
+        mixed.get_absolute_url(),
+        Ruling.objects.filter(role="hidden").order_by("site_id"),
+    )
+    assert "Hide all 3, keeper included" in moderator_client.get(url).text
+    moderator_client.post(url, {"action": "hide:whole", "version": 1, "ground": "promotion"})
+    moderator_client.post(
+        Case.objects.get(kind="copy").get_absolute_url(), {"action": "hide", "version": 1}
+    )
+    grounds = dict.fromkeys("abc", "promotion") | {"n2": "copy"}
+    assert dict(rulings.values_list("site_id", "ground")) == grounds
+    assert "Not spam: show it again" in moderator_client.get(url).text
+
+
+def test_a_farm_is_one_table_of_what_changes(post, moderator_client):
+    a, b = post("a"), post("b", STEW_TWEAK, day=2)
+    flags = [Flag(a.pk, Kind.FARM), Flag(b.pk, Kind.FARM, original=a.pk)]
+    findings_add(read={recipe.pk: recipe.content_hash for recipe in (a, b)}, flags=flags)
+    page = moderator_client.get(case_of(a).get_absolute_url()).text
+    table = page[page.index("<tbody>") :]
+    assert "One author posted 2 slight variations" in page
+    assert ("celery" in table, "leeks" in table) == (True, False)
+    moderator_client.post(case_of(a).get_absolute_url(), {"action": "hide", "version": 1})
+    assert hidden_ids() == {"a", "b"}
+
+
+def test_an_unknown_original_is_said_in_words_and_the_dated_recipe_kept(post, moderator_client):
+    repost, dated = post("repost", day=None, author=""), post("dated", day=9)
+    link(repost, dated)
+    assert case_of(dated).keeper == dated
+    page = moderator_client.get(case_of(dated).get_absolute_url()).text
+    assert "The dates do not show which recipe came first" in page
 
 
 def test_bulk_is_confirmed_first_and_never_on_a_mistyped_filter(mixed, moderator_client):
@@ -135,7 +190,9 @@ def test_a_refit_learns_from_decisions_and_is_adopted(call, recluster, admin_use
     assert "There are 0 and 0" in admin_client.post(url, {"action": "refit"}, follow=True).text
     call("import", *DEMO)
     recluster()
-    cases = list(Case.objects.exclude(score=None).order_by("score", "pk"))
+    cases = list(
+        Case.objects.filter(status="open", kind__in=DUPLICATE_KINDS).order_by("score", "pk")
+    )
     for action, some in ((d.case_dismiss, cases[:12]), (d.case_hide, cases[-12:])):
         for case in some:
             decide(action, case, admin_user)
@@ -160,6 +217,8 @@ def test_a_trial_shows_what_would_change(case, post, recluster, admin_client):
     page = admin_client.get(f"{url}?show=changed")
     assert page.context["counts"] == {"new": 1, "gone": 0, "changed": 1}
     assert "<ins>Barley stew again</ins>" in page.text
+    [link] = re.findall(r'href="(\?case=[^"]+)"', admin_client.get(url).text)
+    assert "Enjoy!" in admin_client.get(url + link).text
 
 
 def test_queries_do_not_grow_with_a_case(mixed, make_recipes, recluster, moderator, client):

@@ -2,7 +2,7 @@
 // own, or else the page's. Every page also works without this script.
 
 // The second half of a double press must not decide a case that has not been seen.
-const SETTLING_MS = 250;
+const UNSEEN_MS = 250;
 const CLAIM_RENEWAL_MS = 4 * 60 * 1000;
 
 const items = [...document.querySelectorAll("[data-item]")];
@@ -94,7 +94,7 @@ function wake() {
   root.dataset.ready = "";
 }
 
-addEventListener("pageshow", () => setTimeout(wake, SETTLING_MS));
+addEventListener("pageshow", () => setTimeout(wake, UNSEEN_MS));
 
 switchedOn.checked = localStorage.getItem("niban-keys") !== "off";
 switchedOn.addEventListener("change", () => localStorage.setItem("niban-keys", switchedOn.checked ? "on" : "off"));
@@ -102,7 +102,7 @@ switchedOn.addEventListener("change", () => localStorage.setItem("niban-keys", s
 for (const item of items) item.addEventListener("focusin", () => select(item));
 const remembered = rememberedItem();
 if (remembered) show(remembered);
-else if (items[0]?.matches("article")) select(items[0]);
+else if (items[0]?.matches("article, tr")) select(items[0]);
 
 // On a phone, the tabs scroll sideways.
 const tab = document.querySelector(".tabs [aria-current]");
