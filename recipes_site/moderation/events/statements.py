@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from django.utils import translation
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
 from food_db.text.characters import language_of
 from recipes_site.detection.cases.evidence import Evidence
@@ -31,8 +31,12 @@ from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe, Status
 
 _RULES = {
-    Ground.COPY: gettext_lazy("This site does not accept copies of other recipes."),
-    Ground.REPOST: gettext_lazy("This site does not accept the same recipe posted again."),
+    Ground.COPY: gettext_lazy(
+        "This site does not accept copies of other recipes, even with small changes."
+    ),
+    Ground.REPOST: gettext_lazy(
+        "This site does not accept a recipe posted again, even with small changes."
+    ),
     Ground.MASS: gettext_lazy("This site does not accept posts that are made in bulk."),
     Ground.PROMOTION: gettext_lazy("This site does not accept advertising or soliciting."),
     Ground.THIN: gettext_lazy("A recipe on this site must say how the dish is made."),
@@ -75,11 +79,12 @@ def _compared(ruling: Ruling) -> tuple[Recipe, Recipe] | None:
 def _statement(event: Event, ruling: Ruling, evidence: Evidence | None) -> Statement:
     language, ground = _language(ruling), Ground(ruling.ground or Ground.OTHER)
     with translation.override(language):
+        facts = _facts(ruling, ground, evidence, language)
         space = "" if language == "ja" else " "
         paragraphs = (
             _measure(event, ruling.recipe),
             _("Ground: %s") % _RULES[ground],
-            _("Facts: %s") % space.join(_facts(ruling, ground, evidence, language)),
+            "\n".join([_("Facts:"), *(_("- %s") % fact for fact in facts)]),
             space.join(_means(event, ruling)),
             _redress(event),
         )
@@ -105,10 +110,10 @@ def _facts(
     """Only those that bear on the ground, which the moderator may have changed."""
     reason = ruling.reason if GROUNDS.get(ruling.kind) == ground else ""
     if found := reason and describe_flag(ruling.kind, reason, language, site_dictionary()):
-        yield _("We found that %s.") % found
+        yield _("Found: %s.") % found
     relation = ruling.relation if ground in DUPLICATE_GROUNDS or ruling.original else ""
     if relation == Relation.COPY:
-        yield _("It is the same recipe as %s.") % _original(ruling.original)
+        yield _("It repeats %s.") % _original(ruling.original)
     elif relation == Relation.TWEAK:
         yield _("It differs only slightly from %s.") % _original(ruling.original)
     elif ruling.original:
@@ -116,8 +121,19 @@ def _facts(
     elif not found:
         yield _judgement(ruling, ground)
     if evidence:
-        clauses = ("。" if language == "ja" else "; ").join(describe(evidence, language))
-        yield _("Side by side: %s.") % clauses
+        yield from _comparison(evidence, language)
+
+
+def _comparison(evidence: Evidence, language: str) -> Iterator[str]:
+    if (days := evidence.days_later or 0) > 0:
+        text = ngettext(
+            "That recipe was posted %(days)s day earlier.",
+            "That recipe was posted %(days)s days earlier.",
+            days,
+        )
+        yield text % {"days": f"{days:,}"}
+    *clauses, _authors = describe(evidence, language)
+    yield _("Side by side: %s.") % ("／" if language == "ja" else "; ").join(clauses)
 
 
 def _judgement(ruling: Ruling, ground: Ground) -> str:
@@ -143,7 +159,7 @@ def _means(event: Event, ruling: Ruling) -> Iterator[str]:
         yield _("It was detected automatically.")
     elif ruling.kind == CaseKind.WATCHED:
         yield _("It was queued for review automatically, as every new post of your account is.")
-    elif not (ruling.kind or event.reported):
+    elif ruling.ground and not (ruling.kind or event.reported):
         yield _("It came up in our own review.")
     yield _("The decision was made by a person.")
 

@@ -21,7 +21,8 @@ def test_a_statement_has_the_ground_the_facts_the_original_and_the_means(api, hi
     assert (data["ground"], data["language"]) == ("copy", "en")
     for words in (
         "does not accept copies",
-        "the same recipe as “Grandma's chicken curry” (c1)",
+        "It repeats “Grandma's chicken curry” (c1).",
+        "posted 1 day earlier",
         "the same 8 ingredients",
         "It was reported to us. It was detected automatically. The decision was made by a person.",
         "you can appeal",
@@ -102,4 +103,4 @@ def test_the_facts_follow_the_ground_that_the_moderator_chose(api, hide):
     hide("c2", ground="promotion")
     statement = last_data(api)["statement"]
     assert "advertising" in statement
-    assert "same recipe" not in statement
+    assert "repeats" not in statement
