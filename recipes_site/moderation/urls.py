@@ -25,6 +25,7 @@ urlpatterns = [
     path("authors/", authors.authors, name="authors"),
     path("author/", authors.author, name="author"),
     path("author/hide/", authors.hide_author, name="hide_author"),
+    path("recipes/", recipes.find, name="find_recipe"),
     path("recipes/<int:pk>/", recipes.recipe, name="recipe"),
     path("folds/", folds.folds, name="folds"),
     path("folds/<int:group>/", folds.fold, name="fold"),

@@ -14,6 +14,7 @@ from recipes_site.api.v1.operations import Name, Section, TokenRequest
 from recipes_site.api.v1.paging import Page, Paging, page_by_rank
 from recipes_site.moderation.authors.actions import author_hide, author_watch
 from recipes_site.moderation.authors.records import author_records, authors_ranked
+from recipes_site.recipes.models import DEFAULT_SOURCE
 
 router = Section(_("Authors"))
 
@@ -29,7 +30,7 @@ class AuthorPage(Page):
 class AuthorDecision(Grounds):
     action: Literal["hide", "watch"]
     author: Name
-    source: Name | None = Field(None, description=_("For hide. By default, every source."))
+    source: Name | None = Field(DEFAULT_SOURCE, description=_("For hide. Null is every source."))
 
 
 @router.operation(
@@ -56,7 +57,7 @@ def decide_author(request: TokenRequest, body: AuthorDecision) -> dict[str, Any]
     if body.action == "hide":
         sources = [body.source] if body.source else None
         decision = author_hide(sources=sources, ground=body.ground or "", **given)
-    elif body.source:
+    elif body.source and "source" in body.model_fields_set:
         raise FieldError("source", "an author is watched in every source")
     else:
         decision = author_watch(**given)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from recipes_site.db import any_of
 from recipes_site.moderation.cases.loading import exemptions
@@ -32,11 +32,6 @@ class AuthorRecord:
     def suspicion(self) -> float:
         """The hidden and proposed recipes times their share, so that 5 of 5 outrank 10 of 500."""
         return (self.hidden + self.proposed) ** 2 / max(self.recipes, 1)
-
-    @property
-    def needs_a_look(self) -> bool:
-        is_undecided = self.recipes > self.hidden + self.cleared
-        return bool(self.proposed or (self.hidden and is_undecided and not self.exempt))
 
 
 def watches() -> QuerySet[Decision]:
@@ -80,12 +75,14 @@ def records_of_authors(posts: Sequence[Record]) -> list[AuthorRecord | None]:
 
 
 def authors_ranked() -> list[AuthorRecord]:
-    """Those with a recipe in the queue, or with hidden ones and others that no one has decided."""
-    names = {
-        *_proposed().values_list("recipe__author", flat=True).distinct(),
-        *Recipe.objects.filter(hidden=True).values_list("author", flat=True).distinct(),
-    }
-    records = [each for each in author_records(names - {""}).values() if each.needs_a_look]
+    """Those with a recipe in the queue, or with hidden ones and others that no one has seen."""
+    queued = set(_proposed().values_list("recipe__author", flat=True).distinct())
+    in_force = Ruling.objects.filter(decision__undone=False)
+    offenders = in_force.filter(role=Role.HIDDEN, recipe__hidden=True).values("recipe__author")
+    theirs = Recipe.objects.visible().filter(author__in=offenders.exclude(recipe__author=""))
+    unseen = theirs.exclude(Exists(in_force.filter(recipe=OuterRef("pk"))))
+    names = {*queued, *unseen.values_list("author", flat=True).distinct()} - {""}
+    records = (each for each in author_records(names).values() if each.proposed or not each.exempt)
     return sorted(records, key=lambda record: (-record.suspicion, record.author))
 
 

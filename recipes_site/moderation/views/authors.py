@@ -74,6 +74,8 @@ def author(request: UserRequest) -> HttpResponse:
         recipe=OuterRef("pk"), state=State.PENDING, case__status=CaseStatus.OPEN
     )
     posts = recipes.annotate(open_case=Subquery(waiting.values("case")[:1]))
+    theirs = Member.objects.filter(case=OuterRef("pk"), recipe__author=name)
+    titles = theirs.order_by("recipe").values("recipe__title")
     timeline = timeline_of(recipes)
     context = {
         "author": name,
@@ -85,7 +87,7 @@ def author(request: UserRequest) -> HttpResponse:
         "busiest": max((period.posts for period in timeline), default=0),
         "page": page_of(request, posts.order_by(F("posted_at").desc(nulls_last=True), "-pk"), 20),
         "open": cases.filter(status=CaseStatus.OPEN).count(),
-        "cases": cases.select_related("keeper").order_by("-pending", "-pk")[:_LISTED],
+        "cases": cases.annotate(title=Subquery(titles[:1])).order_by("-pending", "-pk")[:_LISTED],
         "case_count": cases.count(),
         "decisions": decisions[:_LISTED],
         "decision_count": decisions.count(),

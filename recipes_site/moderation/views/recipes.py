@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_http_methods, require_safe
 
 from recipes_site.accounts.decorators import UserRequest, moderator_required
 from recipes_site.moderation.choices import Action, CaseStatus, Role, State
@@ -19,7 +19,7 @@ from recipes_site.moderation.forms import GroundForm
 from recipes_site.moderation.history.selectors import decisions_matching
 from recipes_site.moderation.models import Case, Member, Ruling
 from recipes_site.moderation.views import cleaned
-from recipes_site.recipes.models import Recipe
+from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe
 from recipes_site.recipes.services import recipes_lock
 
 
@@ -28,6 +28,20 @@ class VerdictForm(GroundForm):
     # The recipe as the moderator saw it.
     content_hash = forms.CharField()
     hidden = forms.BooleanField(required=False)
+
+
+class IdForm(forms.Form):
+    id = forms.CharField()
+    source = forms.CharField(required=False)
+
+
+@moderator_required
+@require_safe
+def find(request: UserRequest) -> HttpResponse:
+    """By its own site's id, so that the site's back office can link here."""
+    named = cleaned(IdForm(request.GET))
+    found = get_object_or_404(Recipe, source=named["source"] or DEFAULT_SOURCE, site_id=named["id"])
+    return redirect("moderation:recipe", found.pk)
 
 
 @moderator_required
@@ -56,7 +70,7 @@ def _show(request: UserRequest, pk: int, status: int = HTTPStatus.OK, **extra: A
     rulings = Ruling.objects.filter(recipe=recipe).exclude(role=Role.WITNESS)
     context = {
         "recipe": recipe,
-        "cases": cases.select_related("keeper").order_by("-pk"),
+        "cases": cases.order_by("-pk"),
         "decisions": decisions_matching().filter(pk__in=rulings.values("decision"))[:20],
         "is_waiting": memberships.filter(state=State.PENDING).exists(),
         "statement": recipe.hidden and _statement(recipe),

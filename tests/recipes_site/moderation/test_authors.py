@@ -6,7 +6,7 @@ from django.urls import reverse
 from recipes_site.moderation.authors.actions import author_hide, author_watch
 from recipes_site.moderation.authors.records import AuthorRecord, author_records, authors_ranked
 from recipes_site.moderation.authors.timeline import timeline_of
-from recipes_site.moderation.decisions import RefusedError, decision_undo, recipes_decide
+from recipes_site.moderation.decisions import RefusedError, case_hide, decision_undo, recipes_decide
 from recipes_site.moderation.models import Case, Decision
 from recipes_site.recipes.models import Recipe
 from tests.support.moderation import NASU, STEW, hidden_ids
@@ -27,6 +27,13 @@ def test_a_few_of_a_few_outrank_a_few_of_many(make_recipes, moderator):
         if pks := [recipe.pk for recipe in recipes[:hidden]]:
             recipes_decide(recipes=pks, action="hide", user=moderator)
     assert [record.author for record in authors_ranked()] == ["spammer", "prolific"]
+
+
+def test_an_author_leaves_the_ranking_once_every_recipe_was_seen(case, post, moderator):
+    case_hide(case=case, version=case.version, user=moderator)
+    assert not authors_ranked()
+    post("new", NASU)
+    assert [record.author for record in authors_ranked()] == ["ann"]
 
 
 def test_a_record_counts_one_source_or_all(case, post):

@@ -51,3 +51,9 @@ def test_a_check_links_to_its_match_and_gives_the_authors_record(recipe, send, m
     assert f'href="{url}"' in response.text
     assert f'action="{url}"' in response.text
     assert "1 recipe: 1 hidden" in response.text
+
+
+def test_it_is_found_by_its_sites_id(recipe, moderator_client):
+    find = reverse("moderation:find_recipe")
+    assert NASU["title"] in moderator_client.get(find, {"id": "n"}, follow=True).text
+    assert moderator_client.get(find, {"id": "n", "source": "blog"}).status_code == 404
