@@ -45,6 +45,19 @@ def test_export_then_import_loses_nothing(call, make_recipe, tmp_path, suffix):
     assert stored() == before
 
 
+@pytest.mark.parametrize("suffix", ["jsonl", "csv", "jsonld"])
+def test_what_moderators_hid_arrives_hidden(call, make_recipe, tmp_path, suffix):
+    make_recipe("Curry", id="shown")
+    make_recipe("Curry", id="hidden")
+    Recipe.objects.filter(site_id="hidden").update(hidden=True)
+    path = tmp_path / f"export.{suffix}"
+    path.write_text(call("export", "--format", suffix).out, "utf-8", newline="")
+
+    call("import", path, "--source", "new")
+    arrived = Recipe.objects.filter(source="new")
+    assert dict(arrived.values_list("site_id", "hidden")) == {"shown": False, "hidden": True}
+
+
 def test_export_is_in_import_order(call, make_recipe):
     for name, title in [("z", "Curry"), ("a", "Soup"), ("z", "Curry rice")]:
         make_recipe(title, id=name)
