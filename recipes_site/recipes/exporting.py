@@ -23,9 +23,11 @@ def exported_records() -> Iterator[Record]:
     """Every recipe, in import order, saying whether moderators hid it."""
     for batch in recipes_in_import_order():
         of_batch = Recipe.objects.filter(pk__range=(batch[0].pk, batch[-1].pk))
-        hidden = set(of_batch.filter(hidden=True).values_list("pk", flat=True))
+        states = {row[0]: row[1:] for row in of_batch.values_list("pk", "hidden", "content_at")}
         for pk, record in batch:
-            record.hidden = pk in hidden
+            record.hidden, content_at = states.get(pk, (False, record.edited_at))
+            # Earlier texts are not exported, so an edit that cost it no age must not count as one.
+            record.edited_at = None if content_at == record.posted_at else content_at
             yield record
 
 

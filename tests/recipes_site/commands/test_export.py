@@ -34,7 +34,7 @@ def test_export_then_import_loses_nothing(call, make_recipe, tmp_path, suffix):
         lists = dict.fromkeys(["ingredients", "directions", "comments", "links"], [text, "b"])  # noqa: RUF024
         make_recipe(text, id=text, author=text, description=text, url=text, **lists)
     make_recipe("Before", id="1", posted_at=posted, status="private")
-    make_recipe("After", id="1", posted_at=posted, status="private")
+    make_recipe("After", id="1", ingredients=["2 leeks"], posted_at=posted, status="private")
     make_recipe("Elsewhere", id="1", source="other", status="draft")
     before, path = stored(), tmp_path / f"export.{suffix}"
     path.write_text(call("export", "--format", suffix).out, "utf-8", newline="")
@@ -56,6 +56,15 @@ def test_what_moderators_hid_arrives_hidden(call, make_recipe, tmp_path, suffix)
     call("import", path, "--source", "new")
     arrived = Recipe.objects.filter(source="new")
     assert dict(arrived.values_list("site_id", "hidden")) == {"shown": False, "hidden": True}
+
+
+def test_a_retouched_recipe_keeps_its_age(call, make_recipe, tmp_path):
+    posted = datetime(2015, 5, 1, 1, 2, tzinfo=UTC)
+    for title in ("Curry", "Curry!"):
+        make_recipe(title, id="1", posted_at=posted)
+    (tmp_path / "a.jsonl").write_text(call("export").out, "utf-8")
+    call("import", tmp_path / "a.jsonl", "--source", "new")
+    assert Recipe.objects.get(source="new").content_at == posted
 
 
 def test_export_is_in_import_order(call, make_recipe):
