@@ -1,9 +1,10 @@
 """A post's ingredient lines and steps, wherever its author put them."""
 
 import re
+from collections import namedtuple
 from collections.abc import Iterator, Sequence
-from itertools import compress
-from typing import NamedTuple
+from itertools import compress, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,7 @@ from food_db.posts import RecipeText, Text, description_read
 from food_db.text.characters import normalise
 from food_db.text.japanese import unmarked
 from food_db.text.lexicon import NO_TERM, Cue, Field, Measure
-from food_db.text.mentions import find_mentions, prepare
+from food_db.text.mentions import MENTION, find_mentions, prepare
 from food_db.text.tokens import Gap, Kind
 
 # A list of more lines than this has one food a line.
@@ -28,14 +29,19 @@ _REACH = 6
 _ITEM = re.compile(r"(?:\([^()]{0,200}\)|(?<=\d)[,、](?=\d)|(?<=[!-~])/(?=[!-~])|[^,、;|•/\n])+")
 _JOINT = re.compile(r"[,、;|•\n，；/／・]|\s\d")
 _SENTENCE = re.compile(r"[。!]$|\w{3}\.$|^[^(]*を|^\d+[.)]\s*[^\d\s]")
+_NUMBER = Measure.NUMBER.value
 _FOODS = (Category.INGREDIENT, Category.SEASONING)
+
+
+# Reading a field of a NumPy record is slow in Python.
+_Mention = namedtuple("_Mention", MENTION.names)  # type: ignore[misc]
 
 
 class _Line(NamedTuple):
     """A text, read as an ingredient line."""
 
     text: str
-    mentions: NDArray[np.void]
+    mentions: list[Any]  # _Mention
     foods: list[int]  # places among the mentions
     numbers: list[int]
 
@@ -71,16 +77,22 @@ def laid_out(post: RecipeText, dictionary: Dictionary) -> Text:
 
 
 def _read(texts: Sequence[str], dictionary: Dictionary) -> list[_Line]:
-    mentions = find_mentions(texts, Field.INGREDIENT, dictionary.lexicon)
-    concepts, measures = mentions.values["concept"], mentions.values["measure"]
-    is_food = (concepts != NO_TERM) & np.isin(dictionary.categories(concepts), _FOODS)
-    is_food &= measures == Measure.NONE
-    is_number = (measures == Measure.NUMBER) & ~mentions.values["bracketed"]
+    found = find_mentions(texts, Field.INGREDIENT, dictionary.lexicon)
+    everything, concepts = list(map(_Mention._make, found.values.tolist())), dictionary.concepts
     lines = []
-    for row, text in enumerate(texts):
-        own = slice(*mentions.offsets[row : row + 2])
-        foods, numbers = (np.flatnonzero(marks[own]).tolist() for marks in (is_food, is_number))
-        lines.append(_Line(text, mentions.values[own], foods, numbers))
+    for text, (start, end) in zip(texts, pairwise(found.offsets.tolist()), strict=True):
+        own: list[Any] = everything[start:end]
+        foods = [
+            at
+            for at, each in enumerate(own)
+            if each.concept != NO_TERM
+            and not each.measure
+            and concepts[each.concept].category in _FOODS
+        ]
+        numbers = [
+            at for at, each in enumerate(own) if each.measure == _NUMBER and not each.bracketed
+        ]
+        lines.append(_Line(text, own, foods, numbers))
     return lines
 
 
@@ -149,27 +161,27 @@ def _foods_with_amounts(line: _Line) -> Iterator[tuple[int, str, bool]]:
     text, mentions = prepare(line.text, Field.INGREDIENT), line.mentions
     foods = set(line.foods)
     for at in line.foods:
-        is_japanese = mentions[at]["kind"] == Kind.JAPANESE
+        is_japanese = mentions[at].kind == Kind.JAPANESE
         far = _far_end_of_amount(mentions, at, 1 if is_japanese else -1, foods)
         first, last = mentions[min(at, far)], mentions[max(at, far)]
-        yield int(mentions[at]["concept"]), unmarked(text[first["start"] : last["end"]]), far != at
+        yield mentions[at].concept, unmarked(text[first.start : last.end]), far != at
 
 
-def _far_end_of_amount(mentions: NDArray[np.void], food: int, step: int, foods: set[int]) -> int:
+def _far_end_of_amount(mentions: list[Any], food: int, step: int, foods: set[int]) -> int:
     """The place of the word of the food's amount that is furthest from it; `food` if none is."""
     far, has_number = food, False
     for at in range(food + step, food + step * 2 * _REACH, step):
         if not 0 <= at < len(mentions) or at in foods:
             break
-        measure, cue = mentions[at]["measure"], mentions[at]["cue"]
-        if mentions[max(at, at - step)]["gap"] in (Gap.COMMA, Gap.STOP):
+        measure, cue = mentions[at].measure, mentions[at].cue
+        if mentions[max(at, at - step)].gap in (Gap.COMMA, Gap.STOP):
             break
-        if mentions[at]["bracketed"] > mentions[food]["bracketed"]:
+        if mentions[at].bracketed > mentions[food].bracketed:
             continue
-        if Measure.SIZE <= measure < Measure.NUMBER:
+        if Measure.SIZE <= measure < _NUMBER:
             return far if step < 0 and has_number else food
-        if measure == Measure.NUMBER or (measure and step > 0):
-            far, has_number = at, has_number or measure == Measure.NUMBER
+        if measure == _NUMBER or (measure and step > 0):
+            far, has_number = at, has_number or measure == _NUMBER
         elif has_number or cue in (Cue.AND, Cue.ASIDE, Cue.TO) or abs(at - food) > _REACH:
             break
     return far if has_number else food

@@ -89,11 +89,32 @@ def _read_names(
             continue
         if previous == at - 1 and is_kind_of(term, foods[count - 1]["term"], traits):
             count -= 1
-        elif previous == at - 1 and mention["kind"] == Kind.WORD and mention["gap"] == Gap.SPACE:
+        elif previous >= 0 and _is_one_product(mentions, previous, at, traits):
             foods[count - 1]["is_head"] = False
         foods[count]["term"], foods[count]["is_head"] = term, True
         count, previous = count + 1, at
     return count, name
+
+
+@inlined
+def _is_one_product(
+    mentions: NDArray[np.void], first: int, last: int, traits: NDArray[np.void]
+) -> bool:
+    """Strawberry yogurt is one food, as is the seasoning 米麹仕込みの本みりん. 酒みりん is two."""
+    if mentions[last]["kind"] == Kind.WORD:
+        return bool(last == first + 1 and mentions[last]["gap"] == Gap.SPACE)
+    if category_of(mentions[last], traits) != Category.SEASONING:
+        return False
+    if last == first + 1 and category_of(mentions[first], traits) == Category.SEASONING:
+        return False
+    for at in range(first + 1, last + 1):
+        mention = mentions[at]
+        # One place between two words is MeCab's mark; a second is a separator.
+        if mention["kind"] != Kind.JAPANESE or mention["start"] > mentions[at - 1]["end"] + 1:
+            return False
+        if mention["measure"] != Measure.NONE or mention["cue"] == Cue.AND:
+            return False
+    return True
 
 
 @inlined

@@ -171,3 +171,18 @@ def test_a_recipe_reads_the_same_alone_in_a_batch_and_unpacked(recipes):
     together = analyze(recipes, dictionary).pack()
     assert together == [analyze([recipe], dictionary).pack()[0] for recipe in recipes]
     assert Analysis.unpack(together).pack() == together
+
+
+@pytest.mark.parametrize(
+    ("line", "heads"),
+    [
+        ("米麹こだわり仕込み本みりん 大さじ1", ["mirin"]),
+        ("酒みりん 各大さじ1", ["sake", "mirin"]),
+        ("しょうが・しょうゆ 各少々", ["ginger", "soy sauce"]),
+        ("Chicken marinade:", []),
+        ("<豚肉の下味>", []),
+    ],
+)
+def test_the_foods_that_a_line_calls_for(line, heads):
+    foods = analyze_ingredients([[line]], load_dictionary()).values
+    assert [load_dictionary()[term].en for term in foods["term"][foods["is_head"]]] == heads

@@ -16,6 +16,7 @@ from food_db.text.disguises.twins import latin_twins, script_of, twin_in
 _SIGNS = {"0": "o", "1": "il", "3": "e", "4": "a", "5": "s", "6": "gb", "7": "t", "8": "b"}
 _SIGNS |= {"9": "g", "@": "a", "$": "s", "!": "i", "|": "li", "€": "e", "¢": "c", "I": "Il"}
 _LONGEST_WORD = 24
+_REMEMBERED = 8192
 # Before this come the letters that European languages really use.
 _FIRST_ODD_LETTER = "\u0250"
 
@@ -36,7 +37,7 @@ _LATIN_LETTER = regex.compile("[A-Za-z]")
 
 def join_broken_words(text: str) -> tuple[str, int]:
     """s.a.l.t, chi🍗cken, t🍅mato"""
-    broken = Counter(word for word in _BROKEN_WORD.findall(text) if _is_broken(word))
+    broken = Counter(filter(_is_broken, _found(_BROKEN_WORD, text)))
     plain = {word: known for word in broken if len(known := _known(word)) > 2}
     sure = sum(broken[word] for word in plain)
     if sure >= FEW:
@@ -51,7 +52,7 @@ def join_broken_words(text: str) -> tuple[str, int]:
 
 def replace_stand_ins(text: str) -> tuple[str, int, int]:
     """Digits, signs and the letters of other scripts. Small capitals are counted apart."""
-    words = set(filter(_has_stand_in, _WORD.findall(text)))
+    words = set(filter(_has_stand_in, _found(_WORD, text)))
     foreign = _FOREIGN_LETTER.findall(text)
     # A third of real Cyrillic, and a fifth of real Greek, looks like nothing in Latin.
     unlike = sum(not latin_twins(letter) for letter in foreign)
@@ -77,10 +78,16 @@ def join_spaced_letters(text: str) -> tuple[str, int]:
     return _respelled(text, _SPACED, plain), sure
 
 
+def _found(pattern: regex.Pattern[str], text: str) -> list[str]:
+    """The matches of a pattern for words, but for the plain lower-case ones, which most are."""
+    return pattern.findall(" ".join(w for w in text.split() if w.strip(ascii_lowercase)))
+
+
 def _respelled(text: str, pattern: regex.Pattern[str], plain: dict[str, str]) -> str:
     return pattern.sub(lambda found: plain.get(found[0], found[0]), text) if plain else text
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def _is_broken(word: str) -> bool:
     """Not if it is words in a row, or has only a hyphen or two: "salt/pepper", "re-heat"."""
     if word.isalnum() or len(pieces := _FILLERS.split(word)) == 1:
@@ -94,6 +101,7 @@ def _is_broken(word: str) -> bool:
     return not all(len(piece) > 1 and piece in english() for piece in pieces)
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def _has_stand_in(word: str) -> bool:
     if word.isascii() and word.isalpha():
         return "I" in word[1:] and not word.isupper() and word not in english()
@@ -136,7 +144,7 @@ def _probably(word: str, signs: set[str], has_twins: bool) -> str:
     return word.translate({ord(sign): _SIGNS[sign][0] for sign in signs})
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_REMEMBERED)
 def _known(word: str) -> str:
     """The English word that these characters can stand for, or nothing."""
     readings = english().readings(map(_choices, word))

@@ -15,12 +15,13 @@ from food_db.text.disguises.twins import katakana_twins
 # The kinds of character, each named by one letter. A later kind overrides an earlier one.
 _KINDS = {
     "?": "",
-    "a": "[a-wyzÀ-ÖØ-öø-ÿ]",  # x stands between digits in every size of pan
+    "a": "[a-wyzÀÁÄ-ÖØ-öø-ÿ]",  # x stands in every size of pan, Â in garbled UTF-8
     "A": "[A-HJ-WYZ]",
     "I": "I",
     "1": "[0-9@$!|€¢]",
     " ": "[ \u3000・/]",
-    "*": "[._*~^=+·•\\\\#←-⯿\uffff]",
+    "*": "[._*~^=+·•\\\\#←-⯿]",
+    "😀": "\uffff",  # all beyond the table: emoji, and fancy letters
     "-": "[-‐-―−－─━]",
     "я": "[\u0370-\u058f\u13a0-\u167f\u2c80-\u2cff\ua4d0-\ua4ff\uab70-\uabbf]",
     "!": "[\u0250-\u02af\u1d00-\u1dbf\ua722-\ua7ff\u24b6-\u24e9ıłøđħŧƒぁぅぉ]",
@@ -42,12 +43,12 @@ _SIGNS = {
     ("aAI", "1", "1", "aAI"): 4,
     ("a", "a", "1", "1", "1"): 2,
     (" ", "1", "a", "a", "a"): 1,
-    ("aAIя", "*", "aя"): 2,
-    ("AI", "*", "AI", "*", "AI"): 2,
-    ("aAI", "*", "*", "a"): 2,
-    ("*", "*", "*", "*", "*"): 1,
+    ("aAIя", "*😀", "aя"): 2,
+    ("AI", "*😀", "AI", "*😀", "AI"): 2,
+    ("aAI", "*😀", "*😀", "a"): 2,
+    ("😀",) * 5: 1,
     (" -?", "aAIя", " -?", "aAIя", " -?"): 2,
-    ("のカ字", "*", "のカ字"): 2,
+    ("のカ字", "*😀", "のカ字"): 2,
     ("のカ", " ", "のカ字", " "): 2,
     ("カ", " ", "カ"): 1,
     ("カ力", "力"): 4,

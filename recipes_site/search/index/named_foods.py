@@ -13,12 +13,14 @@ from clustering.ragged import Ragged
 from food_db.analyzer import Reading
 from food_db.concepts import Category, Concept
 from food_db.text.lexicon import NO_TERM, Cue, Field, Lexicon, Measure, build_lexicon
-from food_db.text.mentions import match
+from food_db.text.mentions import find_mentions, match
 from food_db.text.tokens import Gap
 from recipes_site.search.avoided import Avoided, avoided_groups
 from recipes_site.search.index.digests import Digests
 from recipes_site.search.rows import is_within, joined
 from recipes_site.search.vocabulary import Vocabulary, find_denied
+
+_FIRM_DENIALS = ("no", "without", "free", "なし", "無し", "不使用", "抜き")
 
 
 def named_tokens(concepts: NDArray[np.int64], free_of: Avoided | None = None) -> NDArray[np.int64]:
@@ -31,7 +33,7 @@ def named_foods(reading: Reading, digests: Digests, vocabulary: Vocabulary) -> l
     mentions = reading.line_mentions
     terms = reading.by_recipe(Ragged(mentions.offsets, mentions.values["concept"].astype(np.int32)))
     is_food = vocabulary.is_food(terms.values) & (mentions.values["measure"] == Measure.NONE)
-    is_food &= ~find_denied(mentions)
+    is_food &= ~_is_ruled_out(mentions, vocabulary)
     listed = terms.where(is_food)
     # The list says which nuts "banana nut bread" has.
     titled = digests.title.where(vocabulary.is_food(digests.title.values))
@@ -46,6 +48,16 @@ def named_foods(reading: Reading, digests: Digests, vocabulary: Vocabulary) -> l
         Ragged(foods.offsets, named_tokens(vocabulary.tokens[foods.values], group))
         for foods, group in parts
     ]
+
+
+def _is_ruled_out(mentions: Ragged, vocabulary: Vocabulary) -> NDArray[np.bool_]:
+    """Only a firm denial counts: くるみでも可 may mean walnuts."""
+    is_denied, words = find_denied(mentions), mentions.values["word"]
+    firm = find_mentions(_FIRM_DENIALS, Field.DIRECTION, vocabulary.dictionary.lexicon).values
+    [places] = np.nonzero(is_denied)
+    neighbours = words.take([places - 1, places + 1], mode="clip")
+    is_denied[places] = np.isin(neighbours, firm["word"]).any(axis=0)
+    return is_denied
 
 
 def _qualified(reading: Reading, is_food: NDArray[np.bool_]) -> dict[Avoided, list[int]]:
