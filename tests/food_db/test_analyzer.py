@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from food_db.analysis import Analysis
-from food_db.analyzer import analyze
+from food_db.analyzer import analyze, analyze_ingredients
 from food_db.dictionary import load_dictionary
 from food_db.explain import explain
 from food_db.text.lexicon import Field

@@ -12,7 +12,7 @@ from food_db.text.disguises import fold
 from recipes_site.search.hits.query import MAX_QUERY_LENGTH, parse_query
 from recipes_site.search.hits.words import read_phrase
 from recipes_site.search.index.fulltext import count_visible
-from recipes_site.search.vocabulary import SEARCHABLE, Vocabulary, site_vocabulary
+from recipes_site.search.vocabulary import FOODS, SEARCHABLE, Vocabulary, site_vocabulary
 
 _MOST_TYPOS = 3
 _CANDIDATES = 8
@@ -31,8 +31,8 @@ def corrected_query(typed: str) -> str | None:
     if len(unknown) + len(doubtful) > _MOST_TYPOS:
         return None
     for typo in unknown:
-        known = (word for word, _ in _near(typo, vocabulary) if _is_known(word, vocabulary))
-        text = _replaced(text, typo, next(known, typo))
+        foods = (word for word, _ in _near(typo, vocabulary) if _is_food(word, vocabulary))
+        text = _replaced(text, typo, next(foods, typo))
     for typo in doubtful:
         # Until they are put right, the other typos would leave every candidate without a hit.
         context = text
@@ -83,6 +83,10 @@ def _is_known(word: str, vocabulary: Vocabulary) -> bool:
     return all(
         each.category is not None or not each.terms for each in read_phrase(word, vocabulary)
     )
+
+
+def _is_food(word: str, vocabulary: Vocabulary) -> bool:
+    return all(vocabulary.among(each.terms, *FOODS) for each in read_phrase(word, vocabulary))
 
 
 def _replaced(text: str, old: str, new: str) -> str:

@@ -68,6 +68,6 @@ def _examples(exclusion: Exclusion, vocabulary: Vocabulary, language: str) -> li
     is_kind = dictionary.kinds_of(dictionary[term].key for term in exclusion.foods)
     found = sorted(foods_containing(exclusion.foods, dictionary))
     products = [term for term in found if dictionary[term].made_from and not is_kind[term]]
-    counts = popularity_of(vocabulary, EVERYTHING)
+    counts = popularity_of(vocabulary, EVERYTHING, language)
     products.sort(key=lambda term: (named.isdisjoint(dictionary[term].made_from), -counts[term]))
     return [dictionary[term].name(language) for term in products[:_EXAMPLES]]

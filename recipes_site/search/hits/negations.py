@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from food_db.concepts import Category
 from food_db.text.characters import JAPANESE_RUN, NOUN_MARK, WORD_MARK, simplified
+from food_db.text.disguises.known import english
 from food_db.text.lexicon import NO_TERM, Field
 from food_db.text.mentions import find_mentions, prepare
 from recipes_site.search.avoided import Avoided, avoided_groups
@@ -103,7 +104,8 @@ class _Sentence:
         if not word.terms or said in ("less", "non", "ノン", "ない", "無"):
             return False
         if said in ("no", "not"):
-            return not _is_action(word.text, self.vocabulary)  # no-knead bread
+            # "No-knead bread" and "not too sweet" leave nothing out.
+            return self._names(at, Category.DISH, Category.EQUIPMENT) or word.text not in english()
         return said not in _PEAR or not self._names(at, Category.DISH)
 
     def _continues(self, at: int, marker: int, last: int, is_joined: bool) -> bool:
@@ -243,8 +245,3 @@ def _groups() -> dict[str, Avoided]:
 def _is_often_avoided(word: Word, vocabulary: Vocabulary) -> bool:
     names = ("egg", "milk", "butter", "cream", "flour", "wheat", "sugar", "oil", "soybean")
     return bool(_group_of(word.text) or set(word.terms) & set(vocabulary.terms("food", *names)))
-
-
-def _is_action(text: str, vocabulary: Vocabulary) -> bool:
-    terms = find_mentions([text], Field.DIRECTION, vocabulary.dictionary.lexicon).values["concept"]
-    return bool(vocabulary.among(terms[terms != NO_TERM].tolist(), Category.ACTION))

@@ -17,7 +17,7 @@ from recipes_site.search.index.tokens import in_title, text_words
 from recipes_site.search.vocabulary import FOODS, IN_TITLE, Vocabulary
 
 _KANA = re.compile("[ぁ-ゖァ-ヺー]{2,}")
-_IDLE_WORDS = {"recipe", "recipes", "how to make", "the", "a", "of", "but", "please"}
+_IDLE_WORDS = {"recipe", "recipes", "how to make", "the", "a", "of", "but", "added", "please"}
 _IDLE_WORDS |= {"レシピ", "作り方", "料理", "作る", "作れる", "できる"}
 # Up to this length, Japanese that is no noun is grammar: the 使った of なすを使った.
 _LONGEST_GRAMMAR = 3

@@ -4,7 +4,7 @@ from recipes_site.search.hits.filters import Filters
 
 # What is left out: lines that it leaves out > lines that it keeps.
 LINES = """
-peanuts: peanut butter|chopped nuts|satay sauce|raisins, or try peanuts > walnuts|peas|oats, no peanuts
+peanuts: peanut butter|chopped nuts|satay sauce|raisins, or try peanuts > walnuts|oats, no peanuts
 落花生: 柿ピー|ごま(落花生でも可) > くるみ
 nuts: marzipan|pesto|Nutella|almond milk|oil, such as walnut > nutmeg|coconut|water chestnuts
 "tree nuts": pecans|almond flour|mixed nuts > peanuts

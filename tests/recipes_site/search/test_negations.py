@@ -36,6 +36,7 @@ cake without a mixer > cake -mixer
 no-bake cookies > no-bake cookies
 no knead bread > knead bread
 free range chicken > range chicken
+cake not too sweet > cake too sweet
 boneless chicken > boneless chicken
 mac and cheese without milk > mac and cheese -milk
 卵 なし クッキー > クッキー -卵
