@@ -70,6 +70,11 @@ class Converter:
             marks = ((name, marker, row[name]) for name, marker in shape.markers.items())
             if status := status_of(marks):
                 record.status, record.missing = status, record.missing - {"status"}
+        if record.id and record.id.startswith("drafts.") and "status" in record.missing:  # Sanity
+            record.status, record.missing = "draft", record.missing - {"status"}
+        for name in shape.columns.get("author", ()):
+            if type(row[name]) is dict:
+                self.doubts.note_account(name, row[name], read=shape.markers)
         for name in shape.permits:
             self.doubts.note_permit(name, row[name])
         self.doubts.note(record, {name: row[name] for name in shape.unused})

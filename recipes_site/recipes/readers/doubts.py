@@ -2,14 +2,19 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from typing import Any
 
 from recipes_site.recipes.readers.columns import OTHER_SUBJECT, fold, number_in
 from recipes_site.recipes.readers.errors import Message
 from recipes_site.recipes.readers.inventory import MOST_NAMES, listed
-from recipes_site.recipes.readers.markers import answer, is_publishing_time, looks_like_marker
+from recipes_site.recipes.readers.markers import (
+    answer,
+    is_publishing_time,
+    looks_like_marker,
+    restricting,
+)
 from recipes_site.recipes.readers.options import ReadOptions
 from recipes_site.recipes.record import Record
 
@@ -53,6 +58,11 @@ class Doubts:
             for name, value in unused.items():
                 if looks_like_marker(name, value):
                     self._markers[name] = None
+
+    def note_account(self, name: str, account: dict[str, Any], read: Container[str]) -> None:
+        for path in (f"{name}.{key}" for key in restricting(account)):
+            if path not in read and not self._options.ignores(path):
+                self._markers[path] = None
 
     def note_permit(self, name: str, value: Any) -> None:
         """A column of ticks and blanks, with never a "no", may say no with its blanks."""

@@ -154,6 +154,15 @@ def marked(container: str, rows: Iterable[tuple[str, Any]]) -> Iterator[tuple[st
     return ((place, row | mark if mark and type(row) is dict else row) for place, row in rows)
 
 
+def restricting(account: dict[str, Any]) -> Iterator[str]:
+    """The flags that make it private or gone, which may go for its recipes too."""
+    for name, value in account.items():
+        if (marker := marker_named(name)) and marker.kind == "restricts":
+            with suppress(BadRecordError):
+                if _said(name, marker, scalar(value)) == marker.status:
+                    yield name
+
+
 def is_flag(value: Any) -> bool:
     text = _plain(scalar(value))
     return text in _YES or text in _NO or fold(text) in _VALUES

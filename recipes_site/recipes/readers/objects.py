@@ -9,6 +9,7 @@ from recipes_site.recipes.readers.errors import BadRecordError, Message
 from recipes_site.recipes.readers.values import (
     amount_text,
     check_depth,
+    in_order,
     ingredient_line,
     parse_cell,
     part_name,
@@ -72,6 +73,8 @@ class ListReader:
             if self._is_ingredient and (lines := _from_cells(value)):
                 yield from lines
                 return
+            if self._is_steps and all(type(item) is dict for item in value):
+                value = in_order(list(value))
             for item in value:
                 if isinstance(item, str):
                     yield item

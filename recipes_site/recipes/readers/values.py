@@ -28,6 +28,7 @@ _UNIT_FIRST = ("大さじ", "小さじ", "大匙", "小匙", "おおさじ", "�
 _TYPE_KEY = re.compile(
     r"\$\w+|SS?|N|L|M|BOOL|(?:string|integer|double|boolean|timestamp|null|array|map)Value"
 )
+_ORDER = re.compile("(?:step|sort|display)?(?:number|no|num|order|position)|step|.*番号|順番?")
 _SCALAR_KEYS = ("id", "value", "name", "username", "rendered", "text", "oid", "date", "url")
 
 
@@ -134,3 +135,12 @@ def part_name(value: Any) -> str:
 
 def _digits(value: Any) -> str:
     return str(value.get("$numberLong") if isinstance(value, dict) else value)
+
+
+def in_order(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """By their column of positions, if they have one. Numbers that start again are left be."""
+    for name in rows[0] if rows else ():
+        numbers = [scalar(row.get(name)) for row in rows] if _ORDER.fullmatch(fold(name)) else [""]
+        if all(map(str.isdecimal, numbers)) and len(set(numbers)) == len(rows):
+            return sorted(rows, key=lambda row: float(scalar(row[name])))
+    return rows

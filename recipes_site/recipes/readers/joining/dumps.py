@@ -11,10 +11,10 @@ from recipes_site.recipes.readers.doubts import TELLING_NAMES
 from recipes_site.recipes.readers.errors import Message, UnreadableFileError
 from recipes_site.recipes.readers.files import File, Row
 from recipes_site.recipes.readers.inventory import listed
-from recipes_site.recipes.readers.joining.groups import LINKS, Groups, in_order
+from recipes_site.recipes.readers.joining.groups import LINKS, Groups
 from recipes_site.recipes.readers.markers import marked
 from recipes_site.recipes.readers.options import ReadOptions
-from recipes_site.recipes.readers.values import scalar
+from recipes_site.recipes.readers.values import in_order, scalar
 
 _LINKS = (*LINKS, "recipename", "recipetitle", "レシピ名", "料理名")
 # What a row of a list may refer to by its number, and the kind of table that names it.

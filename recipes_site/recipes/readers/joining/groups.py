@@ -1,21 +1,16 @@
 """Rows by key, in a temporary file, since tables are large and in no common order."""
 
 import pickle
-import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
 
-from recipes_site.recipes.readers.columns import fold
 from recipes_site.recipes.readers.files import Row
 from recipes_site.recipes.readers.sizes import RecordSize
-from recipes_site.recipes.readers.values import scalar
 
 # Folded names of the column that says which recipe a row belongs to.
 LINKS = ("recipeid", "recipe", "レシピid", "レシピ番号", "idrecipe")
-_ORDER = re.compile("(?:step|sort|display)?(?:number|no|num|order|position)|step|.*番号|順番?")
 
 
 class Groups:
@@ -54,13 +49,4 @@ def _of_one_recipe(found: Iterable[tuple[str, bytes]]) -> list[Row]:
         rows.append(pickle.loads(value))
         size = size or RecordSize(rows[0][0])
         size.add(len(value))
-    return rows
-
-
-def in_order(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """By their column of positions, if they have one."""
-    for name in rows[0] if rows else ():
-        numbers = [scalar(row.get(name)) for row in rows] if _ORDER.fullmatch(fold(name)) else [""]
-        if all(map(str.isdecimal, numbers)) and len(set(numbers)) > 1:
-            return sorted(rows, key=lambda row: float(scalar(row[name])))
     return rows

@@ -9,9 +9,9 @@ from typing import Any
 from recipes_site.recipes.readers import limits
 from recipes_site.recipes.readers.columns import fold
 from recipes_site.recipes.readers.files import File, Row
-from recipes_site.recipes.readers.joining.groups import LINKS, Groups, in_order
+from recipes_site.recipes.readers.joining.groups import LINKS, Groups
 from recipes_site.recipes.readers.shapes import Shape, shape_of
-from recipes_site.recipes.readers.values import scalar
+from recipes_site.recipes.readers.values import in_order, scalar
 
 _SAMPLED_BYTES = 2 * limits.MIB
 _SAMPLED_ROWS = 5000

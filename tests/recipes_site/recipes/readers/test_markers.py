@@ -76,6 +76,7 @@ def test_a_marker_holds_in_every_format(load, marks):
         {"private": True, "recipe": SOUP},
         {"post": SOUP, "private": True},
         {"drafts": [SOUP]},
+        SOUP | {"_id": "drafts.soup"},
         {"hits": {"hits": [{"_id": "1", "_source": SOUP | {"hidden": True}}]}},
         [{"model": "a.recipe", "pk": 1, "fields": SOUP | {"is_public": False}}],
         {"@type": "Recipe", **SOUP, "creativeWorkStatus": "Draft"},
@@ -146,3 +147,14 @@ def test_a_mapped_flag_is_not_read_backwards(load, field, name):
         "published",
         "draft",
     ]
+
+
+def test_a_private_account_waits_for_a_choice(load):
+    def by(is_private):
+        return json.dumps([SOUP | {"author": {"name": "u7", "is_private": is_private}}])
+
+    assert statuses(load("a.json", by(False))) == ["published"]
+    with pytest.raises(UnreadableFileError, match=r"author\.is_private"):
+        load("a.json", by(True))
+    [record] = load("a.json", by(True), mapping={"private": "author.is_private"}).records
+    assert (record.status, record.author) == ("private", "u7")

@@ -337,3 +337,10 @@ def test_a_format_that_is_not_read_is_named(load, zipped, name, suffix, content)
     for file in files.items():
         with pytest.raises(UnreadableFileError, match=f"{name} files are not read; "):
             load(*file)
+
+
+@pytest.mark.parametrize(("numbers", "order"), [((2, 3, 1), "cab"), ((1, 2, 1), "abc")])
+def test_steps_follow_their_numbers_unless_those_start_again(load, numbers, order):
+    steps = [{"number": n, "step": text} for n, text in zip(numbers, "abc", strict=True)]
+    [record] = load("a.json", json.dumps([{"title": "Soup", "steps": steps}])).records
+    assert record.directions == list(order)
