@@ -9,8 +9,11 @@ of middleware, views and templates.
 import statistics
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from datetime import UTC, datetime, timedelta
+from itertools import count, pairwise
+from threading import Event
 from typing import Any
 
 from django.core.management import call_command
@@ -158,25 +161,105 @@ def compare_sites(recipes: list[dict[str, Any]]) -> None:
     )
 
 
+def measure_changes(kind: str, size: int, recipe: dict[str, Any]) -> dict[str, float]:
+    """Median milliseconds for a change to one member of a case of reposts, or of a farm."""
+    from recipes_site.accounts.models import User
+    from recipes_site.detection.findings import Flag, Kind, Suspicion
+    from recipes_site.moderation.decisions import case_dismiss
+    from recipes_site.moderation.findings import findings_add
+    from recipes_site.moderation.models import Case
+    from recipes_site.moderation.planning.graph import Link
+    from recipes_site.recipes.models import Recipe
+    from recipes_site.recipes.record import Record
+    from recipes_site.recipes.services import recipes_delete, recipes_save
+
+    def post(number: int, *more: str) -> Record:
+        return Record(
+            id=f"{kind} {size} {number}",
+            author=f"{kind} {size}",
+            posted_at=datetime(2024, 1, 1, tzinfo=UTC) + timedelta(minutes=number),
+            title=recipe["title"],
+            ingredients=recipe["ingredients"],
+            directions=[*recipe["directions"], *more],
+        )
+
+    pks = [saved.pk for saved in recipes_save(records=map(post, range(size + 1)))]
+    # Each is linked to the first post and to the one before it.
+    pairs = {*((pks[0], pk) for pk in pks[1:]), *pairwise(pks)}
+    findings_add(
+        read=dict(Recipe.objects.filter(pk__gte=pks[0]).values_list("pk", "content_hash")),
+        links=[Link(*pair, 0.99, kind == Kind.REPOST, Suspicion.REPOST) for pair in pairs],
+        flags=[Flag(b, Kind.FARM, original=a) for a, b in pairwise(pks) if kind == Kind.FARM],
+    )
+    case = Case.objects.get(keeper=pks[0], kind=kind)
+    user = User.objects.get_or_create(username="moderator", role="moderator")[0]
+
+    def dismiss(number: int) -> None:
+        case.refresh_from_db()
+        case_dismiss(case=case, version=case.version, user=user, recipes=[pks[number]])
+
+    def timed(change: Callable[[int], object]) -> float:
+        start = time.process_time()
+        change(next(numbers))
+        return 1000 * (time.process_time() - start)
+
+    numbers = count(10, 7)
+    changes: dict[str, Callable[[int], object]] = {
+        "delete": lambda number: recipes_delete(pks=[pks[number]]),
+        "edit": lambda number: recipes_save(records=[post(number, "Serve.")]),
+        "dismiss": dismiss,
+    }
+    return {
+        name: statistics.median(timed(change) for _ in range(REPEATS))
+        for name, change in changes.items()
+    }
+
+
+def compare_changes(recipe: dict[str, Any]) -> None:
+    rows = []
+    for kind in ("repost", "farm"):
+        few, many = (measure_changes(kind, size, recipe) for size in (500, 5000))
+        rows += (
+            [kind, name, f"{few[name]:.0f}", f"{many[name]:.0f}", f"{many[name] / few[name]:.2f}"]
+            for name in few
+        )
+    print_table("A change to one member", ["case", "change", "500, ms", "5,000, ms", "ratio"], rows)
+
+
 def time_publishing(recipes: list[dict[str, Any]]) -> None:
-    from django.db import transaction
+    """How long another writer waits for the lock while a run is published."""
+    from django.db import connection
 
     from recipes_site.moderation.models import Case
-    from recipes_site.moderation.publishing import findings_publish
     from recipes_site.recipes.record import Record
-    from recipes_site.recipes.services import recipes_save
+    from recipes_site.recipes.services import recipes_lock, recipes_save
+    from recipes_site.runs.publishing import run_publish
     from recipes_site.runs.services import run_start
     from recipes_site.runs.waiting import run_wait
 
+    def longest_wait() -> float:
+        longest = 0.0
+        while not is_over.wait(0.02):
+            start = time.perf_counter()
+            with recipes_lock():
+                longest = max(longest, time.perf_counter() - start)
+        connection.close()
+        return longest
+
     names = ("id", "title", "ingredients", "directions", "author")
     recipes_save(records=(Record(**{n: r[n] for n in names if r.get(n)}) for r in recipes))
-    run, rows = run_wait(run_start(trial=True)), []
-    for name in ("first time", "again"):
-        start = time.process_time()
-        with transaction.atomic():
-            findings_publish(run=run)
-        rows.append([name, Case.objects.count(), time.process_time() - start])
-    print_table("Publishing the English corpora's cases", ["", "cases", "seconds"], rows)
+    run, is_over = run_wait(run_start(trial=True)), Event()
+    with ThreadPoolExecutor(1) as writer:
+        waited, start = writer.submit(longest_wait), time.perf_counter()
+        try:
+            run_wait(run_publish(run=run))
+        finally:
+            is_over.set()
+    print_table(
+        "Publishing the English corpora's cases",
+        ["cases", "seconds", "a writer's longest wait, seconds"],
+        [[Case.objects.count(), time.perf_counter() - start, waited.result()]],
+    )
 
 
 def main() -> None:
@@ -184,6 +267,7 @@ def main() -> None:
     with installation():
         compare_sites(recipes[:100])
         call_command("flush", interactive=False, verbosity=0)
+        compare_changes(recipes[0])
         time_publishing(recipes)
 
 
