@@ -28,6 +28,7 @@ from recipes_site.moderation.choices import (
     Role,
     State,
 )
+from recipes_site.moderation.history.advertisements import descriptions_record
 from recipes_site.moderation.history.recording import (
     grounds_record,
     members_record,
@@ -186,6 +187,8 @@ def members_decide(
     recipes_record(decision, _ROLES[action], outside)
     if action == Action.HIDE:
         grounds_record(decision, ground, original)
+    elif action == Action.DISMISS:
+        descriptions_record(decision)
     if _ROLES[action] in VERDICTS:
         witnesses_record(decision, members, cases)
         visibility_impose(decision=decision)

@@ -12,6 +12,7 @@ from recipes_site.moderation.findings import (
     findings_forget,
     findings_revise,
 )
+from recipes_site.moderation.history.advertisements import dismissals_lapse
 from recipes_site.moderation.history.deleted import rulings_detach, rulings_restore
 from recipes_site.moderation.history.imported import hidden_import
 from recipes_site.moderation.lookups import known_among
@@ -45,6 +46,7 @@ def follow_saves(written: Written, _: None) -> None:
     hidden_import({pk for pk, r in zip(pks, records, strict=True) if r.hidden} & added - restored)
     ages_update(pk for pk, r in zip(pks, records, strict=True) if r.edited_at and pk not in added)
     if concerned := restored | known_among(set(pks) - added):
+        dismissals_lapse(concerned)
         findings_revise(pks=concerned, edited=changed & concerned)
     posted = added | changed
     watched_refer((pk, r.author) for pk, r in zip(pks, records, strict=True) if pk in posted)

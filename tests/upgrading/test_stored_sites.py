@@ -102,10 +102,11 @@ def test_a_site_carries_on_after_the_upgrade(origin, request, receiver, settings
 def assert_whole():
     for name in ("recipes", "decisions", "events"):
         assert like(EXPECTED[name], listed(name)) == EXPECTED[name]
-    for case in EXPECTED["cases"]:
-        if case["id"] == 28:  # undecided: the release kept an undated, anonymous repost
-            case = case | {"keeper": {"id": "ja-b065"}, "kind": "copy"}
-        assert like(case, api(f"GET /cases/{case['id']}")) == case
+    # Two undecided cases change. The release kept an undated, anonymous repost in one, and broke
+    # a tie between its members' kinds the other way in the other.
+    changes = {28: {"keeper": {"id": "ja-b065"}, "kind": "copy"}, 36: {"kind": "copy"}}
+    cases = [case | changes.get(case["id"], {}) for case in EXPECTED["cases"]]
+    assert [like(case, api(f"GET /cases/{case['id']}")) for case in cases] == cases
     states = {run["id"]: run["state"] for run in listed("runs")}
     assert states.items() >= {1: "replaced", 2: "published", 3: "ready"}.items()
 

@@ -81,6 +81,15 @@ def test_a_rewritten_hidden_recipe_stays_hidden_until_looked_at(case, post, mode
     assert (hidden_ids(), review.status) == ({"c"}, "dismissed")
 
 
+def test_not_spam_does_not_cover_an_advertisement_edited_in_later(post, moderator):
+    advertisement = "Order now at pans.example"
+    recipe = post("a", description=advertisement)
+    work_once("check")
+    decide(d.case_dismiss, case_of(recipe, kind="promotion"), moderator)
+    assert case_of(post("a", description=advertisement, comments=["Good."])).status == "dismissed"
+    assert case_of(post("a", description="Order now at pills.example")).status == "open"
+
+
 def test_a_thin_post_that_is_filled_in_leaves_the_queue(post, recluster):
     thin = post("t", THIN)
     recluster()
