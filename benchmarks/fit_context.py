@@ -20,10 +20,10 @@ from recipes_site.detection.options import Options
 from recipes_site.detection.verifying.comparison import compare
 from recipes_site.detection.verifying.verifier import BIAS
 
-# None reads the wording, which a site's house style inflates and a rewriter avoids.
-FEATURES = ("foods kept", "size", "amounts close", "no other settings", "large site")
+# "related" is the verifier's log odds.
+FEATURES = ("related", "size", "few amounts far", "no other settings", "large site")
 
-_REWORDED = ("rewritten", "translated", "serial")
+_REWORDED = ("rewritten", "translated", "serial", "padded")
 # Real recipes that share more wording may well be copies, so they are left out.
 _OWN_WORDING = 0.15
 # A pair of real recipes weighs 1.
@@ -55,7 +55,7 @@ def examples_of(site: Site) -> Examples:
         found["containment"] < _OWN_WORDING
     )
     kept = follows | honest & by_other_authors(matches, site.posts)
-    features = closeness_features(found, site.profiles)
+    features = closeness_features(found, matches["score"], site.profiles)
     rarity = np.log1p(unexplained(matches, around, np.where(kept, -1, np.inf)))
     weights = np.select(
         [follows, wants[matches["later"]] == "honest"], [_COPY_WEIGHT, _HONEST_WEIGHT], 1

@@ -46,9 +46,8 @@ def match_pairs(
         matches["earlier"], matches["later"] = np.where(backwards, (second, first), (first, second))
         matches["is_ordered"] = posts.precedes(matches["earlier"], matches["later"])
         matches["score"], matches["is_copy"] = options.verifier.judge(found)
-        matches["closeness"] = weigh(
-            context_weights().closeness, closeness_features(found, profiles)
-        )
+        features = closeness_features(found, matches["score"], profiles)
+        matches["closeness"] = weigh(context_weights().closeness, features)
         matches["suspicion"] = np.where(
             found["same_author"],
             Suspicion.REPOST * _is_repost(found, matches),
@@ -60,11 +59,14 @@ def match_pairs(
     return np.concatenate([np.empty(0, MATCH), *found])
 
 
-def closeness_features(comparisons: NDArray[np.void], profiles: Profiles) -> Features:
+def closeness_features(
+    comparisons: NDArray[np.void], scores: NDArray[np.float32], profiles: Profiles
+) -> Features:
     """On a small site everything looks rare, so its size is a feature too."""
     recipes = profiles.statistics.foods[0]
     size = np.full(len(comparisons), recipes / (recipes + _SMALL_SITE))
-    return features_of(comparisons) | {"foods kept": _foods_kept(comparisons), "large site": size}
+    scores = np.clip(scores, 1 - _SURELY_RELATED, _SURELY_RELATED, dtype=np.float64)
+    return features_of(comparisons) | {"related": np.log(scores / (1 - scores)), "large site": size}
 
 
 def by_other_authors(matches: NDArray[np.void], posts: Posts) -> NDArray[np.bool_]:
