@@ -21,7 +21,7 @@ from recipes_site.detection.profiles.portions import MAX_PORTIONS, Basis
 from recipes_site.detection.verifying.lists import align_portions
 
 # Below these log odds, a match is of no interest even to a campaign.
-WEAKEST = -3.5
+WEAKEST = -4.0
 # Of a close cluster, and of a recipe's matches, this many are peers.
 MOST_PEERS = 32
 # New accounts' posts this close in time may be a ring's, and do not show that a formula is common.

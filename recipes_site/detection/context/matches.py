@@ -28,8 +28,7 @@ MATCH = np.dtype(
 
 _PAIRS_AT_ONCE = 1 << 13
 _SMALL_SITE = 1000  # recipes
-# An author's own recipe again, with a food or so changed, under much the same title.
-_SURELY_RELATED, _SAME_TITLE, _MOST_OF_THE_LIST = 0.99, 0.85, 0.8
+_SURELY_RELATED, _SAME_TITLE, _SIMILAR_TITLE, _MOST_OF_THE_LIST = 0.99, 0.6, 0.45, 0.9
 
 
 def match_pairs(
@@ -76,10 +75,9 @@ def by_other_authors(matches: NDArray[np.void], posts: Posts) -> NDArray[np.bool
 
 
 def _is_repost(comparisons: NDArray[np.void], matches: NDArray[np.void]) -> NDArray[np.bool_]:
-    revised = (matches["score"] >= _SURELY_RELATED) & (comparisons["title"] >= _SAME_TITLE)
-    return matches["is_copy"] | revised & (_foods_kept(comparisons) >= _MOST_OF_THE_LIST)
-
-
-def _foods_kept(comparisons: NDArray[np.void]) -> NDArray[np.float64]:
+    """Under a title of its own, a cook's recipe with another food is a variation."""
     most = np.maximum(comparisons["first_foods"], comparisons["second_foods"])
-    return comparisons["shared_foods"] / np.maximum(most, 1)
+    shared, title = comparisons["shared_foods"], comparisons["title"]
+    copied = matches["is_copy"] & ((shared == most) | (title >= _SAME_TITLE))
+    revised = (shared >= _MOST_OF_THE_LIST * most) & (title >= _SIMILAR_TITLE)
+    return copied | revised & (matches["score"] >= _SURELY_RELATED)

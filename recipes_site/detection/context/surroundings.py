@@ -29,7 +29,7 @@ class Surroundings(NamedTuple):
     disguise: NDArray[np.int32]  # disguised words
     by_new_account: NDArray[np.bool_]
     clusters: NDArray[np.int32]  # its row in `cluster_members`
-    # Each row holds dated posts of one author, oldest first, with none left out in between.
+    # Each row holds consecutive posts of one author: the undated in import order, then by time.
     timelines: Ragged
     cluster_members: Ragged  # in import order
 
@@ -74,8 +74,8 @@ def step_bits(flows: Ragged) -> NDArray[np.int64]:
 
 
 def _timelines(posts: Posts) -> Ragged:
-    rows = np.flatnonzero((posts.authors != NO_AUTHOR) & ~np.isnan(posts.times))
-    rows = rows[np.lexsort((posts.times[rows], posts.authors[rows]))]
+    rows = np.flatnonzero(posts.authors != NO_AUTHOR)
+    rows = rows[np.lexsort((np.nan_to_num(posts.times[rows], nan=-np.inf), posts.authors[rows]))]
     return Ragged(offsets_of(np.bincount(posts.authors[rows])), rows.astype(np.int32))
 
 
