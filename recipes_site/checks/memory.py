@@ -18,6 +18,7 @@ from recipes_site.detection.clusters import cluster_recipes
 from recipes_site.detection.context.surroundings import FEW_POSTS, NEW_FOR, members_of
 from recipes_site.detection.flags.flagging import of_stepless_sources
 from recipes_site.detection.options import Options
+from recipes_site.detection.profiles.portions import portions_of
 from recipes_site.detection.profiles.statistics import Statistics
 from recipes_site.detection.profiles.weighing import build_profiles
 from recipes_site.recipes.record import Record
@@ -42,8 +43,9 @@ class MemorySite:
         self.dictionary, self.options, self.ids = dictionary, options, collection.ids
         self._records, self._rows = records, collection.records.rows
         analysis = collection.analysis
-        self.statistics: Statistics | None = build_profiles(analysis, dictionary).statistics
-        outlines = outlines_of(analysis, dictionary)
+        profiles = build_profiles(analysis, dictionary)
+        self.statistics: Statistics | None = profiles.statistics
+        outlines = outlines_of(profiles.portions, analysis.wordings)
         self._sketches = outlines.sketches
         entries = only_listed(entries_of(1 + np.arange(len(records)), outlines.keys))
         self._keys, self._pks = entries["key"].copy(), entries["pk"].astype(np.int64)
@@ -73,7 +75,8 @@ class MemorySite:
     def candidates(
         self, analysis: Analysis, stored_as: abc.Sequence[int | None]
     ) -> list[list[int]]:
-        outlines, found = outlines_of(analysis, self.dictionary), []
+        portions = portions_of(analysis.foods, self.dictionary.traits)
+        outlines, found = outlines_of(portions, analysis.wordings), []
         for sketch, keys, itself in zip(outlines.sketches, outlines.keys, stored_as, strict=True):
             near = np.setdiff1d(self._pks[windows(self._keys, keys)], [itself or 0])
             found.append(near[most_alike(sketch, self._sketches[near - 1])].tolist())
@@ -85,8 +88,7 @@ class MemorySite:
         return (1 + self._members.row(self._clusters[pk - 1])).tolist()
 
     def nearby_posts(self, recipe: Held, stored_as: int | None) -> list[int]:
-        own = self._rows_by_author_of(recipe)
-        pks = (1 + own[np.isfinite(self._times[own])]).tolist()
+        pks = (1 + self._rows_by_author_of(recipe)).tolist()
         start, stop = (side(pks, stored_as or recipe.pk) for side in (bisect_left, bisect_right))
         return pks[:start][-NEARBY_POSTS:] + pks[stop : stop + NEARBY_POSTS]
 

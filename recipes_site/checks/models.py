@@ -1,16 +1,16 @@
-"""No table here has a row for each recipe: writing those would take much of an import's time."""
-
 from django.db import models
 
 
-class SignatureBlock(models.Model):
-    """The keys and sketches of the published recipes among a few consecutive primary keys."""
+class Signature(models.Model):
+    """What a check needs of a published recipe to find it, and to rank it as a candidate."""
 
-    number = models.IntegerField(primary_key=True)  # SQLite's rowid, which a bigint is not
-    signatures = models.BinaryField()
+    recipe = models.IntegerField(primary_key=True)  # SQLite's rowid, which a bigint is not
+    sketch = models.BinaryField()
+    keys = models.BinaryField()
+    stepless = models.BooleanField()
 
     def __str__(self) -> str:
-        return f"Signature block {self.number}"
+        return f"Signature of recipe {self.recipe}"
 
 
 class Segment(models.Model):

@@ -31,7 +31,8 @@ class StoredSite:
         return _published().filter(pk__in=any_of(list(pks))).defer("comments")
 
     def candidates(self, analysis: Analysis, stored_as: Sequence[int | None]) -> list[list[int]]:
-        return list(map(candidates_of, signatures_of(analysis, self.dictionary), stored_as))
+        sketches, keys, _ = signatures_of(analysis, self.dictionary)
+        return list(map(candidates_of, sketches, keys, stored_as))
 
     def close_cluster(self, pk: int) -> list[int]:
         if self.run is None:
@@ -43,7 +44,7 @@ class StoredSite:
         return layout.pks[run_cluster_members(self.run).row(layout.clusters[row])].tolist()
 
     def nearby_posts(self, recipe: Recipe, stored_as: int | None) -> list[int]:
-        own = _by_author_of(recipe).filter(content_at__isnull=False).values_list("pk", flat=True)
+        own = _by_author_of(recipe).values_list("pk", flat=True)
         before = own.filter(pk__lt=stored_as or recipe.pk).order_by("-pk")[:NEARBY_POSTS]
         after = own.filter(pk__gt=stored_as).order_by("pk")[:NEARBY_POSTS] if stored_as else ()
         return sorted([*before, *after])

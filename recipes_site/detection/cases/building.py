@@ -115,12 +115,13 @@ def _campaign(oldest_first: list[Flag], posts: Posts) -> Case:
         if flag.row != keeper
     )
     times, authors = posts.times[rows], len(np.unique(posts.authors[rows]))
-    seconds = np.nan_to_num(np.fmax.reduce(times) - np.fmin.reduce(times))
+    seconds = np.ptp(times)
     reason = campaign_reason(len(rows), authors, seconds)
     return Case(keeper, kind, members, _follow(members, keeper, posts), tuple(rows), reason)
 
 
 def campaign_reason(posts: int, authors: int, seconds: float) -> str:
+    """`seconds` lie between its first post and its last. They are NaN if any is undated."""
     return f"{posts} {authors} {seconds:.0f}"
 
 

@@ -55,16 +55,16 @@ _THIN = {
 }
 _CAMPAIGNS = {
     Kind.FARM: (
-        "one author posted {posts:,} slight variations on a template within {span}",
-        "1人の投稿者が、型どおりのわずかなアレンジ{posts:,}件を{span}以内に投稿",
+        "one author posted {posts:,} slight variations on a template{span}",
+        "1人の投稿者が、型どおりのわずかなアレンジ{posts:,}件を{span}投稿",
     ),
     Kind.RING: (
-        "{authors:,} new accounts posted the same recipe within {span}",
-        "新しいアカウント{authors:,}件が、同じレシピを{span}以内に投稿",
+        "{authors:,} new accounts posted the same recipe{span}",
+        "新しいアカウント{authors:,}件が、同じレシピを{span}投稿",
     ),
     Kind.SERIAL: (
-        "{posts:,} posts by one author within {span} each follow someone else's earlier recipe",
-        "1人の投稿者の{span}以内の投稿{posts:,}件が、それぞれ他人の先行レシピをなぞっている",
+        "{posts:,} posts by one author{span} each follow someone else's earlier recipe",
+        "1人の投稿者が{span}投稿した{posts:,}件が、それぞれ他人の先行レシピをなぞっている",
     ),
 }
 _SUSPICIONS = {
@@ -153,9 +153,10 @@ def describe_flag(
         keys = (key for key in reason.splitlines() if key in known.terms)
         return describe_equipment((known[known.terms[key]] for key in keys), language)
     if kind in _CAMPAIGNS and reason:
-        posts, authors, seconds = map(int, reason.split())
+        posts, authors, seconds = reason.split()
+        span = _span(int(seconds), language) if seconds.isdigit() else ""
         phrase = _CAMPAIGNS[Kind(kind)][language == "ja"]
-        return phrase.format(posts=posts, authors=authors, span=_span(seconds, language))
+        return phrase.format(posts=int(posts), authors=int(authors), span=span)
     return ""
 
 
@@ -166,9 +167,11 @@ def describe_suspicion(suspicion: int, language: str = "en") -> str:
 
 def _span(seconds: int, language: str) -> str:
     """Rounded up, in the largest unit that it holds twice."""
+    if seconds % _SPANS[0][0] == 0:  # as between dates without a time of day
+        seconds += _SPANS[0][0]
     size, english, japanese = next((s for s in _SPANS if seconds >= 2 * s[0]), _SPANS[-1])
     count = max(-(-seconds // size), 2)
-    return f"{count:,}{japanese}" if language == "ja" else f"{count:,} {english}"
+    return f"{count:,}{japanese}以内に" if language == "ja" else f" within {count:,} {english}"
 
 
 def describe_thin(reason: Thin, language: str = "en") -> str:

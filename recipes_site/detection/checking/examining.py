@@ -1,5 +1,6 @@
 """Judging some recipes, stored or not, in as much of the site as bears on them."""
 
+from bisect import bisect
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Generic
@@ -13,7 +14,12 @@ from food_db.analyzer import analyze
 from recipes_site.detection.candidates.neighbours import worth_verifying
 from recipes_site.detection.candidates.sketches import sketches_of
 from recipes_site.detection.checking.site import Prepared, R, Site, prepare
-from recipes_site.detection.context.campaigns import FEWEST_FOLLOWING, SERIAL_WINDOW
+from recipes_site.detection.context.campaigns import (
+    FEWEST_FOLLOWING,
+    LAST_POSTS,
+    SERIAL_WINDOW,
+    variations,
+)
 from recipes_site.detection.context.formulas import MOST_PEERS, SAME_WAVE
 from recipes_site.detection.context.judging import chances_of, judge
 from recipes_site.detection.context.matches import by_other_authors, match_pairs
@@ -41,6 +47,8 @@ def examine(
     """Most recipes follow nobody, and need no more than their candidates and nearby posts."""
     part = _Part(subjects, stored_as, site)
     around, chances = part.look()
+    if part.add_more_posts(around, chances):
+        around, chances = part.look()
     if involved := part.involved(chances):
         part.add_candidates_of(involved)
         around, chances = part.look()
@@ -74,13 +82,29 @@ class _Part(Generic[R]):
     ) -> None:
         self.site, self.recipes = site, {subject.pk: subject for subject in subjects}
         self.stored_as = dict(zip(self.recipes, stored_as, strict=True))
-        self.nearby = {
+        self.all_nearby = {
             subject.pk: site.nearby_posts(subject, stored)
             for subject, stored in zip(subjects, stored_as, strict=True)
-            if subject.author and subject.content_at
+            if subject.author
+        }
+        self.nearby = {
+            pk: pks[max(at - LAST_POSTS, 0) : at + LAST_POSTS]
+            for pk, pks in self.all_nearby.items()
+            for at in [bisect(pks, self.stored_as[pk] or pk)]
         }
         self.pairs = set[tuple[int, int]]()
         self._add_pairs(list(self.recipes), analyze(subjects, site.dictionary))
+
+    def add_more_posts(self, around: Surroundings, chances: NDArray[np.float64]) -> bool:
+        """Of the authors whose subject varies a post of theirs, or may follow someone else's."""
+        if self.nearby == self.all_nearby:
+            return False
+        lines, before = around.timelines, self.nearby.copy()
+        varied = lines.values[np.concatenate(variations(lines, around)[:2])]
+        following = self.matches["later"][(chances > 0) & self.matches["is_ordered"]]
+        suspects = {self.prepared.recipes[row].pk for row in (*varied, *following)}
+        self.nearby |= {pk: self.all_nearby[pk] for pk in suspects & self.nearby.keys()}
+        return self.nearby != before
 
     def add_candidates_of(self, pks: list[int]) -> None:
         self._add_pairs(pks, self.prepared.analysis.take([self.prepared.rows[pk] for pk in pks]))
@@ -185,7 +209,7 @@ class _Part(Generic[R]):
         return [self.prepared.recipes[row] for row in rows.tolist()]
 
     def _timeline(self, pk: int) -> list[int]:
-        rows, times = self.prepared.rows, self.prepared.posts.times
+        rows, times = self.prepared.rows, np.nan_to_num(self.prepared.posts.times, nan=-np.inf)
         own = (rows[each] for each in (pk, *self.nearby[pk]) if each in rows)
         return sorted(own, key=lambda row: (times[row], row))
 

@@ -22,15 +22,14 @@ NEARBY_POSTS = 24
 class Posted(RecipeText, Protocol):
     """It also has the other fields of a `posts.Post`."""
 
+    content_at: datetime | None
+
     @property
     def pk(self) -> int:
         """Its place in the order of import."""
 
     @property
     def author(self) -> str: ...
-
-    @property
-    def content_at(self) -> datetime | None: ...
 
 
 R = TypeVar("R", bound=Posted)
@@ -53,7 +52,7 @@ class Site(Protocol[R]):
         """All of a recipe's close cluster, in import order. Empty if it has none yet."""
 
     def nearby_posts(self, recipe: R, stored_as: int | None) -> list[int]:
-        """The author's NEARBY_POSTS dated posts on each side of it, in import order."""
+        """The author's NEARBY_POSTS posts on each side of it, in import order."""
 
     def is_by_new_account(self, recipe: R) -> bool:
         """As `surroundings.site_surroundings` would say."""

@@ -13,6 +13,7 @@ from food_db.dictionary import Dictionary
 from recipes_site.detection.cases.building import build_cases
 from recipes_site.detection.cases.evidence import Evidence, gather_evidence
 from recipes_site.detection.cases.explaining import describe_flag, describe_suspicion
+from recipes_site.detection.checking.edits import keep_ages
 from recipes_site.detection.checking.examining import Examination, examine
 from recipes_site.detection.checking.site import R, Site
 from recipes_site.detection.findings import CAMPAIGNS, Kind, Relation, Suspicion
@@ -81,6 +82,7 @@ def answer_drafts(
     drafts: Sequence[R], stored_as: Sequence[int | None], site: Site[R]
 ) -> list[Answer[R]]:
     """`stored_as` has the key of the recipe that each edits. No draft is matched with another."""
+    keep_ages(drafts, stored_as, site)
     found, dictionary = examine(drafts, stored_as, site), site.dictionary
     matches, flags = _matches(found), _flags(found)
     needed = equipment_needed(found.prepared.analysis, dictionary, site.options.equipment)

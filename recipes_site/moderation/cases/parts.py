@@ -180,13 +180,14 @@ def _with_dates(part: Planned, others: QuerySet[Member]) -> Planned:
     posts = Recipe.objects.filter(
         Q(pk__in=inside) | Q(pk__in=others.filter(kind=part.kind).values("recipe"))
     )
-    count, authors, first, last = posts.aggregate(
+    count, dated, authors, first, last = posts.aggregate(
         count=Count("pk"),
+        dated=Count("content_at"),
         authors=Count(
             Concat("source", Value("\n"), "author", output_field=TextField()), distinct=True
         ),
         first=Min("content_at"),
         last=Max("content_at"),
     ).values()
-    seconds = (last - first).total_seconds() if first else 0
+    seconds = (last - first).total_seconds() if first and dated == count else float("nan")
     return replace(part, reason=campaign_reason(count, authors, seconds))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from benchmarks.generator import generate
 from recipes_site.checks.drafts import drafts_check
-from recipes_site.checks.models import Page, SignatureBlock
+from recipes_site.checks.models import Page, Signature
 from recipes_site.detection.checking.verdicts import MOST_MATCHES
 from recipes_site.detection.flags.thin import Thin
 from recipes_site.detection.options import Sensitivity
@@ -82,7 +82,7 @@ def test_keys_follow_edits_and_erasure(make_recipes, stew, mapo, repost):
     assert check(replace(mapo, posted_at=None)).verdict == "copy"
     author_erase(author=mapo.author)
     assert not Page.objects.exists()
-    assert not SignatureBlock.objects.exists()
+    assert not Signature.objects.exists()
 
 
 def test_the_original_leads_its_reposts(make_recipes, stew, repost):

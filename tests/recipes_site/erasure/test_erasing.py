@@ -48,15 +48,15 @@ def derived_from_author():
     """The hashes, analyses, keys and search tokens that only the author's recipes have."""
 
     def pieces(recipe):
-        [signature] = signatures_of(analyze([recipe], site_dictionary()), site_dictionary())
+        [sketch], [keys], _ = signatures_of(analyze([recipe], site_dictionary()), site_dictionary())
         with connection.cursor() as cursor:
             cursor.execute("SELECT tokens FROM search_document WHERE rowid = %s", [recipe.pk])
             tokens = cursor.fetchone()[0].replace("'", "").encode().split()
-        keys = (key.tobytes() for key in signature["keys"] if abs(key) > 1)
+        keys = (key.tobytes() for key in keys if abs(key) > 1)
         whole = (
             recipe.content_hash.encode(),
             recipe.analysis.packed,
-            signature["sketch"].tobytes(),
+            sketch.tobytes(),
         )
         return {*map(bytes, whole), *keys, *tokens}
 
@@ -126,7 +126,7 @@ def test_no_table_keeps_anything_of_an_erased_author(
     assert tables_holding(traces) >= {
         *("recipes_recipe", "recipes_storedanalysis", "search_document", "runs_blob"),
         *(
-            "checks_signatureblock",
+            "checks_signature",
             "checks_page",
             "uploads_upload",
             "uploads_chunk",

@@ -1,0 +1,76 @@
+"""Campaigns form as their posts arrive, and a draft gets the answer that it would get saved."""
+
+from datetime import datetime
+
+import pytest
+from msgspec.structs import replace
+
+from benchmarks.data.spam import WRITTEN, lines_of
+from recipes_site.checks.drafts import drafts_check
+from recipes_site.moderation.models import Case
+from recipes_site.recipes.record import Record
+
+FIELDS = ("id", "title", "ingredients", "directions", "author")
+
+
+def campaign(group, language):
+    """What it is taken from, and its posts as they came."""
+    lines = sorted(lines_of(WRITTEN), key=lambda line: datetime.fromisoformat(line["posted_at"]))
+    records = {
+        line["id"]: Record(
+            **{name: line[name] for name in FIELDS},
+            posted_at=datetime.fromisoformat(line["posted_at"]),
+        )
+        for line in lines
+    }
+    posts = [line for line in lines if (line["group"], line["language"]) == (group, language)]
+    originals = [records[line["copy_of"]] for line in posts if line["copy_of"]]
+    return originals, [records[line["id"]] for line in posts]
+
+
+def open_cases():
+    return {
+        (case.kind, *sorted(member.recipe.site_id for member in case.members.filter(proposed=True)))
+        for case in Case.objects.filter(members__proposed=True).distinct()
+    }
+
+
+@pytest.mark.parametrize(("kind", "language"), [("farm", "ja"), ("ring", "en"), ("serial", "ja")])
+def test_a_campaign_forms_without_a_run(make_recipes, work, recluster, kind, language):
+    originals, posts = campaign(kind, language)
+    make_recipes([*originals, posts[0]])
+    work()
+    for post in posts[1:]:
+        [check] = drafts_check([post])
+        make_recipes([post])
+        work()
+        assert check.proposed == any(post.id in case for case in open_cases())
+    [(found, *proposed)] = formed = open_cases()
+    assert (found, len(proposed) >= len(posts) - 1) == (kind, True)
+    assert kind in check.flags
+    recluster()
+    assert open_cases() == formed
+
+
+def test_an_undated_farm_claims_no_span(make_recipes, work):
+    *posts, last = (replace(post, posted_at=None) for post in campaign("farm", "en")[1])
+    make_recipes(posts)
+    [check] = drafts_check([last])
+    assert check.reasons()[0].endswith("slight variations on a template")
+
+
+def test_an_original_is_no_copy_of_its_later_copies(make_recipes, stew, repost):
+    make_recipes([stew, repost(posted_at=stew.posted_at.replace(year=2025)), repost(author="cy")])
+    seasoned = replace(stew, ingredients=[*stew.ingredients, "1 tsp cumin"])
+    for draft in (stew, replace(stew, title=stew.title + "!"), seasoned):
+        [check] = drafts_check([draft])
+        assert (check.verdict, check.proposed) == ("clear", False)
+        assert [match.is_later for match in check.matches] == [True, True]
+
+
+def test_an_old_recipe_rewritten_as_a_newer_one_is_its_copy(make_recipes, stew, mapo):
+    make_recipes([mapo, stew])
+    [check] = drafts_check(
+        [replace(mapo, ingredients=stew.ingredients, directions=stew.directions)]
+    )
+    assert (check.verdict, check.proposed) == ("copy", True)
