@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.ragged import Ragged, offsets_of
-from food_db.concepts import Category, Concept, read_table, shipped_concepts
+from food_db.concepts import Category, Concept, read_table, shipped_concepts, split_spellings
 from food_db.promotion.pitches import PitchReader, pitch_reader
 from food_db.text.lexicon import NO_TERM, Lexicon, build_lexicon
 from food_db.text.mentions import FIRST_WORD
@@ -24,6 +24,7 @@ TRAITS = np.dtype(
         ("broader", "i2"),
         ("family", "i2"),  # the broadest concept that a cook would take for the same thing
         ("category", "u1"),
+        ("is_method", "?"),  # a dish that is a way of cooking, as a stir-fry is
     ],
     align=True,
 )
@@ -96,13 +97,15 @@ class Dictionary:
     def traits(self) -> NDArray[np.void]:
         """One TRAITS for each concept, with weights inherited from broader ones."""
         shelves = {self.terms.get(f"food:{row['en']}") for row in read_table("shelves")}
+        ways = {name for row in read_table("methods") for name in split_spellings(row["dish"])}
         rows = []
         for lineage in self._lineages:
             concepts = [self.concepts[term] for term in lineage]
             density = next((concept.density for concept in concepts if concept.density), 0)
             piece = next((concept.piece for concept in concepts if concept.piece), 0)
             family = [lineage[0], *takewhile(lambda term: term not in shelves, lineage[1:])][-1]
-            rows.append((density, piece, [*lineage, NO_TERM][1], family, concepts[0].category))
+            category, is_method = concepts[0].category, concepts[-1].en in ways
+            rows.append((density, piece, [*lineage, NO_TERM][1], family, category, is_method))
         return np.array(rows, TRAITS)
 
     def _trace(self, term: int) -> list[int]:

@@ -1,7 +1,5 @@
 """Loading, or on first use compiling, the kernels before a visitor or a job needs them."""
 
-import numpy as np
-
 from food_db.analyzer import analyze_and_read
 from recipes_site.checks import warming as checks
 from recipes_site.detection.options import Options
@@ -9,7 +7,7 @@ from recipes_site.detection.pipeline import detect
 from recipes_site.detection.posts import posts_of
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.record import Record
-from recipes_site.search.grouping.inference import nearest_dishes
+from recipes_site.search.grouping.inference import features
 from recipes_site.search.index import entries
 from recipes_site.search.index.updating import index_prepare
 from recipes_site.search.results import recipes_search
@@ -31,7 +29,7 @@ def warm_up() -> None:
     indexed = index_prepare(analysis, reading, dictionary)
     packed = entries.pack(indexed.facts, indexed.digests, indexed.numbering.pk)
     _, digests = entries.unpack(packed, vocabulary_of(dictionary))
-    nearest_dishes(digests, found.clustering.dishes, np.arange(len(_SAMPLES)), dictionary)
+    features(digests, dictionary)
     recipes_search(_SAMPLES[0].title, language="en", limit=1)
     # This comes last because it closes the connection.
     checks.warm_up()

@@ -73,14 +73,14 @@ def _as_json(results: Results, language: str) -> dict[str, Any]:
     ids, sources = _values(pks, "site_id"), _values(pks, "source")
 
     def describe(group: Group) -> dict[str, Any]:
-        versions = results.versions(group)
+        versions = group.versions
         clusters = [
             {"label": version.label(language), "ids": _named(results.unfolded(version.pks), ids)}
             for version in versions
         ]
         members = results.unfolded([pk for version in versions for pk in version.pks])
         return {
-            "label": group.label,
+            "label": group.label(language),
             "ids": _named(members, ids),
             "sources": _named(members, sources),
             "clusters": clusters,
@@ -97,12 +97,12 @@ def _print_groups(results: Results, language: str, *, everything: bool) -> None:
     n_groups, n_versions, n_hits = (
         (None, None, None) if everything else (_SHOWN_GROUPS, _SHOWN_VERSIONS, _SHOWN_HITS)
     )
-    shown = [(group, results.versions(group, n_versions)) for group in results.groups[:n_groups]]
+    shown = [(group, group.versions[:n_versions]) for group in results.groups[:n_groups]]
     pks = [pk for _, versions in shown for version in versions for pk in version.pks[:n_hits]]
     ids, titles = _values(pks, "site_id"), _values(pks, "title")
     print(f"{_count(results.total, 'recipe')} in {_count(len(results.groups), 'group')}")
     for group, versions in shown:
-        print(f"\n{group.label or 'Other'} ({group.total:,})")
+        print(f"\n{group.label(language) or 'Other'} ({group.total:,})")
         for version in versions:
             if len(versions) > 1:
                 print(f"  {version.label(language) or 'other versions'} ({version.total:,})")

@@ -9,3 +9,14 @@ class Numbering(models.Model):
 
     def __str__(self) -> str:
         return f"Numbering {self.pk}"
+
+
+class DishCounts(models.Model):
+    """One row: what the site's recipes of each dish have, in each language."""
+
+    stamp = models.UUIDField()
+    en = models.BinaryField()
+    ja = models.BinaryField()
+
+    def __str__(self) -> str:
+        return str(self.stamp)

@@ -2,12 +2,15 @@
 
 import numpy as np
 
+from food_db.concepts import Category, Concept
+from food_db.text.lexicon import NO_TERM
 from recipes_site.search.caching import remembered
 from recipes_site.search.grouping.arranging import arrange_groups, fold_copies, without_copies
-from recipes_site.search.grouping.dishes import assign_dishes
-from recipes_site.search.grouping.groups import Group, Results
+from recipes_site.search.grouping.dishes import Guessers, guessed_dishes, titled_dishes
+from recipes_site.search.grouping.groups import Results
+from recipes_site.search.grouping.learning import site_guessers
 from recipes_site.search.grouping.versions import Listed
-from recipes_site.search.hits.filters import Filters, filter_choices
+from recipes_site.search.hits.filters import Filters
 from recipes_site.search.hits.matching import find_folded_hits
 from recipes_site.search.hits.query import Query, parse_query
 from recipes_site.search.hits.ranking import relevance
@@ -23,15 +26,21 @@ def recipes_search(
 ) -> Results:
     """Group the visible recipes that match; of more than `limit`, those imported last.
 
-    `language` decides names and order, never what is grouped with what. Raises UserError for a
+    Hits in `language` come first; it does not decide their dishes. Raises UserError for a
     query that is too long or a filter that does not exist.
     """
-    return _search(text, language, filters, limit, site_vocabulary())
+    vocabulary = site_vocabulary()
+    return _search(text, language, filters, limit, vocabulary, site_guessers(vocabulary))
 
 
 @remembered
 def _search(
-    text: str, language: str, filters: Filters, limit: int | None, vocabulary: Vocabulary
+    text: str,
+    language: str,
+    filters: Filters,
+    limit: int | None,
+    vocabulary: Vocabulary,
+    guessers: Guessers,
 ) -> Results:
     dictionary = vocabulary.dictionary
     query = parse_query(text, vocabulary)
@@ -47,52 +56,45 @@ def _search(
     hits, totals = without_copies(everything, copies)
 
     asked = [*query.terms, *filters.terms(vocabulary)["ingredient"]]
-    dishes = assign_dishes(hits, asked, vocabulary)
+    dishes = titled_dishes(hits, vocabulary)
+    is_guessed = dishes == NO_TERM
+    dishes[is_guessed] = guessed_dishes(hits.take(np.flatnonzero(is_guessed)), guessers, vocabulary)
     is_readable, has_steps = hits.in_language(language), hits.facts["has_steps"]
-    groups = arrange_groups(
-        dishes,
-        totals=totals,
-        is_readable=is_readable,
-        asked=asked,
-        dictionary=dictionary,
-        language=language,
-    )
-    order = np.lexsort((-relevance(hits, query, vocabulary), ~has_steps, ~is_readable))
     listed = Listed(
         pks=hits.pks,
         dishes=dishes,
         titles=hits.digests.title,
         foods=hits.digests.foods,
-        ranks=np.argsort(order),
         totals=totals,
         is_readable=is_readable,
-        has_steps=has_steps,
-        common_terms=[*asked, *vocabulary.staples],
-        dictionary=dictionary,
+        asked=asked,
+        vocabulary=vocabulary,
     )
+    order = np.lexsort((-relevance(hits, query, vocabulary), ~has_steps, ~is_readable))
+    # In its group, a recipe whose title says what it is comes before one that was guessed.
+    best_first = order[np.lexsort((is_guessed[order], ~is_readable[order]))]
+    groups = arrange_groups(listed, best_first, query.terms)
     return Results(
-        total=len(everything.pks),
+        everything=everything,
         is_partial=is_partial,
         groups=groups,
         ranked=hits.pks[order],
         copies=copies,
-        choices=filter_choices(everything, vocabulary),
-        is_for_dish=_is_for_dish(query, groups, vocabulary),
+        asked_dish=_asked_dish(query, listed),
         listed=listed,
-        vocabulary=vocabulary,
     )
 
 
-def _is_for_dish(query: Query, groups: list[Group], vocabulary: Vocabulary) -> bool:
+def _asked_dish(query: Query, listed: Listed) -> Concept | None:
     """Rice is an ingredient too, so it is taken for the dish only when most hits are that dish."""
-    if not groups or not groups[0].dish:
-        return False
-    dish, lineage = groups[0].term, vocabulary.dictionary.lineage
-    n_kind = sum(group.total for group in groups if group.dish and dish in lineage(group.term))
-    is_most = 2 * n_kind > sum(group.total for group in groups)
-
-    def names_a_food(word: Word) -> bool:
-        foods = map(vocabulary.dictionary.__getitem__, vocabulary.among(word.terms, *FOODS))
-        return any(word.text.lower() in (food.en, food.ja) for food in foods)
-
-    return any(dish in word.terms and (is_most or not names_a_food(word)) for word in query.words)
+    vocabulary, dictionary = listed.vocabulary, listed.dictionary
+    dishes = listed.dishes[listed.dishes != NO_TERM]
+    # The last word is the head: "taco salad".
+    for word in reversed(query.words):
+        foods = map(dictionary.__getitem__, vocabulary.among(word.terms, *FOODS))
+        is_food = any(word.text.lower() in (food.en, food.ja) for food in foods)
+        for dish in map(dictionary.__getitem__, vocabulary.among(word.terms, Category.DISH)):
+            n_kind = vocabulary.kinds_of("dish", dish.en)[dishes].sum()
+            if 2 * n_kind > (len(listed.dishes) if is_food else 0):
+                return dish
+    return None

@@ -113,12 +113,16 @@ class Vocabulary:
     def is_everyday_food(self) -> NDArray[np.bool_]:
         """Ingredients at the level where cooks name them: pork, rather than meat or pork belly."""
         terms = np.arange(len(self.dictionary))
-        shelves = self.terms("food", *(row["en"] for row in read_table("shelves")))
         return (
             (self.categories == Category.INGREDIENT)
             & (self.dictionary.traits["family"] == terms)
-            & ~np.isin(terms, [*shelves, *self.staples])
+            & ~np.isin(terms, [*self.shelves, *self.staples])
         )
+
+    @cached_property
+    def shelves(self) -> list[int]:
+        """Foods that only file others together, such as "vegetable"."""
+        return self.terms("food", *(row["en"] for row in read_table("shelves")))
 
     @cached_property
     def staples(self) -> frozenset[int]:

@@ -100,14 +100,14 @@ def search_groups(request: HttpRequest, search: Query[Search]) -> dict[str, Any]
 
     def describe(groups: Sequence[Group]) -> list[DishGroup]:
         best = [
-            [(each.pks[0], each.label(language)) for each in results.versions(group, FIRST_HITS)]
+            [(each.pks[0], each.label(language)) for each in group.versions[:FIRST_HITS]]
             for group in groups
         ]
         hits = _hits(results, [hit for ranked in best for hit in ranked])
         return [
             DishGroup(
                 key=group.key,
-                label=group.label,
+                label=group.label(language),
                 total=group.total,
                 hits=[hits[pk] for pk, _label in ranked if pk in hits],
             )
@@ -122,10 +122,10 @@ def search_groups(request: HttpRequest, search: Query[Search]) -> dict[str, Any]
 @router.operation("GET /search/hits", Scope.SEARCH, HitPage, _("List every hit of one group."))
 def search_hits(request: HttpRequest, search: Query[GroupSearch]) -> dict[str, Any]:
     results = search.results()
-    group = next((group for group in results.groups if group.key == search.group), None)
+    group = results.group(search.group)
     if not group:
         raise Http404("The search has no such group.")
-    labelled = ((each.pks, each.label(search.label_language)) for each in results.versions(group))
+    labelled = ((each.pks, each.label(search.label_language)) for each in group.versions)
     ranked = [(pk, label) for pks, label in labelled for pk in pks]
     return page_by_rank(ranked, search, lambda shown: _hits(results, shown).values())
 

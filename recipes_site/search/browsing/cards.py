@@ -56,6 +56,7 @@ def load_cards(
         foods = [dictionary[t] for t in terms if t < FIRST_WORD and t not in vocabulary.staples]
         foods.sort(key=lambda food: food.category == Category.SEASONING)
         names = [food.name(language) for food in foods[:_FOODS_SHOWN]]
+        names += ["…"] * (len(foods) > _FOODS_SHOWN)
         cards[pk] = Card(recipes[pk], "ja" if hits.is_japanese[row] else "en", names)
     for pk in cards.keys() & listed.keys():
         cards[pk].n_copies = len(copies.get(pk, []))

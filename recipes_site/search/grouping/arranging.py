@@ -1,14 +1,15 @@
 """Folding copies, and putting groups in order."""
 
 from collections import defaultdict
-from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import NDArray
 
-from food_db.dictionary import Dictionary
+from food_db.concepts import Category
 from food_db.text.lexicon import NO_TERM
-from recipes_site.search.grouping.groups import Group
+from recipes_site.search.grouping.courses import menu_of
+from recipes_site.search.grouping.groups import Group, split_hits
+from recipes_site.search.grouping.versions import Listed
 from recipes_site.search.hits.matching import Hits
 
 
@@ -29,31 +30,13 @@ def without_copies(hits: Hits, copies: dict[int, list[int]]) -> tuple[Hits, NDAr
     return hits.take(rows), totals[rows]
 
 
-def arrange_groups(
-    dishes: NDArray[np.int32],
-    *,
-    totals: NDArray[np.int64],
-    is_readable: NDArray[np.bool_],
-    asked: Collection[int],
-    dictionary: Dictionary,
-    language: str,
-) -> list[Group]:
-    """Order by the hits in the reader's language, then by all hits.
+def arrange_groups(listed: Listed, best_first: NDArray[np.int64], asked: list[int]) -> list[Group]:
+    """A dish that the query names comes first, followed by its kinds. Leftovers come last."""
+    dishes, lineage = menu_of(listed.vocabulary).dishes, listed.dictionary.lineage
+    named = set(dishes[listed.vocabulary.among(asked, Category.DISH)].tolist())
 
-    A dish that the query names comes first, followed by its kinds. Leftovers come last.
+    def place(group: Group) -> tuple[bool, bool, bool]:
+        term = group.term
+        return term == NO_TERM, term not in named, named.isdisjoint(lineage(term))
 
-    The arrays have an entry for each hit; `totals` counts its copies.
-    """
-    sizes, readable = (np.bincount(dishes + 1, counts) for counts in (totals, totals * is_readable))
-
-    def place(term: int) -> tuple[object, ...]:
-        is_unrelated = set(asked).isdisjoint(dictionary.lineage(term))
-        most = -readable[term + 1], -sizes[term + 1]
-        return term == NO_TERM, term not in asked, is_unrelated, *most
-
-    groups = []
-    for term in sorted((np.flatnonzero(sizes) - 1).tolist(), key=place):
-        dish = None if term == NO_TERM else dictionary[term]
-        label = dish.name(language) if dish else None
-        groups.append(Group(term, dish, label, int(sizes[term + 1])))
-    return groups
+    return sorted(split_hits(listed, best_first, dishes[listed.dishes[best_first]]), key=place)

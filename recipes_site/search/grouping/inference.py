@@ -1,4 +1,6 @@
-"""Guessing the dish of a recipe whose title names none, from the hits whose titles do."""
+"""Guessing the dish of a recipe whose title names none: naive Bayes on its foods and steps."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,62 +8,65 @@ from scipy import sparse
 
 from clustering.jit import kernel
 from clustering.ragged import Ragged, row
-from clustering.rows import Rows, entries, unit_rows
 from food_db.dictionary import Dictionary
 from food_db.text.lexicon import NO_TERM
 from recipes_site.search.index.digests import Digests
+from recipes_site.search.rows import count_per_row
 
-# The examples that make a dish's centre. More would cost time and hardly move it.
-_FEWEST_EXAMPLES, _MOST_EXAMPLES = 3, 40
-# How close the nearest centre must be, and by how much it must lead the next one.
-_SURE, _LIKELY = (0.4, 0.12), (0.3, 0.06)
+FEWEST_EXAMPLES = 10
+# Each dish is taken to have this many more mentions, spread as they are over all dishes.
+_SMOOTHING = 100
+# Foods go together, so they are about this many times less evidence than they seem.
+_REDUNDANCY = 3
+_LEAST_PROBABILITY = 0.7
+# What this share of a dish's examples have, a recipe must have: no pork chop without pork.
+_ESSENTIAL_SHARE = 0.9
 
 
-def nearest_dishes(
-    digests: Digests, dishes: NDArray[np.int32], unnamed: NDArray[np.int64], dictionary: Dictionary
-) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """For each row in `unnamed`, the dish that it surely is and that it likely is, or NO_TERM."""
-    examples = _examples(dishes)
-    candidates, dish_of = np.unique(dishes[examples], return_inverse=True)
-    if not len(candidates):
-        unknown = np.full(len(unnamed), NO_TERM, np.int32)
-        return unknown, unknown
+class Counts(NamedTuple):
+    """What the examples of some dishes have. The matrices' shape is (n_dishes, n_concepts)."""
 
-    compared = features(digests.take(np.concatenate([examples, unnamed])), dictionary)
-    cosines = _cosines(weighted(compared, rarity(compared)), dish_of, len(candidates))
+    dishes: NDArray[np.int32]
+    n_examples: NDArray[np.int64]
+    having: sparse.csr_array  # how many examples have each concept
+    emphasis: sparse.csr_array  # the sum of their `features`
 
-    rows, nearest = np.arange(len(cosines)), cosines.argmax(axis=1)
-    best = cosines[rows, nearest]
-    cosines[rows, nearest] = 0
-    lead = best - cosines.max(axis=1)
-    sure, likely = (
-        np.where((best >= closeness) & (lead >= margin), candidates[nearest], NO_TERM)
-        for closeness, margin in (_SURE, _LIKELY)
+
+def count_examples(digests: Digests, dishes: NDArray[np.int32], dictionary: Dictionary) -> Counts:
+    """Of the dishes that have enough."""
+    sizes = np.bincount(dishes + 1)[dishes + 1]
+    [rows] = np.nonzero((dishes != NO_TERM) & (sizes >= FEWEST_EXAMPLES))
+    known, places, n_examples = np.unique(dishes[rows], return_inverse=True, return_counts=True)
+    members = sparse.csr_array(
+        (np.ones(len(rows), np.float32), (places, rows)), shape=(len(known), len(dishes))
     )
-    return sure, likely
+    matrix = features(digests, dictionary)
+    return Counts(known, n_examples, members @ matrix.sign(), members @ matrix)
 
 
-@kernel
-def _cosines(rows: Rows, dish_of: NDArray[np.int64], n_dishes: int) -> NDArray[np.float32]:
-    """The first rows are examples of `dish_of`. Each later row's cosine to each dish's centre."""
-    sums = np.zeros((rows.n_columns, n_dishes), np.float32)
-    squares = np.zeros(n_dishes)
-    for example, dish in enumerate(dish_of):
-        for entry in entries(rows, example):
-            term, weight = rows.indices[entry], rows.data[entry]
-            squares[dish] += weight * (2 * sums[term, dish] + weight)
-            sums[term, dish] += weight
-    scales = np.where(squares > 0, 1 / np.sqrt(squares), 0)
+class Guesser:
+    def __init__(self, counts: Counts, dictionary: Dictionary) -> None:
+        self._dishes, self._dictionary = counts.dishes, dictionary
+        mentions = counts.emphasis.toarray()
+        overall = mentions.sum(axis=0) + 1
+        mentions += _SMOOTHING * overall / overall.sum()
+        likelihoods = np.log(mentions / mentions.sum(axis=1, keepdims=True))
+        self._weights = np.ascontiguousarray(likelihoods.T / _REDUNDANCY, np.float32)
+        self._priors = np.log(counts.n_examples).astype(np.float32) / _REDUNDANCY
+        self._essential = counts.having.toarray() >= _ESSENTIAL_SHARE * counts.n_examples[:, None]
+        self._n_essential = self._essential.sum(axis=1)
 
-    cosines = np.zeros((len(rows.indptr) - 1 - len(dish_of), n_dishes), np.float32)
-    for sought in range(len(cosines)):
-        for entry in entries(rows, len(dish_of) + sought):
-            term, weight = np.uint32(rows.indices[entry]), rows.data[entry]
-            for dish in range(n_dishes):
-                cosines[sought, dish] += weight * sums[term, dish]
-        for dish in range(n_dishes):
-            cosines[sought, dish] *= scales[dish]
-    return cosines
+    def guess(self, digests: Digests) -> NDArray[np.int32]:
+        """Each recipe's likely dish, or NO_TERM. No recipe affects another's."""
+        concepts = digests.concepts
+        scores = features(digests, self._dictionary) @ self._weights + self._priors
+        best = scores.argmax(axis=1)
+        is_likely = (
+            np.exp(scores - scores.max(axis=1, keepdims=True)).sum(axis=1) <= 1 / _LEAST_PROBABILITY
+        )
+        is_essential = self._essential[best[concepts.row_of_values()], concepts.values]
+        is_whole = count_per_row(concepts, is_essential) == self._n_essential[best]
+        return np.where(is_likely & is_whole, self._dishes[best], NO_TERM)
 
 
 def features(digests: Digests, dictionary: Dictionary) -> sparse.csr_array:
@@ -88,25 +93,3 @@ def _emphasis(concepts: Ragged, titles: Ragged) -> NDArray[np.float32]:
             if at < len(own) and own[at] == term:
                 counts[concepts.offsets[recipe] + at] += 1
     return counts
-
-
-def rarity(*matrices: sparse.csr_array) -> NDArray[np.float32]:
-    """Each column's inverse document frequency."""
-    counts = sum(np.bincount(part.indices, minlength=part.shape[1]) for part in matrices)
-    n_rows = sum(part.shape[0] for part in matrices)
-    return np.log((n_rows + 2) / (counts + 1)).astype(np.float32)
-
-
-def weighted(matrix: sparse.csr_array, weights: NDArray[np.float32]) -> Rows:
-    """The rows with their columns weighted, at unit length."""
-    scaled = (matrix.data * weights.take(matrix.indices), matrix.indices, matrix.indptr)
-    return unit_rows(sparse.csr_array(scaled, shape=matrix.shape))
-
-
-def _examples(dishes: NDArray[np.int32]) -> NDArray[np.int64]:
-    """Rows spread evenly over those of each dish that has enough."""
-    order = np.argsort(dishes, kind="stable")
-    order = order[dishes[order] != NO_TERM]
-    _, starts, counts = np.unique(dishes[order], return_index=True, return_counts=True)
-    places, sizes = np.arange(len(order)) - np.repeat(starts, counts), np.repeat(counts, counts)
-    return order[(sizes >= _FEWEST_EXAMPLES) & (places * _MOST_EXAMPLES % sizes < _MOST_EXAMPLES)]

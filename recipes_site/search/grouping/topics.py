@@ -35,7 +35,7 @@ class TopicHits(NamedTuple):
 
 
 def topics_search(text: str, *, language: str, filters: Filters) -> list[TopicHits]:
-    """A hit may be in several topics, and each is in one. The reader's language comes first."""
+    """A hit may be in several topics, and each is in one. Those in `language` come first."""
     return _topics(text, language, filters, site_vocabulary(), built_knowledge())
 
 
@@ -46,7 +46,8 @@ def _topics(
     """`knowledge` only tells the cache when a knowledge base was built again."""
     from clustering.snippet import Snippet
 
-    results = recipes_search(text, language=language, filters=filters)
+    # In the query's language, so that every reader gets the same topics.
+    results = recipes_search(text, language=language_of(text), filters=filters)
     ranked = results.ranked.tolist()
     best = ranked[:MAX_TITLES]
     titles = dict(Recipe.objects.filter(pk__in=any_of(best)).values_list("pk", "title"))

@@ -1,7 +1,6 @@
-"""The versions of each dish: its close clusters, named by what sets them apart."""
+"""The versions of a dish: its close clusters, each named by foods that all of its recipes list."""
 
-from collections.abc import Collection
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,42 +8,49 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
-from clustering.ragged import Ragged, offsets_of
+from clustering.ragged import Ragged
 from clustering.two_stage import CloseClusters, find_close_clusters
 from food_db.concepts import Concept
 from food_db.dictionary import Dictionary
 from food_db.text.lexicon import NO_TERM
+from food_db.text.mentions import FIRST_WORD
 from recipes_site.detection.clusters import group_by_dish
 from recipes_site.detection.options import Options
 from recipes_site.search.rows import count_per_row
+from recipes_site.search.vocabulary import FOODS, Vocabulary
 
 OTHER = "other"
 
-_NAME_LENGTH, _CANDIDATES = 2, 4
-# A food names a version when this share of its recipes have it, and at least two.
-_FIRST_NAME_SHARE, _NEXT_NAME_SHARE = 0.5, 0.7
+_FEWEST_DIVIDED, _FEWEST_NAMED, _CANDIDATES = 6, 2, 5
+# The share of a cluster that must list a food for it to name them, and of those, a second food.
+_FIRST_NAME_SHARE, _NEXT_NAME_SHARE = 0.4, 0.8
+# A food that this share of the whole dish lists sets no version apart.
+_USUAL_SHARE = 0.75
+# A recipe that lacks its own cluster's foods may join one of this many of the largest versions.
+_HOSTS = 64
 
 
 class Listed(NamedTuple):
     """The hits that are not folded, the last imported first, with all that dividing them reads."""
 
     pks: NDArray[np.int64]
-    dishes: NDArray[np.int32]
+    dishes: NDArray[np.int32]  # the narrowest that is known
     titles: Ragged
     foods: Ragged
-    ranks: NDArray[np.int64]
     totals: NDArray[np.int64]  # each with its copies
-    is_readable: NDArray[np.bool_]
-    has_steps: NDArray[np.bool_]
-    common_terms: Collection[int]  # the terms that set no version apart
-    dictionary: Dictionary
+    is_readable: NDArray[np.bool_]  # in the language that comes first
+    asked: list[int]  # the terms of the query and its filters
+    vocabulary: Vocabulary
+
+    @property
+    def dictionary(self) -> Dictionary:
+        return self.vocabulary.dictionary
 
 
 class Version(NamedTuple):
     foods: list[Concept]  # what sets it apart; none for the rest of a group
     pks: list[int]  # the best first, without folded copies
     total: int  # with them
-    n_readable: int  # how many of `pks`, the first, are in the reader's language
 
     @property
     def key(self) -> str:
@@ -63,90 +69,103 @@ def _phrases(language: str) -> tuple[str, str]:
         return _("with %(food)s"), _("with %(food)s and %(other)s")
 
 
-class Versions(NamedTuple):
-    """The versions of some dishes. There may be hundreds, of which a page reads a few."""
+def find_versions(listed: Listed, best_first: NDArray[np.int64]) -> list[Version]:
+    """Of these rows: by hits in the language that comes first, then by all; the rest last."""
+    names, versions = np.full((1, 2), NO_TERM), np.zeros(len(best_first), np.int64)
+    if len(best_first) >= _FEWEST_DIVIDED:
+        # In the order of import, so that no ranking changes what is grouped with what.
+        places = np.argsort(best_first)
+        names, versions[places] = _divide(listed, best_first[places])
 
-    dishes: NDArray[np.int32]
-    names: NDArray[np.int32]  # terms, padded with NO_TERM
-    pks: Ragged
-    totals: NDArray[np.int64]
-    n_readable: NDArray[np.int64]
-    order: NDArray[np.int64]
-    dictionary: Dictionary
-
-    def of_dish(self, dish: int, limit: int | None) -> list[Version]:
-        return [
-            Version(
-                [self.dictionary[term] for term in self.names[row].tolist() if term != NO_TERM],
-                self.pks.row(row).tolist(),
-                int(self.totals[row]),
-                int(self.n_readable[row]),
-            )
-            for row in self.order[self.dishes[self.order] == dish][:limit].tolist()
-        ]
-
-
-def find_versions(listed: Listed, wanted: list[int]) -> Versions:
-    """Those of the dishes `wanted`: by hits in the reader's language, then by all; the rest last.
-
-    Close clusters of one dish that would get the same name, or none, are one version.
-    """
-    rows, size = np.flatnonzero(np.isin(listed.dishes, wanted)), len(listed.dictionary)
-    close = _close_clusters(listed, rows)
-    names = _names(close, size)
-    dishes = np.empty(len(names), np.int32)
-    dishes[close.clusters] = listed.dishes[rows]
-    identities = np.ravel_multi_index(
-        (dishes + 1, *np.sort(names + 1).T), [size + 1] * (1 + _NAME_LENGTH)
+    counts, is_readable = listed.totals[best_first], listed.is_readable[best_first]
+    sizes, totals, n_readable = (
+        np.bincount(versions, each, len(names)).astype(np.int64)
+        for each in (None, counts, is_readable)
     )
+    pks, ends = listed.pks[best_first[np.argsort(versions, kind="stable")]].tolist(), sizes.cumsum()
+    order = np.lexsort((-totals, -n_readable, names[:, 0] == NO_TERM))
+    table = np.column_stack([ends - sizes, ends, totals, names])[order]
+    return [
+        Version([listed.dictionary[t] for t in name if t != NO_TERM], pks[start:end], total)
+        for start, end, total, *name in table.tolist()
+        if total
+    ]
+
+
+def _divide(listed: Listed, rows: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The versions' names, each two terms padded with NO_TERM, and the version of each row."""
+    dictionary, foods = listed.dictionary, listed.foods.take(rows)
+    foods = foods.where(foods.values < FIRST_WORD)
+    is_telling = _is_telling(listed.vocabulary).copy()
+    is_telling[[t for term in listed.asked for t in dictionary.lineage(term) if t < FIRST_WORD]] = 0
+    is_telling &= np.bincount(foods.values, minlength=len(dictionary)) < _USUAL_SHARE * len(rows)
+
+    dish, titles = np.zeros(len(rows), np.int32), listed.titles.take(rows)
+    titles = titles.where(titles.values < FIRST_WORD)
+    silent = np.flatnonzero(~is_telling).tolist()
+    grouping = group_by_dish(dish, titles, foods, dictionary, Options(), silent)
+    close = find_close_clusters(grouping.weights, grouping.groups, threads=1)
+
+    # Clusters of the same name, or of none, are one version.
+    names = np.vstack([[NO_TERM, NO_TERM], _names(close, foods, dictionary)])
+    identities = (np.sort(names) + 1) @ [len(dictionary) + 1, 1]
     firsts, version_of = np.unique(identities, return_index=True, return_inverse=True)[1:]
-    versions, names = version_of[close.clusters], names[firsts]
-
-    # Not all of a version's recipes have the foods that name it. Those that do lead it.
-    is_readable, n_named = listed.is_readable[rows], _count_in_rows(close, names[versions])
-    keys = listed.ranks[rows], -n_named, ~listed.has_steps[rows], ~is_readable, versions
-    best_first = rows[np.lexsort(keys)]
-    pks = Ragged(offsets_of(np.bincount(versions)), listed.pks[best_first])
-    counts = listed.totals[rows]
-    totals, readable, n_readable = (
-        np.bincount(versions, each).astype(np.int64)
-        for each in (counts, counts * is_readable, is_readable)
-    )
-    order = np.lexsort((-totals, -readable, names[:, 0] == NO_TERM))
-    return Versions(dishes[firsts], names, pks, totals, n_readable, order, listed.dictionary)
+    names, versions = names[firsts], version_of[1 + close.clusters]
+    versions[~(_lists(foods, names[versions, 0]) & _lists(foods, names[versions, 1]))] = 0
+    [rest] = np.nonzero(versions == 0)
+    versions[rest] = _hosts(foods.take(rest), names, np.bincount(versions), len(dictionary))
+    return names, versions
 
 
-def _close_clusters(listed: Listed, rows: NDArray[np.int64]) -> CloseClusters:
-    """Both clustering stages. A dish is divided in the same way whichever others come with it."""
-    dictionary = listed.dictionary
-    dishes, titles, foods = listed.dishes[rows], listed.titles.take(rows), listed.foods.take(rows)
-    grouping = group_by_dish(dishes, titles, foods, dictionary, Options(), listed.common_terms)
-    groups = grouping.groups
-    # A group's number seeds its splits, so it is counted from the first group of its own dish.
-    firsts = np.full(len(dictionary) + 1, len(groups), np.int32)
-    np.minimum.at(firsts, dishes, groups)
-    numbers = (groups - firsts[dishes]) * len(firsts) + dishes + 1
-    return find_close_clusters(grouping.weights, numbers, threads=1)
+@lru_cache(maxsize=1)
+def _is_telling(vocabulary: Vocabulary) -> NDArray[np.bool_]:
+    """The foods that can name a version, unlike "salt" and "vegetable"."""
+    is_telling = np.isin(vocabulary.categories, FOODS)
+    is_telling[[*vocabulary.shelves, *vocabulary.staples]] = False
+    return is_telling
 
 
-def _count_in_rows(close: CloseClusters, terms: NDArray[np.int32]) -> NDArray[np.int64]:
-    """For each clustered row, how many it has of the terms in the same row of `terms`."""
-    own = Ragged(close.rows.indptr.astype(np.int64), close.rows.indices)
-    found = [own.values == np.repeat(column, own.lengths()) for column in terms.T]
-    return count_per_row(own, np.any(found, axis=0))
-
-
-def _names(close: CloseClusters, n_concepts: int) -> NDArray[np.int32]:
-    heaviest = close.top_columns(_CANDIDATES)
-    sizes = np.bincount(close.clusters)
-    cluster_of = np.repeat(close.clusters, np.diff(close.rows.indptr))
-    names = np.full((len(sizes), _NAME_LENGTH), NO_TERM, np.int32)
-    lengths = np.zeros(len(sizes), np.int64)
-    for terms in heaviest.T:
-        having = np.bincount(cluster_of[close.rows.indices == terms[cluster_of]], None, len(sizes))
-        share = np.where(lengths == 0, _FIRST_NAME_SHARE, _NEXT_NAME_SHARE)
-        fits = (having >= np.maximum(share * sizes, 2)) & (terms < n_concepts)
-        [named] = np.nonzero(fits & (lengths < _NAME_LENGTH))
-        names[named, lengths[named]] = terms[named]
-        lengths[named] += 1
+def _names(close: CloseClusters, foods: Ragged, dictionary: Dictionary) -> NDArray[np.int64]:
+    """Shape (n_clusters, 2): the heaviest food that enough of each list, and a companion."""
+    clusters = close.clusters
+    sizes = np.bincount(clusters)
+    names, needs = np.full((len(sizes), 2), NO_TERM), _FIRST_NAME_SHARE * sizes
+    has_first = np.ones(len(clusters), np.bool_)
+    for terms in close.top_columns(_CANDIDATES).T:
+        has_both = has_first & _lists(foods, terms[clusters])
+        having = np.bincount(clusters, has_both, len(sizes))
+        fits = (terms != NO_TERM) & (having >= np.maximum(needs, _FEWEST_NAMED))
+        is_first = fits & (names[:, 0] == NO_TERM)
+        for cluster in np.flatnonzero(fits & ~is_first & (names[:, 1] == NO_TERM)).tolist():
+            if not _are_alike(names[cluster, 0], terms[cluster], dictionary):
+                names[cluster, 1] = terms[cluster]
+        names[is_first, 0], needs[is_first] = terms[is_first], _NEXT_NAME_SHARE * having[is_first]
+        has_first = np.where(is_first[clusters], has_both, has_first)
     return names
+
+
+def _are_alike(first: int, second: int, dictionary: Dictionary) -> bool:
+    """Whether one name says the other, as in "ginger and ground ginger", or "cheese and feta"."""
+    ours, theirs = (set(dictionary[term].en.split()) for term in (first, second))
+    is_kind = first in dictionary.lineage(second) or second in dictionary.lineage(first)
+    return is_kind or ours <= theirs or theirs <= ours
+
+
+def _lists(foods: Ragged, terms: NDArray[np.integer]) -> NDArray[np.bool_]:
+    """Whether each row has its term, or has none to have."""
+    return (terms == NO_TERM) | (
+        count_per_row(foods, foods.values == np.repeat(terms, foods.lengths())) > 0
+    )
+
+
+def _hosts(
+    foods: Ragged, names: NDArray[np.int64], sizes: NDArray[np.int64], n_concepts: int
+) -> NDArray[np.int64]:
+    """For each row, the largest version whose foods it lists, or else 0."""
+    hosts = np.append(1 + np.argsort(-sizes[1:], kind="stable")[:_HOSTS], 0)
+    terms, columns = np.unique(np.append(NO_TERM, names[hosts]), return_inverse=True)
+    column_of = np.zeros(n_concepts, np.int64)
+    column_of[terms[1:]] = np.arange(1, len(terms))
+    having = np.zeros((foods.n_rows, len(terms)), np.bool_)
+    having[foods.row_of_values(), column_of[foods.values]] = having[:, 0] = True
+    return hosts[(having[:, columns[1::2]] & having[:, columns[2::2]]).argmax(axis=1)]

@@ -7,8 +7,10 @@ from urllib.parse import urlencode
 
 from django.http import QueryDict
 
+from food_db.text.characters import language_of
 from recipes_site.search.hits.filters import NAMESPACES, Filters
 from recipes_site.search.results import NO_FILTERS
+from recipes_site.search.views.access import asked_language
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Address:
     group: str = ""
     version: str = ""
     unfold: bool = False
+    lang: str = ""
 
     @staticmethod
     def read(parameters: QueryDict) -> "Address":
@@ -29,7 +32,20 @@ class Address:
             group=parameters.get("group", ""),
             version=parameters.get("version", ""),
             unfold="unfold" in parameters,
+            lang=asked_language(parameters),
         )
+
+    @property
+    def first_language(self) -> str:
+        """That of the hits that come first. It never depends on who is reading."""
+        return self.lang or language_of(self.q)
+
+    @property
+    def kept(self) -> list[tuple[str, str]]:
+        """The parameters that stay when the words change."""
+        filters = [(kind, name) for kind, names in vars(self.filters).items() for name in names]
+        state = [("view", self.view), *filters, ("unfold", "1" if self.unfold else "")]
+        return [(key, value) for key, value in state if value]
 
     @property
     def url(self) -> str:
@@ -45,13 +61,16 @@ class Address:
         return self.but(view=view, group=group, version=version)
 
     def toggling(self, kind: str, name: str) -> "Address":
-        """The same search with one filter more, or without one that it has."""
+        """The same search with one filter more, or without one that it has.
+
+        It stays in its dish, but the versions are found anew.
+        """
         names = getattr(self.filters, kind)
         names = (
             tuple(other for other in names if other != name) if name in names else (*names, name)
         )
         filters = replace(self.filters, **{kind: names})
-        return self.but(filters=filters, group="", version="")
+        return self.but(filters=filters, version="")
 
 
 @lru_cache(maxsize=1024)

@@ -23,10 +23,14 @@ def compare(request: HttpRequest) -> HttpResponse:
     if len(found) < len(pks):
         raise Http404
     cards = [found[pk] for pk in pks]
+    comparison = compare_recipes([card.recipe for card in cards], language)
     context = {
         "cards": cards,
-        "comparison": compare_recipes([card.recipe for card in cards], language),
-        "columns": [(card, [pk for pk in pks if pk != card.recipe.pk]) for card in cards],
+        "comparison": comparison,
+        "columns": [
+            (card, [pk for pk in pks if pk != card.recipe.pk], scale and f"{scale:.2g}")
+            for card, scale in zip(cards, comparison.scales, strict=True)
+        ],
         "can_remove": len(pks) > FEWEST,
     }
     return render(request, "search/compare.html", context)

@@ -1,4 +1,4 @@
-"""The part of some results that one page lists: dishes, one dish's versions, topics or hits."""
+"""The part of some results that one page lists: courses, dishes, versions, topics or hits."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,14 +9,13 @@ from django.core.paginator import Page, Paginator
 from django.utils.translation import gettext as _
 
 from recipes_site.search.browsing.cards import Card, load_cards
-from recipes_site.search.grouping.groups import GROUPS_AT_ONCE, Group, Results
+from recipes_site.search.grouping.groups import Course, Group, Results
 from recipes_site.search.grouping.topics import TopicHits, topics_search
 from recipes_site.search.grouping.versions import Version
 from recipes_site.search.views.address import Address
 
-_SECTIONS_A_PAGE, _HITS_A_PAGE = GROUPS_AT_ONCE, 24
-_HITS_A_DISH, _HITS_A_VERSION, _VERSIONS_A_DISH = 3, 6, 4
-_OUTLINE_LENGTH = 3 * _SECTIONS_A_PAGE
+_SECTIONS_A_PAGE, _HITS_A_PAGE = 8, 24
+_HITS_A_DISH, _HITS_A_VERSION, _PARTS_A_SECTION = 3, 6, 4
 
 
 class Link(NamedTuple):
@@ -24,6 +23,7 @@ class Link(NamedTuple):
     url: str
     total: int
     is_current: bool = False
+    is_inside: bool = False  # in the outline, under the link before it
 
     @property
     def number(self) -> str:
@@ -36,7 +36,8 @@ class Section:
     heading: Link | None
     pks: list[int]
     has_more: bool = False
-    versions: list[Link] = field(default_factory=list)
+    parts: list[Link] = field(default_factory=list)  # its dishes, kinds, versions or subtopics
+    n_more_parts: int = 0
     cards: list[Card] = field(default_factory=list)
 
 
@@ -46,8 +47,13 @@ class Listing:
     page: Page[Any]
     sections: list[Section]
     outline: list[Link] = field(default_factory=list)
-    # The open dish or topic, then its open version or subtopic.
+    # What is open, from the broadest to the narrowest.
     trail: list[Link] = field(default_factory=list)
+    kinds: list[Link] = field(default_factory=list)  # of the open dish
+    # The key and the groups of the open course or dish, in which filters count and stay.
+    key: str = ""
+    groups: list[Group] = field(default_factory=list)
+    is_missing: bool = False  # whether the address opens something that the results lack
 
     @property
     def section_level(self) -> int:
@@ -60,32 +66,29 @@ class Listing:
 
 
 def build_listing(results: Results, address: Address, page: str | None, language: str) -> Listing:
-    """A group or a version that is no longer among the results gives way to what is above it."""
+    """A group or a version that is not among the results gives way to what is above it."""
     lister = _Lister(results, address, page, language)
-    group = next((group for group in results.groups if group.key == address.group), None)
-    if not (group or address.view) and (results.is_for_dish or len(results.groups) == 1):
-        group = results.groups[0]
     if address.view == "list":
         listing = lister.hits("list", results.ranked.tolist())
     elif address.view == "topics":
-        listing = lister.topics(
-            topics_search(address.q, language=language, filters=address.filters)
-        )
+        topics = topics_search(address.q, language=address.first_language, filters=address.filters)
+        listing = lister.topics(topics)
     else:
-        listing = lister.versions(group) if group else lister.dishes()
+        listing = lister.dishes()
 
     pks = [pk for section in listing.sections for pk in section.pks]
-    cards = load_cards(pks, {} if address.unfold else results.copies, language, results.vocabulary)
+    copies = {} if address.unfold else results.copies
+    cards = load_cards(pks, copies, language, results.listed.vocabulary)
     for section in listing.sections:
         section.cards = [cards[pk] for pk in section.pks if pk in cards]
     return listing
 
 
-def _in_turns(versions: list[Version]) -> Iterator[int]:
-    """The best of each version in turn, so that those shown differ; the reader's language first."""
-    readable = zip_longest(*(version.pks[: version.n_readable] for version in versions))
-    foreign = zip_longest(*(version.pks[version.n_readable :] for version in versions))
-    return filter(None, chain.from_iterable(chain(readable, foreign)))
+def _in_turns(groups: Sequence[Group]) -> Iterator[int]:
+    """The best of each group in turn, so that those shown differ; the first language first."""
+    readable = zip_longest(*(group.pks[: group.n_readable] for group in groups))
+    foreign = zip_longest(*(group.pks[group.n_readable :] for group in groups))
+    return map(int, filter(None, chain.from_iterable(chain(readable, foreign))))
 
 
 @dataclass
@@ -96,33 +99,19 @@ class _Lister:
     language: str
 
     def dishes(self) -> Listing:
-        page = Paginator(self.results.groups, _SECTIONS_A_PAGE).get_page(self.number)
-        sections = []
-        for group in page:
-            versions = self.results.versions(group, _VERSIONS_A_DISH)
-            pks = list(islice(_in_turns(versions), _HITS_A_DISH))
-            section = self._section(self._group_link(group), pks, _HITS_A_DISH)
-            if len(versions) > 1:
-                section.versions = [self._version_link(group, v) for v in versions if v.foods]
-            sections.append(section)
-        return Listing("dishes", page, sections, self._outline(page.start_index() - 1))
-
-    def versions(self, group: Group) -> Listing:
-        versions = self.results.versions(group)
-        chosen = next((each for each in versions if each.key == self.address.version), None)
-        if chosen or len(versions) == 1:
-            listing = self.hits("dishes", (chosen or versions[0]).pks)
+        results, key = self.results, self.address.group
+        opened = (results.group(key) or results.course(key)) if key else self._default()
+        if isinstance(opened, Group):
+            listing = self._versions(opened)
+        elif opened:
+            page = Paginator(opened.groups, _SECTIONS_A_PAGE).get_page(self.number)
+            listing = Listing("dishes", page, list(map(self._group_section, page)))
+            listing.trail, listing.groups = [self._course_link(opened)], opened.groups
         else:
-            page = Paginator(versions, _SECTIONS_A_PAGE).get_page(self.number)
-            sections = [
-                self._section(self._version_link(group, version), version.pks, _HITS_A_VERSION)
-                for version in page
-            ]
-            listing = Listing("dishes", page, sections)
-        listing.outline = self._outline(self.results.groups.index(group), group)
-        listing.trail = [self._group_link(group)]
-        if chosen:
-            listing.trail.append(self._version_link(group, chosen))
+            page = Paginator(results.courses, _SECTIONS_A_PAGE).get_page(self.number)
+            listing = Listing("dishes", page, list(map(self._course_section, page)))
+            listing.is_missing = bool(key)
+        listing.key, listing.outline = opened.key if opened else "", self._outline(opened)
         return listing
 
     def topics(self, topics: list[TopicHits]) -> Listing:
@@ -133,20 +122,78 @@ class _Lister:
             listing = self.hits("topics", (part or chosen).pks)
             listing.trail = [self._topic_link(chosen)]
             listing.trail += [self._topic_link(chosen, part)] if part else []
-            listing.sections[0].versions = self._subtopic_links(chosen, part)
+            listing.sections[0].parts = self._subtopic_links(chosen, part)
+            listing.is_missing = bool(self.address.version and not part)
         else:
             page = Paginator(topics, _SECTIONS_A_PAGE).get_page(self.number)
-            listing = Listing("topics", page, [])
+            listing = Listing("topics", page, [], is_missing=bool(self.address.group))
             for topic in page:
                 section = self._section(self._topic_link(topic), topic.pks, _HITS_A_DISH)
-                section.versions = self._subtopic_links(topic)
+                section.parts = self._subtopic_links(topic)
                 listing.sections.append(section)
         listing.outline = [self._topic_link(t)._replace(is_current=t is chosen) for t in topics]
         return listing
 
-    def hits(self, view: str, pks: Sequence[int]) -> Listing:
-        page = Paginator(self._shown(list(pks)), _HITS_A_PAGE).get_page(self.number)
+    def hits(self, view: str, pks: list[int]) -> Listing:
+        page = Paginator(self._shown(pks), _HITS_A_PAGE).get_page(self.number)
         return Listing(view, page, [Section(None, list(page))])
+
+    def _default(self) -> Group | Course | None:
+        """Without a view, a search opens the dish that it names, or the only one."""
+        results = self.results
+        if self.address.view:
+            return None
+        if results.asked_dish and (group := results.group(results.asked_dish.en)):
+            return group
+        if len(results.groups) == 1:
+            return results.groups[0]
+        return results.courses[0] if len(results.courses) == 1 else None
+
+    def _versions(self, group: Group) -> Listing:
+        versions = group.versions
+        chosen = next((each for each in versions if each.key == self.address.version), None)
+        if chosen or len(versions) == 1:
+            listing = self.hits("dishes", (chosen or versions[0]).pks)
+        else:
+            page = Paginator(versions, _SECTIONS_A_PAGE).get_page(self.number)
+            sections = [
+                self._section(self._version_link(group, version), version.pks, _HITS_A_VERSION)
+                for version in page
+            ]
+            listing = Listing("dishes", page, sections)
+        course, whole = self.results.place_of(group)
+        listing.trail = [
+            *([self._course_link(course)] if len(course.groups) > 1 else []),
+            *([self._group_link(whole)] if whole.total > group.total else []),
+            self._group_link(group),
+            *([self._version_link(group, chosen)] if chosen else []),
+        ]
+        listing.kinds = [] if chosen else list(map(self._group_link, group.kinds))
+        listing.groups, listing.is_missing = [group], bool(self.address.version and not chosen)
+        return listing
+
+    def _course_section(self, course: Course) -> Section:
+        if len(course.groups) == 1:
+            return self._group_section(course.groups[0])
+        shown = course.groups[:_PARTS_A_SECTION]
+        section = self._overview(self._course_link(course), shown)
+        section.parts = list(map(self._group_link, shown))
+        section.n_more_parts = len(course.groups) - len(shown)
+        return section
+
+    def _group_section(self, group: Group) -> Section:
+        section = self._overview(self._group_link(group), [group])
+        if n_parts := len(group.kinds):
+            section.parts = list(map(self._group_link, group.kinds[:_PARTS_A_SECTION]))
+        else:
+            named = [version for version in group.versions if version.foods]
+            n_parts = len(named)
+            section.parts = [self._version_link(group, v) for v in named[:_PARTS_A_SECTION]]
+        section.n_more_parts = n_parts - len(section.parts)
+        return section
+
+    def _overview(self, heading: Link, groups: Sequence[Group]) -> Section:
+        return self._section(heading, list(islice(_in_turns(groups), _HITS_A_DISH)), _HITS_A_DISH)
 
     def _section(self, heading: Link, pks: list[int], count: int) -> Section:
         covered = self.results.unfolded(pks[:count])
@@ -157,14 +204,31 @@ class _Lister:
     def _shown(self, pks: list[int]) -> list[int]:
         return self.results.unfolded(pks) if self.address.unfold else pks
 
-    def _outline(self, place: int, current: Group | None = None) -> list[Link]:
-        start = place - place % _OUTLINE_LENGTH
-        groups = self.results.groups[start : start + _OUTLINE_LENGTH]
-        return [self._group_link(group)._replace(is_current=group is current) for group in groups]
+    def _outline(self, opened: Group | Course | None) -> list[Link]:
+        """The courses, and the dishes of the one that is open."""
+        course, group = (
+            self.results.place_of(opened) if isinstance(opened, Group) else (opened, None)
+        )
+        links = []
+        for each in self.results.courses:
+            is_open = course is not None and each.key == course.key
+            if len(each.groups) == 1:
+                links.append(self._group_link(each.groups[0])._replace(is_current=is_open))
+                continue
+            links.append(self._course_link(each)._replace(is_current=is_open and not group))
+            links += [
+                self._group_link(inside)._replace(is_current=inside is group, is_inside=True)
+                for inside in (each.groups if is_open else [])
+            ]
+        return links
+
+    def _course_link(self, course: Course) -> Link:
+        url = self.address.opening(group=course.key).url
+        return Link(course.label(self.language) or _("More dishes"), url, course.total)
 
     def _group_link(self, group: Group) -> Link:
         url = self.address.opening(group=group.key).url
-        return Link(group.label or _("Other dishes"), url, group.total)
+        return Link(group.label(self.language) or _("Other dishes"), url, group.total)
 
     def _topic_link(self, topic: TopicHits, part: TopicHits | None = None) -> Link:
         address = self.address.opening(

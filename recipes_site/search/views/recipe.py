@@ -1,21 +1,26 @@
 """One recipe, and those like it."""
 
 import json
+from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
 
+from food_db.concepts import Concept
 from recipes_site.recipes.exporting import schema_org
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.record import Record
 from recipes_site.recipes.selectors import recipes_as_records
-from recipes_site.search.browsing.cards import load_cards
-from recipes_site.search.browsing.similar import find_similar
+from recipes_site.search.browsing.cards import Card, load_cards
+from recipes_site.search.browsing.similar import Similar, find_similar
 from recipes_site.search.views.access import cooks_page
 from recipes_site.search.vocabulary import site_vocabulary
 
+_DIFFERENCES_SHOWN, _LINE_SHOWN = 4, 30
 _PUBLIC_PROPERTIES = (
     *("@type", "name", "description", "author", "datePublished"),
     *("recipeIngredient", "recipeInstructions"),
@@ -39,16 +44,32 @@ def recipe(request: HttpRequest, pk: int) -> HttpResponse:
         "dish": dish and dish.name(language),
         "json_ld": _json_ld(record),
         "similar": [
-            {
-                "card": cards[other.pk],
-                "added": [food.name(language) for food in other.added],
-                "omitted": [food.name(language) for food in other.omitted],
-            }
+            {"card": cards[other.pk], **_described(other, cards[pk], cards[other.pk], language)}
             for other in similar
             if other.pk in cards
         ],
     }
     return render(request, "search/recipe.html", context)
+
+
+def _described(other: Similar, ours: Card, theirs: Card, language: str) -> dict[str, Any]:
+    def names(foods: list[Concept | int], card: Card) -> list[str]:
+        lines = card.recipe.ingredients
+        named = [
+            food.name(language) if isinstance(food, Concept) else shortened(lines[food])
+            for food in foods
+            if isinstance(food, Concept) or food < len(lines)
+        ]
+        shown, n_more = named[:_DIFFERENCES_SHOWN], len(named) - _DIFFERENCES_SHOWN
+        return [*shown, _("%(count)s more") % {"count": n_more}] if n_more > 0 else shown
+
+    def shortened(line: str) -> str:
+        return Truncator(line).chars(_LINE_SHOWN)
+
+    return other._asdict() | {
+        "added": names(other.added, theirs),
+        "omitted": names(other.omitted, ours),
+    }
 
 
 def _json_ld(record: Record) -> SafeString:

@@ -27,7 +27,7 @@ def grouped(db):
         results = recipes_search(query, language=language)
         title = dict(Recipe.objects.values_list("pk", "title"))
         return {
-            group.label: [title[pk] for version in results.versions(group) for pk in version.pks]
+            group.label(language): [title[pk] for pk in group.pks.tolist()]
             for group in results.groups
         }
 

@@ -27,6 +27,22 @@ def test_searching_by_keyboard(page, demo):
     assert_accessible(page)
 
 
+def test_ticks_survive_paging_and_the_columns_keep_their_names_on_a_phone(open_page, add):
+    add(*(f"Soup {n}: leek, ham, egg" for n in range(25)), directions=["Simmer it well."] * 30)
+    page = open_page(viewport=PHONE)
+    page.goto("/search/?q=leek&view=list")
+    page.get_by_role("checkbox").first.check()
+    page.get_by_role("link", name="Next").click()
+    expect(page.locator(".compare-bar output")).to_have_text("1 / 4")
+    page.get_by_role("checkbox").check()
+    page.get_by_role("link", name="Previous").click()
+    expect(page.get_by_role("checkbox").first).to_be_checked()
+    page.get_by_role("button", name="Compare side by side").click()
+    expect(page.locator("thead th")).to_have_count(2)
+    page.locator("ol li").last.scroll_into_view_if_needed()
+    expect(page.locator("thead th").last).to_be_in_viewport()
+
+
 def test_japanese_on_a_dark_phone(open_page, reposted):
     page = open_page(viewport=PHONE, locale="ja", color_scheme="dark")
     page.goto("/search/?q=カレー")

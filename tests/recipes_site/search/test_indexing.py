@@ -48,7 +48,7 @@ def test_a_match_counts_however_old_unless_it_is_hidden(add, monkeypatch):
 def test_a_search_is_right_before_the_reanalysis_that_follows_an_upgrade(make_recipes, monkeypatch):
     def answer():
         found = recipes_search("leek -quince", language="en", filters=Filters(("potato",)))
-        cards = load_cards(found.ranked.tolist(), {}, "en", found.vocabulary).values()
+        cards = load_cards(found.ranked.tolist(), {}, "en", found.listed.vocabulary).values()
         return [group.label for group in found.groups], {c.recipe.title: c.foods for c in cards}
 
     def save(title, *ingredients):

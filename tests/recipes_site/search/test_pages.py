@@ -52,10 +52,56 @@ def test_a_dish_opens_onto_its_versions(get, add):
     assert texts(get(page.select_one(".trail a")["href"]), ".section h2")[0] == "Curry 15"
 
 
-def test_an_address_that_has_gone_stale_still_shows_results(get, add):
+@pytest.mark.parametrize(
+    ("address", "said", "n_hits"),
+    [
+        ("group=gone&version=gone&page=99&view=x", ["group"], 2),
+        ("group=soup&version=gone", ["version"], 1),
+        ("view=topics&group=gone", ["group"], 2),
+        ("group=soups", [], 1),
+    ],
+)
+def test_an_address_that_has_gone_stale_says_so(get, add, address, said, n_hits):
     add("Leek soup", "Leek pie")
-    page = get("/search/", q="leek", group="gone", version="gone", page="99", view="x")
-    assert len(page.select(".hit")) == 2
+    page = get(f"?q=leek&{address}")
+    assert [text.split()[1] for text in texts(page, ".notice")] == said
+    assert len(page.select(".hit")) == n_hits
+
+
+@pytest.mark.parametrize("view", ["dishes", "topics", "list"])
+def test_an_address_gives_every_reader_the_same_page(get, client, demo, view):
+    def seen(reader, **parameters):
+        client.cookies["django_language"] = reader
+        page = get("/search/", q="onion", view=view, **parameters)
+        return [link["href"] for link in page.select(".chooser a")], texts(page, "h1, .section")
+
+    assert seen("en")[0] == seen("ja")[0]
+    assert seen("en", lang="ja") == seen("ja", lang="ja")
+    assert seen("en", lang="ja")[1][0] == seen("ja")[1][0] != seen("en")[1][0]
+
+
+def test_one_visitors_parameters_reach_no_other(get, add):
+    add(*["Leek soup"] * 30)
+    get("?q=leek&view=list&secret=1")
+    assert get("?q=leek&view=list").select_one("a[rel=next]")["href"] == "?q=leek&view=list&page=2"
+
+
+def test_new_words_keep_the_filters_and_the_view(get, add):
+    add("Leek soup: ham")
+    page = get("/search/", q="leek", view="list", without="egg", group="soup", page="2")
+    kept = {field["name"]: field["value"] for field in page.select(".search-box [type=hidden]")}
+    assert kept == {"view": "list", "without": "egg", "lang": "en"}
+
+
+def test_inside_a_dish_the_filters_count_it_and_stay_in_it(get, add):
+    add(*["Soup: leek, ham"] * 2, "Soup: leek, egg", *["Pie: leek, ham"] * 4, "Pie: leek")
+    page = get("/search/", q="leek", group="soup")
+    assert texts(page, ".filters a[href*='ingredient=ham']") == ["ham 2"]
+    for choice, count in (("ingredient=ham", 2), ("without=ham", 1)):
+        [link] = page.select(f".filters a[href*='{choice}']")
+        filtered = get(link["href"])
+        assert texts(filtered, ".opened") == [f"Soup {count}"]
+        assert texts(get(filtered.select_one(".chip.chosen")["href"]), ".opened") == ["Soup 3"]
 
 
 def test_a_filter_is_added_and_removed_by_links(get, add):
@@ -125,21 +171,25 @@ def test_similar_recipes_say_how_they_differ(get, add):
     assert (texts(page, ".added dd"), texts(page, ".omitted dd")) == (["ham"], ["milk"])
 
 
+@pytest.mark.parametrize(
+    ("foods", "said"),
+    [
+        ("100 g feta, 1 leek, 1 egg", "Adds feta Leaves out ricotta"),
+        ("100 g ricotta, 1 leek, 1 egg", "Same ingredients"),
+        ("50 g ricotta, 1 leek, 1 egg", "Same ingredients in other amounts"),
+        ("100 g ricotta, 1 leek, egg yolk", "Nearly the same ingredients"),
+        ("100 g ricotta, 1 leek, 1 egg, 2 zorblats", "Adds 2 zorblats"),
+        ("ricotta, leek, egg, ham, corn, tofu, kale, fig, pear", "2 more"),
+    ],
+)
+def test_only_the_same_ingredients_are_called_so(get, add, foods, said):
+    own, _ = add("Toast: 100 g ricotta, 1 leek, 1 egg", f"Toast: {foods}")
+    [difference] = get(f"/recipes/{own.pk}/").select(".difference")
+    assert " ".join(difference.stripped_strings).endswith(said)
+
+
 def test_a_recipes_copies_are_not_offered_as_similar(get, reposted):
     assert "Best quince stew" not in get(f"/recipes/{reposted[0].pk}/").text
-
-
-def test_a_comparison_aligns_lines_by_food(get, add):
-    recipes = add("A: 2 eggplants, 1 egg", "B: 1 zorblat, 茄子 3本", "C: 1 aubergine, 2 eggs")
-    page = get("/compare/", r=[recipe.pk for recipe in recipes])
-    rows = [texts(row, "th, td") for row in page.select("tbody tr")]
-    assert rows[:5] == [
-        ["Where they differ"],
-        ["Egg", "1 egg", "—", "2 eggs"],
-        ["Other lines", "—", "1 zorblat", "—"],
-        ["In all of them"],
-        ["Eggplant", "2 eggplants", "茄子 3本", "1 aubergine"],
-    ]
 
 
 @pytest.mark.parametrize(

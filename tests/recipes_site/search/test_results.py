@@ -5,13 +5,12 @@ import pytest
 from recipes_site.errors import UserError
 from recipes_site.moderation.decisions import case_dismiss, case_hide
 from recipes_site.moderation.models import Case
-from recipes_site.search.grouping.versions import find_versions
 from recipes_site.search.hits.filters import Filters
 from recipes_site.search.results import recipes_search
 
 
 def listed(results):
-    versions = [version for group in results.groups for version in results.versions(group)]
+    versions = [version for group in results.groups for version in group.versions]
     return [pk for version in versions for pk in results.unfolded(version.pks)]
 
 
@@ -21,9 +20,9 @@ def test_every_hit_is_listed_once_and_the_totals_agree(reposted):
         pks = listed(results)
         assert results.total == len(pks) == len(set(pks)) > 0
         assert sorted(pks) == sorted(results.unfolded(results.ranked.tolist()))
-        assert len({group.label for group in results.groups}) == len(results.groups)
+        assert len({group.label("ja") for group in results.groups}) == len(results.groups)
         for group in results.groups:
-            versions = results.versions(group)
+            versions = group.versions
             assert group.total == sum(len(results.unfolded(v.pks)) for v in versions)
             assert len({version.label("ja") for version in versions}) == len(versions)
 
@@ -31,7 +30,7 @@ def test_every_hit_is_listed_once_and_the_totals_agree(reposted):
 def test_the_same_search_gives_the_same_groups_in_either_language(demo):
     def groups(query, language):
         results = recipes_search(query, language=language)
-        return {g.key: {v.key: set(v.pks) for v in results.versions(g)} for g in results.groups}
+        return {g.key: {v.key: set(v.pks) for v in g.versions} for g in results.groups}
 
     assert groups("onion", "en") == groups("Onions!", "en") == groups("玉ねぎ", "ja")
 
@@ -56,41 +55,34 @@ def test_a_post_without_real_steps_ranks_after_recipes(add):
     assert results.ranked.tolist() == listed(results) == [recipe.pk, teaser.pk]
 
 
-def test_a_dish_has_the_same_versions_whichever_others_are_divided_with_it(add):
+def test_every_recipe_of_a_version_lists_the_foods_that_name_it(add):
     rng = random.Random(0)
-    foods = ["egg", "ham", "corn", "rice", "tofu", "kale", "lime", "miso", "feta", "dill"]
-    dishes = ["Curry", "Salad", "Soup"] * 80
-    add(*(f"{dish}: leek, {', '.join(rng.sample(foods, 3))}" for dish in dishes))
-    results = recipes_search("leek", language="en")
-    assert len(results.groups) == 3
-    for group in results.groups:
-        alone = find_versions(results.listed, [group.term]).of_dish(group.term, None)
-        assert len(alone) > 3
-        assert alone == results.versions(group)
+    foods = ["egg", "ham", "corn", "tofu", "kale", "vegetables", "ginger", "ground ginger", "salt"]
+    lists = [rng.sample(foods, 3) for _ in range(200)] + [["ginger", "ground ginger"]] * 20
+    recipes = add(*(f"{rng.choice(foods)} soup: leek, {', '.join(own)}" for own in lists))
+    listing = {recipe.pk: recipe.ingredients for recipe in recipes}
+    versions = recipes_search("leek", language="en").groups[0].versions
+    assert sum(version.total for version in versions if version.foods) > 200
+    for version in versions:
+        names = {food.en for food in version.foods}
+        assert all(names <= set(listing[pk]) for pk in version.pks)
+        assert names != {"ginger", "ground ginger"}
+        assert names.isdisjoint({"vegetable", "salt", "leek"})
 
 
 def test_versions_are_named_by_what_sets_them_apart(add):
     add(*["Egg slaw: cabbage, egg, salt"] * 8, *["Corn slaw: cabbage, corn, ham, salt"] * 7)
     results = recipes_search("cabbage", language="en")
-    versions = results.versions(results.groups[0])
+    versions = results.groups[0].versions
     assert [(v.label("en"), v.label("ja"), v.total) for v in versions] == [
         ("with egg", "卵", 8),
         ("with corn and ham", "とうもろこし・ハム", 7),
     ]
 
 
-def test_a_version_is_led_by_recipes_that_have_its_name(add):
-    add(*["Slaw: corn, ham, pea, cabbage"] * 7, *["Egg slaw: egg, cabbage"] * 8)
-    [odd] = add("Slaw: cabbage, pea")
-    results = recipes_search("cabbage", language="en")
-    version = next(v for v in results.versions(results.groups[0]) if odd.pk in v.pks)
-    assert results.ranked[0] == odd.pk
-    assert (version.label("en"), version.pks[-1]) == ("with pea and ham", odd.pk)
-
-
 def test_only_a_search_for_a_dish_opens_it(add):
     add("Curry: rice", "Salad: rice", "Soup: rice", "Fried rice: rice")
-    opens = {q: recipes_search(q, language="en").is_for_dish for q in ("curry", "rice")}
+    opens = {q: recipes_search(q, language="en").asked_dish is not None for q in ("curry", "rice")}
     assert opens == {"curry": True, "rice": False}
 
 

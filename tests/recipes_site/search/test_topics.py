@@ -1,16 +1,26 @@
 import pytest
+from django.http import QueryDict
 
 from recipes_site.recipes.models import Recipe
 from recipes_site.search.grouping import topics
+from recipes_site.search.results import recipes_search
+from recipes_site.search.views.address import Address
+from recipes_site.search.views.listing import build_listing
 
 TITLES = ["Chicken curry", "Chicken noodle soup", "鶏肉の照り焼き"]
 
 
 @pytest.fixture
-def listing(client, make_recipes):
+def listing(make_recipes):
     rows = [{"title": title, "author": str(n)} for title in TITLES for n in range(4)]
     make_recipes([*rows, {"title": "Chicken Kyiv"}, {"title": "Lamb curry"}])
-    return lambda url="?q=chicken&view=topics": client.get(f"/search/{url}").context["listing"]
+
+    def listing(query=""):
+        address = Address.read(QueryDict(f"q=chicken&view=topics&{query.lstrip('?')}"))
+        results = recipes_search(address.q, language=address.first_language)
+        return build_listing(results, address, None, "en")
+
+    return listing
 
 
 def titles(listing):
@@ -25,10 +35,9 @@ def test_hits_are_listed_by_topic_and_a_topic_opens(listing):
     assert sorted(opened.values()) == [[title] * 4 for title in TITLES]
 
 
-def test_topics_in_the_readers_language_come_first(listing, client):
+def test_topics_in_the_language_of_the_address_come_first(listing):
     assert listing().outline[0].label.isascii()
-    client.cookies["django_language"] = "ja"
-    assert listing().outline[0].label == "鶏肉の照り焼き"
+    assert listing("lang=ja").outline[0].label == "鶏肉の照り焼き"
 
 
 def test_a_damaged_knowledge_base_is_logged_and_done_without(
@@ -43,7 +52,7 @@ def test_a_damaged_knowledge_base_is_logged_and_done_without(
 
 
 def test_a_topic_that_is_gone_gives_way_to_all(listing):
-    assert listing("?q=chicken&view=topics&group=gone").sections == listing().sections
+    assert listing("group=gone").sections == listing().sections
 
 
 def test_hits_past_the_limit_are_left_over_and_hidden_ones_absent(listing, monkeypatch):
