@@ -38,6 +38,10 @@ ROUTES = {
         *("few changes", "few measured changes", "swaps", "same varieties", "title foods"),
         *("flow", "settings", "no other settings", "not stock phrases"),
     ),
+    "by_translation": (
+        *("list nearly kept", "list order", "same varieties", "rare combination", "amounts close"),
+        *("few amounts far", "title", "title foods", "flow", "settings", "no other settings"),
+    ),
     "by_list": (
         *("list kept", "few changes", "few replaced", "same varieties", "rare combination"),
         *("rare amounts near", "amounts close", "list order", "list words"),
@@ -48,8 +52,8 @@ ROUTES = {
         *("amounts close", "rare amounts equal", "unscaled", "title", "no other dish", "words"),
     ),
     "copy": (
-        *("few changes", "few rivals", "few measured changes", "no rare changes"),
-        *("list kept", "size", "no other settings"),
+        *("few measured changes", "few main changes", "few amounts far", "list kept"),
+        *("foods kept", "size", "no other settings"),
     ),
 }
 BLANK = Verifier(**{route: dict.fromkeys((*names, BIAS), 0.0) for route, names in ROUTES.items()})
@@ -60,7 +64,7 @@ _WEIGHTS = {
     **{"en": 4.0, "ja": 5.0, "en borderline": 0.5, "ja borderline": 1.0},
     **{"disguised": 3.0, "ja written": 2.5, "demo": 1.0},
     **{"rewritten": 3.0, "padded": 3.0, "translated": 3.0, "maff": 3.0, "serial": 1.0},
-    "unrelated": 0.5,
+    **{"unrelated": 0.5, "two languages": 1.0, "maff alone": 3.0},
 }
 # A wrong link costs more than a missed one.
 _DISTINCT_WEIGHT, _UNMEASURED_WEIGHT = 1.5, 0.05

@@ -80,7 +80,7 @@ class Collection:
 
 
 def collections() -> list[Collection]:
-    return [english(), japanese(), japanese_written(), reworded(), demo()]
+    return [english(), japanese(), japanese_written(), reworded(), translated(), demo()]
 
 
 def english() -> Collection:
@@ -100,11 +100,13 @@ def japanese() -> Collection:
 def reworded() -> Collection:
     """Spam that retells or translates a real recipe, on a site of both languages.
 
-    Each post is also paired with the closest of the real recipes that it does not follow.
+    Each post is also paired with the closest of the real recipes that it does not follow, and each
+    English recipe with the closest Japanese ones.
     """
     spam, maff = data_path("spam.jsonl.gz"), data_path("ja-en-maff.jsonl.gz")
-    corpora = map(data_path, (*ENGLISH, "en-bbc.jsonl.gz", *JAPANESE))
-    site, posts = Collection(_records([*corpora, maff, spam]), []), _lines(spam)
+    in_english = _records(map(data_path, (*ENGLISH, "en-bbc.jsonl.gz")))
+    in_either = in_english + _records(map(data_path, JAPANESE))
+    site, posts = Collection(in_either + _records([maff, spam]), []), _lines(spam)
     for post in posts:
         if post["group"] in _REWORDED:
             label = "tweak" if post["group"] == "serial" else "copy"
@@ -118,7 +120,21 @@ def reworded() -> Collection:
         post = posts[row - n_real]
         if not post["copy_of"] and post["group"] != "ring":
             site.pairs.append(Pair(str(ids[real]), post["id"], "distinct", "unrelated"))
+    first, second = pairs.T
+    across = (first < len(in_english)) & (second >= len(in_english)) & (second < len(in_either))
+    for first, second in pairs[across].tolist():
+        site.pairs.append(Pair(str(ids[first]), str(ids[second]), "distinct", "two languages"))
     return site
+
+
+def translated() -> Collection:
+    """Recipes and their publisher's translations alone: a site too small to know what is rare."""
+    records = _records([data_path("ja-en-maff.jsonl.gz")])
+    pairs = [
+        Pair(first, second, "copy" if first[:-2] == second[:-2] else "distinct", "maff alone")
+        for first, second in combinations((str(record.id) for record in records), 2)
+    ]
+    return Collection(records, pairs)
 
 
 def japanese_written() -> Collection:

@@ -20,7 +20,7 @@ from recipes_site.detection.profiles.portions import Basis
 # The columns: foods alone; foods with their proportions, which scaling keeps; foods with their
 # amounts, which tell apart the many cakes made of the same foods; the first and the last words,
 # one of which is kept when recipes are split or merged; and the wording as a whole.
-FOOD_KEYS, PROPORTION_KEYS, AMOUNT_KEYS, END_KEYS, WORDING_KEYS = 3, 4, 3, 2, 4
+FOOD_KEYS, PROPORTION_KEYS, AMOUNT_KEYS, END_KEYS, WORDING_KEYS = 4, 4, 2, 2, 4
 _FIRST_AMOUNT_KEY = FOOD_KEYS + PROPORTION_KEYS
 _LIST_KEYS = _FIRST_AMOUNT_KEY + AMOUNT_KEYS
 _FIRST_WORDING_KEY = _LIST_KEYS + END_KEYS
@@ -31,6 +31,7 @@ NO_KEY = -1
 COLUMN_SHIFT = 54
 _FOOD_BITS, _END_BITS, _WORDING_BITS = 9, 13, 16
 _WORDS_A_PART = 8
+_MAIN_FOOD_FAVOUR = 3  # bits
 _FOODS_A_KEY = COLUMN_SHIFT // _FOOD_BITS
 # Proportions within about 15% of each other mostly round to the same value.
 _STEPS_PER_NAT = 4.0
@@ -83,7 +84,9 @@ def _rank_foods(
         family, level, unmeasured = food["family"], food["level"], food["basis"] == Basis.NONE
         for column in range(N_KEYS):
             step = _rounded(level, column) * (column >= _FIRST_AMOUNT_KEY)
-            rank = mix(step << 40 ^ column << 32, family) & ~0xFF | index
+            # Seasonings narrow a search down little, so in every other column they tend to be last.
+            favour = _MAIN_FOOD_FAVOUR * (food["is_main"] & column)
+            rank = mix(step << 40 ^ column << 32, family) >> favour & ~0xFF | index
             ranks[column] = HIGHEST if unmeasured & (column >= FOOD_KEYS) else rank
         for element in range(_FOODS_A_KEY):
             for column in range(N_KEYS):

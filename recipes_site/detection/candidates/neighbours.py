@@ -36,10 +36,10 @@ MOST_TIES = 6
 MOST_KEPT = 10
 
 # The share of the list kept plus the resemblance in wording, below which a pair is not verified.
-_LEAST_LIKENESS = 0.5
-_SOMEWHAT_ALIKE, _VERY_ALIKE, _ONE_TEMPLATE = 0.55, 1.15, 1.7
+_LEAST_LIKENESS = 0.48
+_SOMEWHAT_ALIKE, _VERY_ALIKE, _ONE_TEMPLATE = 0.5, 1.0, 1.6
 # Each further recipe that is taken, or kept, must be this much more alike.
-_RISE_IN_WINDOW, _RISE_IN_ALL = 0.15, 0.06
+_RISE_IN_WINDOW, _RISE_IN_ALL = 0.12, 0.04
 _GRADES, _PLACES = 1 << 16, 1 << 8
 _PAIRS_AT_ONCE = 1 << 15
 
@@ -119,7 +119,8 @@ def worth_verifying(
         unmeasured = lists["shared_foods"] - lists["measured"]
         kept = lists["near"] + (unmeasured + lists["swapped"]) / 2
         listed = np.maximum((lists["first_foods"] + lists["second_foods"]) / 2, 1)
-        return part[kept / listed + resemblances(sketches, part)[1] >= _LEAST_LIKENESS]
+        alike, wording = resemblances(sketches, part)
+        return part[(kept / listed + wording >= _LEAST_LIKENESS) | (alike >= _VERY_ALIKE)]
 
     return _in_parts(sift, pairs)
 

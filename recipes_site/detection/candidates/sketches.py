@@ -78,7 +78,7 @@ def likeness(ours: NDArray[np.int64], others: NDArray[np.int64], column: int) ->
     """
     foods = _share(*_bits(ours, others, column, _FOODS, _AMOUNTS))
     amounts = _share(*_bits(ours, others, column, _AMOUNTS, _WORDING))
-    return foods + amounts + np.float32(2) * wording_resemblance(ours, others, column)
+    return foods + amounts + np.float32(2) * _beyond_stock(ours, others, column)
 
 
 @kernel
@@ -89,7 +89,7 @@ def resemblances(sketches: NDArray[np.int64], pairs: NDArray[np.int32]) -> NDArr
         prefetch_sketch(sketches, pairs[min(pair + 8, len(pairs) - 1), 1])
         ours = borrowed(sketches)[pairs[pair, 0]]
         found[0, pair] = likeness(ours, columns, pairs[pair, 1])
-        found[1, pair] = wording_resemblance(ours, columns, pairs[pair, 1])
+        found[1, pair] = _beyond_stock(ours, columns, pairs[pair, 1])
     return found
 
 
@@ -108,6 +108,13 @@ def wording_resemblance(ours: NDArray[np.int64], others: NDArray[np.int64], colu
     gain = np.float32(abs(steps)) * np.float32(_GAIN_PER_DOUBLING / _STEPS_PER_DOUBLING)
     gained = max(jaccard - np.float32(_FAINT), np.float32(0)) * min(gain, np.float32(_MOST_GAIN))
     return min(jaccard + gained, np.float32(1))
+
+
+@inlined
+def _beyond_stock(ours: NDArray[np.int64], others: NDArray[np.int64], column: int) -> Any:
+    """A site's recipes all share some phrases, and would otherwise crowd out a retold copy."""
+    beyond = wording_resemblance(ours, others, column) - np.float32(_FAINT)
+    return max(beyond, np.float32(0)) * np.float32(1 / (1 - _FAINT))
 
 
 @inlined

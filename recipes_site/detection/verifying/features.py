@@ -38,6 +38,9 @@ def _list_features(found: Features) -> Features:
     return {
         "list kept": (agreeing + (shared - measured + found["swapped"]) / 2) / (most + 1),
         "amounts kept": agreeing / (most + 1),
+        "list nearly kept": (found["near"] + (shared - measured) / 2) / (most + 1),
+        "few main changes": -np.log1p(found["unshared_main"]),
+        "foods kept": shared / np.maximum(most, 1),
         "swaps": np.log1p(found["swapped"]),
         "few changes": -np.log1p(most - shared + altered),
         "few replaced": -np.log1p(fewest - shared),

@@ -19,6 +19,8 @@ _FEWEST_AMOUNTS, _FEWEST_OWN_AMOUNTS, _FEWEST_NAMES, _FEWEST_OWN_NAMES = 3, 2, 8
 _SAME_TITLE, _OTHER_TITLE = 0.7, 0.25
 # A list of one line, often a placeholder, tells nothing: the words must.
 _SAME_TEXT = 0.4
+# Recipes in two languages still share a unit, or three foods named in a row.
+_FEW_LIST_WORDS, _FEW_PHRASES = 0.1, 0.06
 # The containment at which wording was taken. Where it may be boilerplate, nearly all of the text
 # must be there, with many phrases of its own.
 _MOST_OF_IT, _ALL_OF_IT, _MANY_OWN_PHRASES = 0.65, 0.9, 7
@@ -40,6 +42,8 @@ class Verifier:
     by_cooking: Weights  # the text is new, but the proportions and the flow are not
     # The foods and amounts are too unusual to meet by chance, whatever was added to them.
     by_rarity: Weights = field(default_factory=lambda: shipped_verifier().by_rarity)
+    # The list is the same, but hardly a word of it is.
+    by_translation: Weights = field(default_factory=lambda: shipped_verifier().by_translation)
     by_list: Weights  # the lists match, and either recipe has no directions
     by_template: Weights = field(default_factory=dict)  # one author's list, changed a little
     copy: Weights  # the log odds that a related pair is a copy rather than a tweak
@@ -48,6 +52,7 @@ class Verifier:
         """The pairs that each route has a say on, by its name."""
         read = comparisons["fewest_words"] > 0
         routes = dict.fromkeys(("by_wording", "by_cooking", "by_rarity"), read)
+        routes["by_translation"] = read & _in_two_languages(comparisons)
         routes |= {"by_list": ~read, "by_template": comparisons["same_author"]}
         return {name: pairs for name, pairs in routes.items() if getattr(self, name)}
 
@@ -82,6 +87,11 @@ def wording_taken(comparisons: NDArray[np.void]) -> NDArray[np.bool_]:
         (containment >= _ALL_OF_IT) & (comparisons["shared_own_phrases"] >= _MANY_OWN_PHRASES),
         containment >= _MOST_OF_IT,
     )
+
+
+def _in_two_languages(comparisons: NDArray[np.void]) -> NDArray[np.bool_]:
+    few_phrases = comparisons["shared_phrases"] < _FEW_PHRASES * comparisons["fewest_phrases"]
+    return few_phrases & (comparisons["list_words"] < _FEW_LIST_WORDS)
 
 
 def _same_text(comparisons: NDArray[np.void]) -> NDArray[np.bool_]:
