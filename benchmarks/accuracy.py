@@ -3,9 +3,7 @@
 python -m benchmarks.accuracy
 """
 
-from collections.abc import Collection as Names
-from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,86 +11,54 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 from benchmarks.data import labelled
 from benchmarks.data.labelled import Collection
-from benchmarks.fit_verifier import BLANK, PULL, joined, labelled_examples, unmeasured
+from benchmarks.fit_verifier import BLANK, PULL, joined, labelled_examples
 from benchmarks.harness.measuring import print_table
 from clustering.union_find import component_labels
 from food_db.dictionary import load_dictionary
-from recipes_site.detection.candidates.neighbours import find_candidates
-from recipes_site.detection.candidates.outlines import outlines_of
-from recipes_site.detection.cases.building import build_cases
-from recipes_site.detection.clusters import cluster_recipes
-from recipes_site.detection.options import Options, Sensitivity
-from recipes_site.detection.pipeline import verify
-from recipes_site.detection.profiles.weighing import build_profiles
-from recipes_site.detection.verifying.comparison import compare
+from recipes_site.detection.options import Options
+from recipes_site.detection.pipeline import detect
 from recipes_site.detection.verifying.evaluation import in_one_case, score
-from recipes_site.detection.verifying.fitting import Examples, fit_folds
+from recipes_site.detection.verifying.fitting import fit_verifier
 from recipes_site.detection.verifying.verifier import Verifier, shipped_verifier
 
-_WORDING = ("words", "words kept", "list words", "same length")
-_STOCK = ("many own phrases", "not stock phrases")
-_FLOW = ("flow", "settings", "no other settings")
-_CONTEXT = ("title", "same author")
+_FOLDS, _FEWEST_FOODS = 5, 3
 
 
 class Study:
-    """The three collections, with their labelled pairs numbered in one sequence."""
+    """Each labelled pair is in one fold, and each fold has a verifier that has not seen it."""
 
-    def __init__(self) -> None:
-        self.collections = [labelled.english(), labelled.japanese(), labelled.demo()]
-        self.labels = np.concatenate([each.labels for each in self.collections])
-        self.origins = np.concatenate([each.origins for each in self.collections])
-        self.starts = np.cumsum([0, *(len(each.pairs) for each in self.collections)])
-        parts = [labelled_examples(each) for each in self.collections]
-        self.examples = joined([examples for examples, _ in parts])
-        self.pair_of = np.concatenate(
-            [pairs + at for (_, pairs), at in zip(parts, self.starts, strict=False)]
+    def __init__(self, collections: list[Collection]) -> None:
+        parts = [labelled_examples(each) for each in collections]
+        examples = joined([examples for examples, _ in parts])
+        folds = np.concatenate(
+            [_folds(each)[pairs] for each, (_, pairs) in zip(collections, parts, strict=True)]
         )
-        self.groups = np.concatenate(
-            [3 * _families(each) + n for n, each in enumerate(self.collections)]
-        )
-        self.whole = np.unique(self.pair_of, return_index=True)[1]
+        # Distinct pairs with hardly a food in common teach nothing, and would slow the fit.
+        useful = examples.related | (examples.comparisons["shared_foods"] >= _FEWEST_FOODS)
+        examples, folds = examples.take(useful), folds[useful]
+        start, by_list = replace(BLANK, by_list={}), shipped_verifier().by_list
+        self.verifiers: list[Verifier] = [
+            replace(fit_verifier(examples.take(folds != fold), start, PULL), by_list=by_list)
+            for fold in range(_FOLDS)
+        ]
 
-    def folds(
-        self, examples: Examples, start: Verifier
-    ) -> Iterator[tuple[NDArray[np.bool_], Verifier]]:
-        """Each fifth of the pairs, with a verifier that has not seen them."""
-        for held_out, verifier in fit_folds(examples, self.groups[self.pair_of], start, PULL):
-            yield held_out[self.whole], replace(verifier, by_list=shipped_verifier().by_list)
-
-    def scores(self, without: Names[str], examples: Examples | None = None) -> NDArray[np.float64]:
-        examples, scores = examples or self.examples, np.zeros(len(self.labels))
-        start = Verifier(
-            *(
-                {k: v for k, v in route.items() if k not in without}
-                for route in asdict(BLANK).values()
-            )
-        )
-        for held_out, verifier in self.folds(examples, start):
-            scores[held_out] = verifier.judge(examples.comparisons[self.whole[held_out]])[0]
-        return scores
-
-    def best_row(self, method: str, scores: NDArray[np.floating]) -> list[object]:
-        """Precision, recall and F1 at the threshold with the best F1 in each language."""
-        row: list[object] = [method]
-        for origin in ("pairs", "japanese"):
-            chosen = self.origins == origin
-            values, labels = scores[: len(chosen)][chosen[: len(scores)]], self.labels[chosen]
-            cuts = np.unique(values[(labels != "distinct") & (values > 0)])
-            cut = max(cuts, key=lambda cut: score(values >= cut, labels).f1 or 0)
-            best = score(values >= cut, labels)
-            row += [best.precision, best.recall, best.f1]
-            if origin == "pairs":
-                row.append(
-                    float((scores[(self.origins == "disguised")[: len(scores)]] >= cut).mean())
-                )
-        return row
+    def found(self, collection: Collection) -> NDArray[np.bool_]:
+        """Whether each pair ends in one case."""
+        found, posts = np.zeros(len(collection.pairs), bool), collection.posts
+        for fold, verifier in enumerate(self.verifiers):
+            options = Options(verifier=verifier)
+            cases = detect(collection.analysis, posts, load_dictionary(), options).cases(posts)
+            found |= in_one_case(cases, collection.rows) & (_folds(collection) == fold)
+        return found
 
 
-def _families(collection: Collection) -> NDArray[np.int32]:
-    """For each pair, the family of related recipes that its first belongs to."""
+def _folds(collection: Collection) -> NDArray[np.int64]:
+    """Each pair's. A family of related recipes is never parted."""
     related = collection.rows[collection.labels != "distinct"]
-    return component_labels(len(collection.records), *related.T)[collection.rows[:, 0]]
+    families = component_labels(len(collection.records), *related.T)
+    return np.random.default_rng(0).integers(_FOLDS, size=len(families))[
+        families[collection.rows[:, 0]]
+    ]
 
 
 def peers(
@@ -114,116 +80,39 @@ def peers(
     return shared / (sizes[first] + sizes[second] - shared), cosines
 
 
-def same_cluster(collection: Collection) -> NDArray[np.float64]:
-    clusters = cluster_recipes(collection.analysis, load_dictionary(), Options()).close.clusters
-    return np.equal(*clusters[collection.rows.T]).astype(float)
+def at_best(values: NDArray[np.float64], labels: NDArray[np.str_]) -> NDArray[np.bool_]:
+    """The pairs above the threshold with the best F1."""
+    return values >= max(values, key=lambda cut: score(values >= cut, labels).f1 or 0)
 
 
-def print_ladder(study: Study) -> None:
-    scored = study.collections[:2]
-    jaccards, cosines = map(
-        np.concatenate, zip(peers(scored[0], False), peers(scored[1], True), strict=True)
-    )
-    names_only = np.concatenate(
-        [
-            np.tile(
-                compare(
-                    build_profiles(unmeasured(each.analysis), load_dictionary()),
-                    each.posts,
-                    each.rows,
-                ),
-                2,
-            )
-            for each in study.collections
-        ]
-    )
-    texts = (*_WORDING, *_STOCK, *_FLOW, *_CONTEXT)
-    ladder = {
-        "3-gram Jaccard (MinHash)": jaccards,
-        "TF-IDF cosine": cosines,
-        "the paper alone: same close cluster": np.concatenate(list(map(same_cluster, scored))),
-        "ingredient names, verified": study.scores(
-            texts, replace(study.examples, comparisons=names_only)
-        ),
-        "+ proportions": study.scores(texts),
-        "+ wording": study.scores((*_STOCK, *_FLOW, *_CONTEXT)),
-        "+ stock phrases discounted": study.scores((*_FLOW, *_CONTEXT)),
-        "+ cooking flow": study.scores(_CONTEXT),
-        "+ title and author": study.scores(()),
-    }
-    header = ["method", "en P", "en R", "en F1", "disguised", "ja P", "ja R", "ja F1"]
+def main() -> None:
+    collections = labelled.collections()
+    study, (english, japanese, _, _, translated, _) = Study(collections), collections
+    rows, counts = [], []
+    for origin, collection in (("en", english), ("ja", japanese)):
+        chosen, found = collection.origins == origin, study.found(collection)
+        labels = collection.labels[chosen]
+        jaccards, cosines = peers(collection, japanese=origin == "ja")
+        methods = {
+            "3-gram Jaccard (MinHash)": at_best(jaccards[chosen], labels),
+            "TF-IDF cosine": at_best(cosines[chosen], labels),
+            "the paper alone: same close cluster": np.equal(
+                *collection.clusters[collection.rows[chosen].T]
+            ),
+            "niban": found[chosen],
+        }
+        for method, linked in methods.items():
+            each = score(linked, labels)
+            rows.append([origin, method, each.precision, each.recall, each.f1])
+        if len(disguised := found[collection.origins == "disguised"]):
+            counts.append(["disguised", len(disguised), int(disguised.sum())])
+    translations = study.found(translated)[translated.labels == "copy"]
+    counts.append(["translated", len(translations), int(translations.sum())])
+    print_table("Labelled pairs", ["pairs", "method", "P", "R", "F1"], rows)
     print_table(
-        "Pairs, at each method's best threshold",
-        header,
-        [study.best_row(*row) for row in ladder.items()],
+        "Copies that end in one case with their original", ["set", "copies", "found"], counts
     )
-
-
-def print_cases(study: Study) -> None:
-    found = {level: np.zeros(len(study.labels), bool) for level in Sensitivity}
-    proposed, folds = np.zeros(len(study.labels), bool), list(study.folds(study.examples, BLANK))
-    for each, start in zip(study.collections[:2], study.starts, strict=False):
-        span = slice(start, start + len(each.pairs))
-        profiles = build_profiles(each.analysis, load_dictionary())
-        clusters = cluster_recipes(each.analysis, load_dictionary(), Options()).close.clusters
-        pairs = find_candidates(
-            outlines_of(profiles.portions, profiles.wordings), each.posts, clusters
-        )
-        proposed[span] = np.isin(each.rows.view(np.int64), pairs.view(np.int64)).ravel()
-        for held_out, verifier in folds:
-            links = verify(
-                profiles,
-                each.posts,
-                pairs,
-                Options(verifier=verifier, sensitivity=Sensitivity.BROAD),
-            )
-            for level in Sensitivity:
-                cases = build_cases(links[links["score"] >= level.threshold], each.posts)
-                found[level][span] |= in_one_case(cases, each.rows) & held_out[span]
-
-    rows = []
-    for level in Sensitivity:
-        en, disguised, ja = (
-            score(found[level][study.origins == origin], study.labels[study.origins == origin])
-            for origin in ("pairs", "disguised", "japanese")
-        )
-        rows.append(
-            [
-                level,
-                en.precision,
-                en.recall,
-                en.recall_copy,
-                en.f1,
-                disguised.recall,
-                ja.precision,
-                ja.recall,
-                ja.f1,
-            ]
-        )
-    header = [
-        "sensitivity",
-        "en P",
-        "en R",
-        "en R, copies",
-        "en F1",
-        "disguised",
-        "ja P",
-        "ja R",
-        "ja F1",
-    ]
-    print_table("Pairs that end in one case", header, rows)
-
-    related = [
-        (origin, (study.origins == origin) & (study.labels != "distinct"))
-        for origin in ("pairs", "disguised", "japanese")
-    ]
-    rows = [
-        [origin, int(chosen.sum()), float(proposed[chosen].mean())] for origin, chosen in related
-    ]
-    print_table("Copies and tweaks among the candidates", ["set", "pairs", "kept"], rows)
 
 
 if __name__ == "__main__":
-    study = Study()
-    print_ladder(study)
-    print_cases(study)
+    main()

@@ -246,3 +246,58 @@ def test_a_post_that_merges_two_recipes_does_not_join_them():
     detected = Detected([CRUMBLE, SOUP, merged])
     assert detected.found.links[["first", "second"]].tolist() == [(0, 2), (1, 2)]
     assert [member.row for case in detected.cases for member in case.members] == [2]
+
+
+POSTS_IN_OTHER_SCRIPTS = {
+    "Thai": [
+        "ตั้งกระทะใส่น้ำมันพอร้อนแล้วเจียวกระเทียมกับพริกจนหอม",
+        "ใส่หมูสับลงไปผัดจนสุกแล้วปรุงรสด้วยน้ำปลาและน้ำตาล",
+        "โรยใบกะเพราผัดเร็วๆแล้วตักราดข้าวสวยร้อนๆ",
+        "สมัยเด็กคุณยายชอบทำจานนี้ให้กินทุกวันอาทิตย์",
+    ],
+    "Chinese": [
+        "五花肉切成方块冷水下锅焯去浮沫捞出沥干",
+        "小火把冰糖炒成琥珀色再倒入肉块翻炒上色",
+        "加热水没过肉块慢炖四十分钟最后大火收汁",
+        "小时候每逢过年外婆都会给我们做这道菜",
+    ],
+    "Russian": [
+        "Разомните творог вилкой, вбейте яйцо и всыпьте немного сахара.",
+        "Слепите мокрыми руками небольшие шайбы и обваляйте их в муке.",
+        "Жарьте под крышкой до румяной корочки и подавайте со сметаной.",
+        "В детстве бабушка готовила это нам каждое воскресенье.",
+    ],
+}
+
+
+@pytest.mark.parametrize("language", POSTS_IN_OTHER_SCRIPTS)
+def test_taken_wording_is_a_copy_in_any_script(language):
+    *steps, story = POSTS_IN_OTHER_SCRIPTS[language]
+    original = later(CRUMBLE, days=0, title=steps[0][:6], ingredients=[], directions=steps)
+    taken = later(original, title=story[:6], directions=[story, *steps], author="u2")
+    other = later(original, directions=[story[::-1], steps[0][::-1]], author="u3")
+    assert Detected([original, taken, other]).summary() == [("copy", 0, [(1, "copy")])]
+
+
+def test_a_translation_is_linked():
+    translation = later(
+        CRUMBLE,
+        title="プラムのクランブル",
+        ingredients=[
+            "プラム 6個",
+            "薄力粉 1カップ",
+            "バター 115g",
+            "ブラウンシュガー 3/4カップ",
+            "オートミール 1/3カップ",
+            "シナモン 小さじ2",
+            "はちみつ 大さじ1",
+        ],
+        directions=[
+            "プラムを半分に切って皿に並べ、はちみつをかける。",
+            "薄力粉にバターをすり込み、砂糖、オートミール、シナモンを混ぜる。",
+            "上に散らし、190℃のオーブンで35分焼く。",
+        ],
+        author="u2",
+    )
+    [case] = Detected([CRUMBLE, translation]).cases
+    assert (case.keeper, case.proposed) == (0, (1,))

@@ -1,5 +1,7 @@
 """The kernels against plain statements of what they compute."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -78,3 +80,12 @@ def test_a_refit_moves_towards_a_sites_decisions():
     assert start.judge(comparisons)[0][0] > 0.9 > 0.1 > refitted.judge(comparisons)[0][0]
     assert refitted.by_list == start.by_list
     assert Verifier.from_json(refitted.to_json()) == refitted
+
+
+def test_a_verifier_that_a_site_stored_with_the_first_release_still_judges():
+    stored = Verifier.from_json(Path(__file__).with_name("verifier-0.1.0.json").read_text("utf-8"))
+    soup = Record(
+        title="Soup", ingredients=["3 leeks", "1 l stock"], directions=["Boil and blend."]
+    )
+    scores, is_copy = stored.judge(compared([CRUMBLE, CRUMBLE, soup], [(0, 1), (0, 2)]))
+    assert (scores.round().tolist(), is_copy.tolist()) == ([1, 0], [True, False])
