@@ -43,7 +43,7 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     function.__qualname__ = f"{name}.{kernel_cache.key_of(source)}"
     compiled = Kernel(function)
     compiled.enable_caching()
-    function.__qualname__ = compiled.__qualname__ = name
+    function.__qualname__ = vars(compiled)["__qualname__"] = name
     kernel_cache.remove_outdated(source, compiled.stats.cache_path)
     return cast(Callable[P, R], compiled)
 

@@ -34,7 +34,7 @@ _FOODS = (Category.INGREDIENT, Category.SEASONING)
 
 
 # Reading a field of a NumPy record is slow in Python.
-_Mention = namedtuple("_Mention", MENTION.names)  # type: ignore[misc]
+_Mention = namedtuple("_Mention", MENTION.names)  # type: ignore[misc, arg-type]
 
 
 class _Line(NamedTuple):

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.hashing import mix
-from clustering.jit import inlined, kernel
+from clustering.jit import inlined, kernel, widened
 from clustering.rows import Floats, Ints, Rows, entries
 
 _ODD = np.uint32(0x9E3779B1)
@@ -50,7 +50,7 @@ def _look_up_rows(rows: Rows, bits: Ints, roots: Ints, table: Ints) -> Ints:
         for entry in entries(rows, row):
             column = np.uint32(np.uint32(rows.indices[entry] + 1) * _ODD)
             digest += np.uint64(column) * np.uint64(np.uint32(bits[entry]) ^ column)
-        hashes[row] = mix(np.int64(digest), roots[row])
+        hashes[row] = mix(widened(digest), roots[row])
         slot = hashes[row] & mask
         while table[slot] >= 0:
             other = table[slot]

@@ -49,8 +49,8 @@ def signatures_store(
         old=entries_of(pks[leaving], old[leaving[known]]),
         new=entries_of(pks[arriving], signatures.keys[arriving]),
     )
-    sketches, keys, stepless = (field[wanted] for field in signatures)
-    columns = pks[wanted].tolist(), _blobs(sketches), _blobs(keys), stepless.tolist()
+    sketches, keys = _blobs(signatures.sketches[wanted]), _blobs(signatures.keys[wanted])
+    columns = pks[wanted].tolist(), sketches, keys, signatures.stepless[wanted].tolist()
     insert_rows(Signature, ("recipe", "sketch", "keys", "stepless"), zip(*columns, strict=True))
     return known
 

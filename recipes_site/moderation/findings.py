@@ -159,5 +159,5 @@ def _replace(stored: QuerySet[Any], columns: Sequence[str], rows: Iterable[Row])
             outdated[row[0]] = row[1:]
     if outdated:
         stored.model.objects.filter(pk__in=among(outdated)).delete()
-    insert_rows(stored.model, columns, added := sorted(new))
+    insert_rows(stored.model, columns, added := sorted(new, key=tuple))
     return _Replaced(list(outdated.values()), added)

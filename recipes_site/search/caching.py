@@ -75,7 +75,7 @@ def remembered(function: Callable[P, R]) -> Callable[P, R]:
         with _lock:
             answer = _answers.get(key)
         if not (answer and answer.holds_at(now)):
-            outer = _reads.set(reads := [])
+            outer = _reads.set(reads := list[Read]())
             try:
                 answer = _Answer(function(*args, **kwargs), reads, now)
             finally:

@@ -14,7 +14,6 @@ from recipes_site.search.hits.filters import Filters
 from recipes_site.search.hits.matching import find_folded_hits
 from recipes_site.search.hits.query import Query, parse_query
 from recipes_site.search.hits.ranking import relevance
-from recipes_site.search.hits.words import Word
 from recipes_site.search.vocabulary import FOODS, Vocabulary, site_vocabulary
 
 MAX_HITS = 40_000

@@ -57,7 +57,7 @@ def replace_stand_ins(text: str) -> tuple[str, int, int]:
     # A third of real Cyrillic, and a fifth of real Greek, looks like nothing in Latin.
     unlike = sum(not latin_twins(letter) for letter in foreign)
     is_latin = len(_LATIN_LETTER.findall(text)) > 4 * unlike if foreign else True
-    plain = {word: sure for word in words if (sure := _surely(word, is_latin))}
+    plain = {word: read for word in words if (read := _surely(word, is_latin))}
     fancy = sum(word.isalpha() and not word.isascii() and _is_latin(word) for word in plain)
     sure = len(plain) - fancy
     if is_latin and len(plain) >= FEW:

@@ -79,7 +79,8 @@ def _tables() -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
 
     weights = np.zeros([1 << _BITS] * _WINDOW, np.uint8)
     for sign, weight in _SIGNS.items():
-        weights[..., *np.ix_(*([names.index(name) for name in place] for place in sign))] += weight
+        places = np.ix_(*([names.index(name) for name in place] for place in sign))
+        weights[(Ellipsis, *places)] += weight  # type: ignore[arg-type]
     return kinds, weights.ravel()
 
 

@@ -188,8 +188,8 @@ def _duplicates(links: NDArray[np.void], posts: Posts) -> list[Case]:
     tweak_scores = _best_between_groups(links, group_of)
 
     suspects, roots = _suspects(links, posts), dict[int, int]()
-    for row, suspect in suspects.items():
-        roots[row] = roots.get(suspect.original, suspect.original)
+    for row, follower in suspects.items():
+        roots[row] = roots.get(follower.original, follower.original)
     parents = {
         group: int(group_of[suspect.original])
         for group, rows in groups.items()

@@ -1,8 +1,7 @@
 """What a check asks of a site, and the recipes that it gets, made ready for comparing."""
 
 from collections.abc import Collection, Iterable, Sequence
-from datetime import datetime
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +21,7 @@ NEARBY_POSTS = 24
 class Posted(RecipeText, Protocol):
     """It also has the other fields of a `posts.Post`."""
 
-    content_at: datetime | None
+    content_at: Any  # a datetime, or None; in a model it is a descriptor
 
     @property
     def pk(self) -> int:
@@ -38,9 +37,11 @@ R = TypeVar("R", bound=Posted)
 class Site(Protocol[R]):
     """Its published recipes. `stored_as` is the key of a recipe's stored version, if it has one."""
 
-    dictionary: Dictionary
     options: Options
     statistics: Statistics | None
+
+    @property
+    def dictionary(self) -> Dictionary: ...
 
     def recipes(self, pks: Collection[int]) -> Iterable[R]:
         """Those that are still there."""

@@ -136,6 +136,6 @@ def _matches(found: Examination[R]) -> dict[int, list[Match[R]]]:
         prepared.dictionary,
     )
     matches = defaultdict(list)
-    for (draft, other, score, relation, *rest), facts in zip(shown, evidence, strict=True):
-        matches[draft].append(Match(prepared.recipes[other], score, relation, facts, *rest))
+    for (draft, other, score, relation, is_later, why), facts in zip(shown, evidence, strict=True):
+        matches[draft].append(Match(prepared.recipes[other], score, relation, facts, is_later, why))
     return matches

@@ -8,7 +8,7 @@ is the evidence that each of the closest independent peers leaves unexplained.
 import numpy as np
 from numpy.typing import NDArray
 
-from clustering.jit import count_bits, inlined, kernel
+from clustering.jit import count_bits, inlined, kernel, widened
 from clustering.ragged import Ragged, offsets_of, row
 from clustering.sorting import stable_order
 from clustering.threads import map_ranges
@@ -103,7 +103,7 @@ def _unexplained(
                 if rest - _most_shared(ours, theirs, evidence) < left.max() and _is_independent(
                     peer, earlier, later, around
                 ):
-                    cook = around.posts.authors[peer] or ~peer
+                    cook = widened(around.posts.authors[peer] or ~peer)
                     _keep(left, cooks, rest - _shared(ours, theirs, evidence, False), cook)
         found[pair] = max(left.mean(), 0)
     return found

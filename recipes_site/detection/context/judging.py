@@ -16,7 +16,7 @@ def judge(
     """The links, and the flags of the campaigns. A recipe is in one campaign at most."""
     chances = chances_of(matches, around)
     farms = find_farms(around)
-    farmed = [row for flag in farms for row in (flag.row, flag.original)]
+    farmed = [row for flag in farms for row in (flag.row, flag.original) if row is not None]
     others = chances * ~(np.isin(matches["earlier"], farmed) | np.isin(matches["later"], farmed))
     rings = find_rings(matches, others, around, options.sensitivity.threshold)
     flags = [*find_serial_copiers(matches, chances, around), *rings, *farms]

@@ -67,7 +67,7 @@ def _fit(
     if not routes:
         return {}
     has_say = np.column_stack(list(routes.values()))
-    judged = has_say.any(axis=1)
+    judged = np.asarray(has_say.any(axis=1))
     has_say, truth, examples = has_say[judged], truth[judged], examples.take(judged)
     features = features_of(examples.comparisons) | {BIAS: np.ones(len(truth))}
     slots = [(route, name) for route in routes for name in getattr(start, route)]

@@ -41,9 +41,9 @@ class Verifier:
     by_wording: Weights  # the text was taken, and the list is close enough
     by_cooking: Weights  # the text is new, but the proportions and the flow are not
     # The foods and amounts are too unusual to meet by chance, whatever was added to them.
-    by_rarity: Weights = field(default_factory=lambda: shipped_verifier().by_rarity)
+    by_rarity: Weights = field(default_factory=lambda: _shipped("by_rarity"))
     # The list is the same, but hardly a word of it is.
-    by_translation: Weights = field(default_factory=lambda: shipped_verifier().by_translation)
+    by_translation: Weights = field(default_factory=lambda: _shipped("by_translation"))
     by_list: Weights  # the lists match, and either recipe has no directions
     by_template: Weights = field(default_factory=dict)  # one author's list, changed a little
     copy: Weights  # the log odds that a related pair is a copy rather than a tweak
@@ -132,6 +132,12 @@ def _only_a_base(comparisons: NDArray[np.void]) -> NDArray[np.bool_]:
 def weigh(weights: Weights, features: Features) -> NDArray[np.float64]:
     terms = [weight * features[name] for name, weight in weights.items() if name != BIAS]
     return np.sum(terms, axis=0) + weights[BIAS]
+
+
+def _shipped(route: str) -> Weights:
+    """For a route that a site's stored verifier does not have."""
+    weights: Weights = getattr(shipped_verifier(), route)
+    return weights
 
 
 @cache

@@ -65,9 +65,9 @@ def _examples() -> tuple[Examples, NDArray[np.int64]]:
     keepers = dict(witnesses.values_list("decision", "recipe"))
     # Of a large case, the members that were on its first page.
     # A recipe that was hidden as a copy counts whether or not it had been found.
-    cleared = Q(role=Role.CLEARED, kind__in=DUPLICATE_KINDS)
+    dismissed = Q(role=Role.CLEARED, kind__in=DUPLICATE_KINDS)
     copied = Q(ground__in=DUPLICATE_GROUNDS, original__isnull=False) & ~Q(kind=CaseKind.SERIAL)
-    verdicts = looked_at.filter(cleared | copied).order_by("-decision", "pk")
+    verdicts = looked_at.filter(dismissed | copied).order_by("-decision", "pk")
     chosen: dict[tuple[int, int], tuple[int, bool, bool]] = {}
     taken = Counter[int]()
     for decision, case, recipe, role, relation in verdicts.values_list(

@@ -17,7 +17,7 @@ def report_file(
     """
     with recipes_lock():
         (referral,) = recipes_refer(
-            recipes=[recipe.pk], kind=CaseKind.REPORT, original=original and original.pk
+            recipes=[recipe.pk], kind=CaseKind.REPORT, original=original.pk if original else None
         )
         same = {"reporter": reporter} | ({} if reporter else {"reason": reason})
         report = referral.reports.filter(**same).first() or Report(referral=referral, **same)

@@ -29,7 +29,7 @@ def get_grounds() -> list[tuple[str, Any]]:
 @register.simple_tag
 def get_referrals(subject: Case | Recipe) -> dict[str, Any]:
     """The newest reports and appeals on a recipe, or on the recipes of a case."""
-    recipes = subject.members.values("recipe") if isinstance(subject, Case) else [subject]
+    recipes: Any = subject.members.values("recipe") if isinstance(subject, Case) else [subject]
     reports = Report.objects.filter(referral__recipe__in=recipes).order_by("-pk")
     appeals = Appeal.objects.filter(referral__recipe__in=recipes).order_by("-pk")
     listed = list(reports.select_related("referral__recipe", "original")[:_LISTED])

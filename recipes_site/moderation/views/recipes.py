@@ -83,4 +83,4 @@ def _statement(recipe: Recipe) -> Statement | None:
     hidings = Event.objects.filter(
         decision__in=rulings.values("decision"), ruling__in=rulings, hidden=True
     )
-    return next(iter(statements_for(hidings.order_by("-pk")[:1]).values()), None)
+    return next(iter(statements_for(list(hidings.order_by("-pk")[:1])).values()), None)

@@ -73,7 +73,7 @@ def compare_recipes(recipes: Sequence[Recipe], language: str) -> Comparison:
         places = [] if term is None else lists[column][term]["line"].tolist()
         return [recipes[column].ingredients[place] for place in dict.fromkeys(places)]
 
-    differing, amounts, shared = [], [], []
+    differing, amounts, shared = list[Row](), list[Row](), list[Row]()
     for terms, changes in _align(lists, dictionary):
         is_everywhere = len(terms) == len(recipes) and Change.SWAPPED not in changes.values()
         other_amounts = {second for (_, second), c in changes.items() if c == Change.AMOUNT}
@@ -111,8 +111,8 @@ def _align(lists: list[Foods], dictionary: Dictionary) -> list[_Aligned]:
         partners = [(at, match) for at in range(column) for match in matches[at, column]]
         for at, (ours, theirs, _) in sorted(partners, key=lambda p: p[1].first != p[1].second):
             row = row_of.get((at, ours))
-            is_free = theirs is not None and (column, theirs) not in row_of
-            if row and is_free and column not in row.terms:
+            is_free = (column, theirs) not in row_of
+            if row and theirs is not None and is_free and column not in row.terms:
                 row_of[column, theirs], row.terms[column] = row, theirs
         for term in foods:
             if (column, term) not in row_of:

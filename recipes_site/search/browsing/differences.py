@@ -57,8 +57,12 @@ def match_foods(first: Foods, second: Foods, dictionary: Dictionary) -> list[Mat
     matches = []
     for at, other, change in pairs:
         our, their = None if at is None else ours[at], None if other is None else theirs[other]
-        is_same = our is not None and their is not None and change == Change.SAME
-        differs = is_same and _amounts_differ(first[our], second[their], dictionary)
+        differs = (
+            our is not None
+            and their is not None
+            and change == Change.SAME
+            and _amounts_differ(first[our], second[their], dictionary)
+        )
         matches.append(Match(our, their, Change.AMOUNT if differs else change))
     return matches
 

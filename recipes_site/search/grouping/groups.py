@@ -51,7 +51,7 @@ class Group:
         return None if term == NO_TERM else self.listed.dictionary[term]
 
     def label(self, language: str) -> str | None:
-        return self.dish and self.dish.name(language)
+        return self.dish.name(language) if self.dish else None
 
     @cached_property
     def kinds(self) -> list["Group"]:

@@ -45,7 +45,7 @@ def site_guessers(vocabulary: Vocabulary) -> Guessers:
 @lru_cache(maxsize=1)
 def _guessers(stamp: UUID | None, vocabulary: Vocabulary) -> Guessers:
     stored = (stamp and DishCounts.objects.values_list("en", "ja").first()) or (b"", b"")
-    counts = (_unpacked(blob, vocabulary) for blob in stored)
+    counts = (_unpacked(bytes(blob), vocabulary) for blob in stored)
     # With one dish to choose from, every guess would be certain.
     return Guessers(
         *(Guesser(each, vocabulary.dictionary) if len(each.dishes) > 1 else None for each in counts)

@@ -63,7 +63,7 @@ def _found(address: Address, page: str | None, language: str, sources: object) -
     }
     # Links to other pages are made from a request. Nothing of a real visitor's may be remembered.
     nobody = HttpRequest()
-    nobody.GET = QueryDict(address.url.removeprefix("?"))  # type: ignore[assignment]
+    nobody.GET = QueryDict(address.url.removeprefix("?"))
     html = render_to_string("search/includes/found.html", context, nobody)
     return Found(found.total, [link.label for link in listing.trail], html)
 

@@ -108,8 +108,8 @@ class _Lister:
             listing = Listing("dishes", page, list(map(self._group_section, page)))
             listing.trail, listing.groups = [self._course_link(opened)], opened.groups
         else:
-            page = Paginator(results.courses, _SECTIONS_A_PAGE).get_page(self.number)
-            listing = Listing("dishes", page, list(map(self._course_section, page)))
+            courses = Paginator(results.courses, _SECTIONS_A_PAGE).get_page(self.number)
+            listing = Listing("dishes", courses, list(map(self._course_section, courses)))
             listing.is_missing = bool(key)
         listing.key, listing.outline = opened.key if opened else "", self._outline(opened)
         return listing
