@@ -70,7 +70,9 @@ def analyze_titles(titles: Iterable[str], dictionary: Dictionary) -> Ragged:
 
 
 def analyze_ingredients(lists: Sequence[Sequence[str]], dictionary: Dictionary) -> Ragged:
-    lines = find_mentions(chain.from_iterable(lists), Field.INGREDIENT, dictionary.lexicon)
+    texts = list(chain.from_iterable(lists))
+    lines = find_mentions(texts, Field.INGREDIENT, dictionary.lexicon)
+    set_headings_aside(characters_of(texts, Field.INGREDIENT), lines)
     return read_ingredients(lines, offsets_of(list(map(len, lists))), dictionary.traits)
 
 

@@ -40,5 +40,5 @@ def _products(dictionary: Dictionary) -> dict[int, set[int]]:
     products = defaultdict(set)
     for term in range(len(dictionary)):
         for name in made_from(term, dictionary):
-            products[dictionary.terms[f"food:{name}"]].add(term)
-    return dict(products)
+            products[f"food:{name}"].add(term)
+    return {term: products[key] for key, term in dictionary.terms.items() if key in products}

@@ -7,6 +7,7 @@ from recipes_site.detection.pipeline import detect
 from recipes_site.detection.posts import posts_of
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.record import Record
+from recipes_site.search.browsing.differences import listed_foods, match_foods
 from recipes_site.search.grouping.inference import features
 from recipes_site.search.index import entries
 from recipes_site.search.index.updating import index_prepare
@@ -16,7 +17,7 @@ from recipes_site.search.vocabulary import vocabulary_of
 _SAMPLES = [
     Record(title="カレー", ingredients=[f"{food} 2個"], directions=[f"{food}を3分炒める。"])
     for food in ("なす", "なす", "トマト", "卵")
-]
+] + [Record(title="Coupon", directions=["Buy now at https://shop.example"])]
 
 
 def warm_up() -> None:
@@ -30,6 +31,8 @@ def warm_up() -> None:
     packed = entries.pack(indexed.facts, indexed.digests, indexed.numbering.pk)
     _, digests = entries.unpack(packed, vocabulary_of(dictionary))
     features(digests, dictionary)
+    foods = listed_foods(analysis.foods.row(0), vocabulary_of(dictionary))
+    match_foods(foods, foods, dictionary)
     recipes_search(_SAMPLES[0].title, language="en", limit=1)
     # This comes last because it closes the connection.
     checks.warm_up()

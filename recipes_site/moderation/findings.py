@@ -5,12 +5,9 @@ from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 
-from food_db.concepts import Concept
 from recipes_site.db import Row, insert_rows
 from recipes_site.detection import findings as detected
-from recipes_site.detection.findings import Kind
 from recipes_site.detection.flags.flagging import flag_posts
-from recipes_site.detection.flags.thin import Thin
 from recipes_site.detection.options import Options
 from recipes_site.detection.pipeline import verify
 from recipes_site.moderation.cases.loading import FLAG_FIELDS, flags_in
@@ -41,28 +38,13 @@ def findings_replace(scope: Set[int], graph: LinkGraph, flags: Flags) -> None:
 
 
 def findings_add(
-    *,
-    read: Mapping[int, str],
-    links: Iterable[Link] = (),
-    flags: Iterable[detected.Flag] = (),
-    thin: Mapping[int, Thin] | None = None,
-    equipment: Mapping[int, Sequence[Concept]] | None = None,
+    *, read: Mapping[int, str], links: Iterable[Link] = (), flags: Sequence[detected.Flag] = ()
 ) -> None:
     """Add findings about a few recipes to the stored cases, without a run.
 
     Recipes are known by primary key. `read` holds the content hash that each of them, at either
     end of a link, had when it was judged: a finding about one that has changed since is dropped.
-    `thin` and `equipment` are short ways to give such flags.
     """
-    flags = [
-        *flags,
-        *(detected.Flag(pk, Kind.THIN, Thin(why).name) for pk, why in (thin or {}).items() if why),
-        *(
-            detected.Flag(pk, Kind.EQUIPMENT, "\n".join(concept.key for concept in needed))
-            for pk, needed in (equipment or {}).items()
-            if needed
-        ),
-    ]
     with recipes_lock():
         named = among({*read, *(flag.original for flag in flags if flag.original)})
         hashes = dict(Recipe.objects.filter(pk__in=named).values_list("pk", "content_hash"))

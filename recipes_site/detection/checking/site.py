@@ -1,7 +1,8 @@
 """What a check asks of a site, and the recipes that it gets, made ready for comparing."""
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from datetime import datetime
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +22,7 @@ NEARBY_POSTS = 24
 class Posted(RecipeText, Protocol):
     """It also has the other fields of a `posts.Post`."""
 
-    content_at: Any  # a datetime, or None; in a model it is a descriptor
+    content_at: datetime | None
 
     @property
     def pk(self) -> int:
@@ -32,6 +33,7 @@ class Posted(RecipeText, Protocol):
 
 
 R = TypeVar("R", bound=Posted)
+T = TypeVar("T")  # a recipe that is only carried
 
 
 class Site(Protocol[R]):
@@ -62,10 +64,10 @@ class Site(Protocol[R]):
         """Whether a recipe without steps, there or else at the end, is of a stepless source."""
 
 
-class Prepared(NamedTuple, Generic[R]):
+class Prepared(NamedTuple, Generic[T]):
     """Recipes, ready to be compared."""
 
-    recipes: list[R]
+    recipes: list[T]
     rows: dict[int, int]  # by primary key
     analysis: Analysis
     profiles: Profiles

@@ -15,7 +15,7 @@ from recipes_site.detection.cases.evidence import Evidence, gather_evidence
 from recipes_site.detection.cases.explaining import describe_flag, describe_suspicion
 from recipes_site.detection.checking.edits import keep_ages
 from recipes_site.detection.checking.examining import Examination, examine
-from recipes_site.detection.checking.site import R, Site
+from recipes_site.detection.checking.site import R, Site, T
 from recipes_site.detection.findings import CAMPAIGNS, Kind, Relation, Suspicion
 from recipes_site.detection.flags.equipment import equipment_needed
 from recipes_site.detection.flags.thin import Thin
@@ -33,8 +33,8 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
-class Match(Generic[R]):
-    recipe: R
+class Match(Generic[T]):
+    recipe: T
     score: float
     relation: Relation | None  # None for a recipe that is close, but scores too low for a case
     evidence: Evidence  # of the draft, against the recipe
@@ -43,8 +43,8 @@ class Match(Generic[R]):
 
 
 @dataclass(frozen=True)
-class Answer(Generic[R]):
-    matches: list[Match[R]]  # first those that count against it: copies, then by score
+class Answer(Generic[T]):
+    matches: list[Match[T]]  # first those that count against it: copies, then by score
     flags: dict[Kind, str]  # the reason of each
     equipment: list[Concept]
 
@@ -53,7 +53,7 @@ class Answer(Generic[R]):
         return Thin[self.flags.get(Kind.THIN, Thin.NO.name)]
 
     @property
-    def repeated(self) -> Match[R] | None:
+    def repeated(self) -> Match[T] | None:
         """The earlier recipe that it is a copy of, or else a tweak of."""
         earlier = [match for match in self.matches if match.relation and not match.is_later]
         return min(earlier, key=lambda match: match.relation != Relation.COPY, default=None)

@@ -63,7 +63,7 @@ def select_visible(expression: Expression, limit: int | None) -> list[tuple]:
     condition, parameters = _condition(expression)
     sql = f"""
         SELECT packed, fold."group" FROM search_document AS document
-        LEFT JOIN moderation_fold AS fold ON fold.recipe_id = document.rowid
+        LEFT JOIN moderation_fold AS fold ON fold.recipe_id = document.rowid AND NOT fold.apart
         WHERE {condition} AND {_is_visible()}
         ORDER BY document.rowid DESC {"" if limit is None else f"LIMIT {limit:d}"}
     """

@@ -31,7 +31,7 @@ def campaign(group, language):
 def open_cases():
     return {
         (case.kind, *sorted(member.recipe.site_id for member in case.members.filter(proposed=True)))
-        for case in Case.objects.filter(members__proposed=True).distinct()
+        for case in Case.objects.filter(status="open")
     }
 
 
@@ -60,7 +60,8 @@ def test_an_undated_farm_claims_no_span(make_recipes, work):
 
 
 def test_an_original_is_no_copy_of_its_later_copies(make_recipes, stew, repost):
-    make_recipes([stew, repost(posted_at=stew.posted_at.replace(year=2025)), repost(author="cy")])
+    dated = repost(id="dated", posted_at=stew.posted_at.replace(year=2025))
+    make_recipes([stew, dated, repost(author="cy")])
     seasoned = replace(stew, ingredients=[*stew.ingredients, "1 tsp cumin"])
     for draft in (stew, replace(stew, title=stew.title + "!"), seasoned):
         [check] = drafts_check([draft])

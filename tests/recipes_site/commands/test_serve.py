@@ -21,10 +21,10 @@ def test_a_new_site_serves_pages_and_static_files_and_asks_for_a_login(niban):
     assert "Traceback" not in log
 
 
-def test_a_port_in_use_is_explained(call):
+def test_a_port_in_use_is_explained(niban):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        done = call("serve", "--port", taken.getsockname()[1], status=1)
-    assert "Address already in use" in done.err
+        done = niban("serve", "--port", taken.getsockname()[1], status=1)
+    assert "Address already in use" in done.stderr
 
 
 @pytest.mark.parametrize("command", ["worker", "beat"])

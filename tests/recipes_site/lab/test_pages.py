@@ -82,12 +82,12 @@ def test_a_bad_form_starts_nothing(fields, message, post_lab, monkeypatch):
 
 
 def test_a_files_text_stays_text(post_lab, work, moderator_client):
-    row = {"title": "<script>x</script>", "snippet": "tofu", "url": "javascript:alert(1)"}
+    row = {"title": "<blink>x</blink>", "snippet": "tofu", "url": "javascript:alert(1)"}
     content = f"{json.dumps(row)}\n{json.dumps(row)}\nbroken\0\n".encode()
     url = post_lab(file=SimpleUploadedFile("s.jsonl", content)).url
     work()
     text = moderator_client.get(url).text
-    assert "&lt;script&gt;x" in text
+    assert "&lt;blink&gt;x" in text
     assert "javascript:" not in text
     assert "s.jsonl, line 3" in text
 

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from contextlib import suppress
 from itertools import count
 
 import pytest
@@ -66,7 +67,9 @@ class Site:
             decision = decide(action, case, self.user, recipes=pks)
             self.verdicts[decision] = dict.fromkeys(pks, action is d.case_hide)
         elif case.kind in DUPLICATE_KINDS and not chosen[0].recipe.hidden:
-            self.verdicts[decide(action, case, self.user, recipe=pks[0])] = {}
+            # It is refused if the case would lose a member.
+            with suppress(d.RefusedError):
+                self.verdicts[decide(action, case, self.user, recipe=pks[0])] = {}
         if action is d.case_dismiss:
             self.dismissed[decision] = {
                 ((a.recipe_id, a.content_hash), (b.recipe_id, b.content_hash))

@@ -36,7 +36,7 @@ def site_urls(patterns, prefix="/", namespace=""):
 
 
 def is_refused(response):
-    login = response.status_code == 302 and "login/" in response.url
+    login = response.status_code == 302 and "login/" in response["Location"]
     return login or response.status_code in (401, 403)
 
 

@@ -77,6 +77,7 @@ def test_a_round_trip_through_the_other_database_keeps_everything(
     assert "recipes: 4; logins: 1; decisions: 1" in niban("restore", first).stderr
     niban("backup", second := tmp_path / "second.backup")
     (header, rows), (header_again, rows_again) = contents(first), contents(second)
+    assert len(rows_again.pop("moderation_restore")) == 1
     assert rows_again == rows
     assert header_again.sequences.items() >= header.sequences.items()
 

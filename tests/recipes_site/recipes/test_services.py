@@ -33,11 +33,11 @@ def test_a_new_recipe_dates_from_its_posting(make_recipe, saves):
     assert analyze([recipe], site_dictionary()).pack() == [bytes(recipe.analysis.packed)]
 
 
-def test_an_edit_makes_the_content_new(make_recipe, saves):
+def test_an_edit_that_copies_nothing_keeps_the_recipes_age(make_recipe, saves):
     old, start = make_recipe(**SOUP), timezone.now()
     new = make_recipe("Beef curry", **SOUP)
     assert (new.pk, new.posted_at) == (old.pk, MAY)
-    assert new.content_at == new.edited_at >= start
+    assert (new.content_at, new.edited_at >= start) == (MAY, True)
     assert new.content_hash != old.content_hash
     assert saves[-1].changed == {old.pk}
     assert [bytes(new.analysis.packed)] == analyze([new], site_dictionary()).pack()

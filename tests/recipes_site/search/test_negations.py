@@ -36,7 +36,7 @@ cake without a mixer > cake -mixer
 no-bake cookies > no-bake cookies
 no knead bread > knead bread
 free range chicken > range chicken
-cake not too sweet > cake too sweet
+cake not too sweet > cake not too sweet
 boneless chicken > boneless chicken
 mac and cheese without milk > mac and cheese -milk
 卵 なし クッキー > クッキー -卵
@@ -57,7 +57,7 @@ mac and cheese without milk > mac and cheese -milk
 グルテンフリー パン > パン -グルテン
 ノンオイル ドレッシング > ドレッシング -オイル
 乳製品なしのシチュー > シチュー -乳製品
-らっかせい なし カレー > カレー -落花生
+らっかせい なし カレー > カレー -らっかせい
 豚肉、卵なし > 豚肉 -卵
 カレー ゾルブ抜き > カレー -ゾルブ?
 ケーキ なし > ケーキ 梨

@@ -119,7 +119,9 @@ def test_each_filter_leaves_as_many_hits_as_it_promises(demo):
             assert recipes_search("onion", language="en", filters=filters).total == total
     concept, total = results.choices["ingredient"][0]
     without = recipes_search("onion", language="en", filters=Filters(without=(concept.en,)))
-    assert without.total == results.total - total
+    # What is made from the food is left out too.
+    assert 0 < without.total <= results.total - total
+    assert concept not in [choice.concept for choice in without.choices["ingredient"]]
 
 
 def test_an_unknown_filter_is_named(db):
