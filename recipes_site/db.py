@@ -59,13 +59,18 @@ def batched(items: Iterable[T], size: int = BATCH_SIZE) -> Iterator[list[T]]:
         yield batch
 
 
-def any_of(values: Sequence[int] | Sequence[str]) -> RawSQL:
+def any_of(values: Sequence[int]) -> RawSQL:
     """For `field__in=any_of(values)`: one parameter, so any number of values, built quickly."""
     if connection.vendor == "sqlite":
         return RawSQL("SELECT value FROM json_each(%s)", [_json(values)])
-    if values and isinstance(values[0], str):
-        return RawSQL("SELECT unnest(%s::text[])", [list(values)])
     return RawSQL("SELECT unnest(%s::bigint[])", [f"{{{','.join(map(str, values))}}}"])
+
+
+def any_text(values: Iterable[str]) -> RawSQL:
+    """`any_of` for texts. PostgreSQL must be told the type even of an empty list."""
+    if connection.vendor == "sqlite":
+        return RawSQL("SELECT value FROM json_each(%s)", [_json(list(values))])
+    return RawSQL("SELECT unnest(%s::text[])", [list(values)])
 
 
 @contextmanager

@@ -96,7 +96,8 @@ def verify_again(graph: LinkGraph, doubtful: Set[int], options: Options) -> None
     if not old:
         return
     graph.cut_out(doubtful)
-    prepared = prepare(Recipe.objects.filter(pk__in=among({pk for pair in old for pk in pair})))
+    linked = Recipe.objects.filter(pk__in=among({pk for pair in old for pk in pair}))
+    prepared = prepare(linked.order_by("pk"))
     pairs = prepared.pairs((a, b) for a, b in old if a in prepared.rows and b in prepared.rows)
     for a, b, score, is_copy, _ in verify(
         prepared.profiles, prepared.posts, pairs, options

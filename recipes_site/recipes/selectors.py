@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from food_db.analysis import Analysis
 from food_db.analyzer import analyze
 from food_db.dictionary import Dictionary
-from recipes_site.db import BATCH_SIZE, any_of, batched
+from recipes_site.db import BATCH_SIZE, any_of, any_text, batched
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe, StoredAnalysis
 from recipes_site.recipes.record import FIELDS, Record
@@ -42,7 +42,7 @@ def recipes_by_identity(identities: Iterable[Identity]) -> dict[Identity, Stored
         identity(stored.record): stored
         for source, ids in ids_by_source.items()
         for stored in recipes_as_records(
-            Recipe.objects.filter(source=source, site_id__in=any_of(ids))
+            Recipe.objects.filter(source=source, site_id__in=any_text(ids))
         )
     }
 

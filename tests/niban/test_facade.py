@@ -73,10 +73,10 @@ def test_what_cannot_be_used_is_named():
         Index([]).check({"title": ""})
 
 
-def test_an_index_answers_as_a_stored_site_does(transactional_db, call, write_jsonl):
+def test_an_index_answers_as_a_stored_site_does(transactional_db, call, recluster, write_jsonl):
     stored, drafts = RECIPES[::2], RECIPES[1::6] + RECIPES[::30]
     call("import", write_jsonl(stored))
-    call("recluster")
+    recluster()
     index = Index(stored)
     [batch] = read(write_jsonl(drafts))
     expected = [(each.verdict, each.proposed) for each in drafts_check(batch.records)]

@@ -34,7 +34,7 @@ class Niban:
             timeout=240,
         )
         assert "Traceback" not in done.stderr, done.stderr
-        assert status in (None, done.returncode), done.stderr
+        assert status in (None, done.returncode), done.stderr or done.stdout
         return done
 
     def python(self, program):

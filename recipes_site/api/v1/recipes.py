@@ -16,7 +16,7 @@ from recipes_site.api.saving import FieldError, record_of, records_save
 from recipes_site.api.v1.errors import Problem, problem, validation_problems
 from recipes_site.api.v1.operations import Input, Name, Number, Output, Section, Source
 from recipes_site.api.v1.paging import Page, Paging, page_by_key
-from recipes_site.db import any_of
+from recipes_site.db import any_text
 from recipes_site.erasure.erasing import erasure_start
 from recipes_site.erasure.models import Erasure
 from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe
@@ -227,7 +227,7 @@ def delete_recipe(request: HttpRequest, id: Name, source: Source = DEFAULT_SOURC
 def delete_recipes(
     request: HttpRequest, body: Deletion, source: Source = DEFAULT_SOURCE
 ) -> DeletionResult:
-    named = Recipe.objects.filter(source=source, site_id__in=any_of(body.ids))
+    named = Recipe.objects.filter(source=source, site_id__in=any_text(body.ids))
     pks = dict(named.values_list("site_id", "pk"))
     unknown = [id for id in dict.fromkeys(body.ids) if id not in pks]
     return DeletionResult(deleted=recipes_delete(pks=pks.values()), unknown=unknown)

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from recipes_site.accounts.models import User
-from recipes_site.db import any_of
+from recipes_site.db import any_text
 from recipes_site.moderation.authors.records import watches
 from recipes_site.moderation.choices import Action, CaseKind
 from recipes_site.moderation.decisions import RefusedError, recipes_decide
@@ -34,7 +34,7 @@ def author_hide(
     with recipes_lock():
         recipes = recipes_to_hide(author)
         if sources is not None:
-            recipes = recipes.filter(source__in=any_of(list(sources)))
+            recipes = recipes.filter(source__in=any_text(sources))
         if last_recipe is not None:
             recipes = recipes.filter(pk__lte=last_recipe)
         if not (pks := list(recipes.values_list("pk", flat=True))):

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
-from recipes_site.db import any_of
+from recipes_site.db import any_text
 from recipes_site.moderation.cases.loading import exemptions
 from recipes_site.moderation.choices import Action, CaseKind, CaseStatus, Role, State
 from recipes_site.moderation.models import Decision, Member, Referral, Ruling
@@ -40,7 +40,7 @@ def watches() -> QuerySet[Decision]:
 
 def author_records(authors: Collection[str], source: str = "") -> dict[str, AuthorRecord]:
     """Of one source, or of all."""
-    names = any_of(sorted(authors))
+    names = any_text(sorted(authors))
     theirs = {"author__in": names} | ({"source": source} if source else {})
     of_theirs = Q(**{f"recipe__{name}": value for name, value in theirs.items()})
     cleared = Ruling.objects.filter(role=Role.CLEARED, decision__undone=False, recipe__hidden=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Set
 
-from recipes_site.db import any_of, update_rows
+from recipes_site.db import any_text, update_rows
 from recipes_site.moderation.events.recording import events_forget
 from recipes_site.moderation.history.visibility import visibility_update
 from recipes_site.moderation.lookups import among
@@ -30,7 +30,7 @@ def rulings_restore(new: Mapping[tuple[str | None, str | None], int]) -> set[int
     orphans = Ruling.objects.filter(recipe=None)
     if not new or not orphans.exists():
         return set()
-    named = orphans.filter(site_id__in=any_of([str(site_id) for _, site_id in new]))
+    named = orphans.filter(site_id__in=any_text(str(site_id) for _, site_id in new))
     columns = "pk", "source", "site_id", "author_digest", "content_hash"
     found = [
         (pk, new[source, site_id], digest, content)

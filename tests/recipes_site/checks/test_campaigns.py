@@ -61,7 +61,7 @@ def test_an_undated_farm_claims_no_span(make_recipes, work):
 
 def test_an_original_is_no_copy_of_its_later_copies(make_recipes, stew, repost):
     dated = repost(id="dated", posted_at=stew.posted_at.replace(year=2025))
-    make_recipes([stew, dated, repost(author="cy")])
+    make_recipes([stew, dated, repost(id="undated", author="cy")])
     seasoned = replace(stew, ingredients=[*stew.ingredients, "1 tsp cumin"])
     for draft in (stew, replace(stew, title=stew.title + "!"), seasoned):
         [check] = drafts_check([draft])

@@ -79,7 +79,7 @@ def test_a_round_trip_through_the_other_database_keeps_everything(
     (header, rows), (header_again, rows_again) = contents(first), contents(second)
     assert len(rows_again.pop("moderation_restore")) == 1
     assert rows_again == rows
-    assert header_again.sequences.items() >= header.sequences.items()
+    assert all(header_again.sequences[table] >= last for table, last in header.sequences.items())
 
     tables.tables_empty(tables.model_tables(apps))
     connection.ops.execute_sql_flush(

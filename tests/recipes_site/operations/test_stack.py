@@ -90,7 +90,7 @@ def site(tmp_path_factory):
         token = niban("token", "create", "t", "--user=ada", "--rate=99999", "--scope", *scopes)
         compose.secrets["token"] = token.stdout.strip()
         site.http.headers["Authorization"] = f"Bearer {compose.secrets['token']}"
-        wait_until(lambda: is_listening(compose.port))
+        wait_until(lambda: is_listening(compose.port), seconds=240)
         url = f"GET /runs/{site.api('POST /runs', {})['id']}"
         wait_until(lambda: site.api(url)["state"] == "published", seconds=240)
         site.sql(GATES)

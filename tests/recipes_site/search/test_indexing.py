@@ -49,7 +49,7 @@ def test_a_search_is_right_before_the_reanalysis_that_follows_an_upgrade(make_re
     def answer():
         found = recipes_search("leek -quince", language="en", filters=Filters(("potato",)))
         cards = load_cards(found.ranked.tolist(), {}, "en", found.listed.vocabulary).values()
-        return [group.label for group in found.groups], {c.recipe.title: c.foods for c in cards}
+        return [g.label("en") for g in found.groups], {c.recipe.title: c.foods for c in cards}
 
     def save(title, *ingredients):
         make_recipes([{"title": title, "ingredients": ["1 leek", *ingredients]}])
