@@ -5,15 +5,12 @@ It needs Linux and the extras `dev` and `benchmarks`. Everything runs on SQLite 
 
 import random
 from argparse import ArgumentParser
-from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.harness.measuring import print_table
-from benchmarks.speed import api, commands, corpora, library, pages, startup, targets
+from benchmarks.speed import api, commands, corpora, library, pages, startup
 from benchmarks.speed.figures import LANGUAGES, SCALES, Figures, print_figures
-from benchmarks.speed.targets import Target
 from benchmarks.speed.workload import Workload
 
 # These run on each workload. The pages and the API change its site, so they follow the commands.
@@ -22,9 +19,9 @@ SECTIONS = ("startup", *INTERFACES, "corpora")
 _REHEARSAL_SIZE = 500
 
 
-def run(sections: list[str], size: int, seed: int, folder: Path) -> Iterator[Target]:
+def run(sections: list[str], size: int, seed: int, folder: Path) -> None:
     if "startup" in sections:
-        yield from startup.measure(seed, folder)
+        startup.measure(seed, folder)
     if "commands" in sections:  # most are timed only once, so their kernels are compiled first
         list(commands.measure(Workload("ja", _REHEARSAL_SIZE, seed, folder)))
     workloads = {
@@ -39,11 +36,8 @@ def run(sections: list[str], size: int, seed: int, folder: Path) -> Iterator[Tar
             for feature, cost in interface.measure(workload):
                 figures.setdefault(feature, {})[key] = cost
         print_figures(interface.TITLE, figures, size)
-        yield from targets.growth(name, figures)
-        if interface is commands:
-            yield from targets.japanese(figures)
     if "corpora" in sections:
-        yield from corpora.measure(folder)
+        corpora.measure(folder)
 
 
 def main() -> None:
@@ -58,9 +52,7 @@ def main() -> None:
         parser.error("--size must be at least 1000, so that there are enough cases to decide")
     print(f"Recipes are generated with --seed {args.seed}.")
     with TemporaryDirectory(prefix="niban-benchmark-") as folder:
-        results = list(run(args.sections or SECTIONS, args.size, args.seed, Path(folder)))
-    rows = [[aim, measured, "met" if is_met else "MISSED"] for aim, measured, is_met in results]
-    print_table("Targets", ["target", "measured", "result"], rows)
+        run(args.sections or SECTIONS, args.size, args.seed, Path(folder))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
-"""Data to measure on. The real ones are in `../shared/data`, beside the project."""
+"""Data to measure on. The real ones are in the folder that NIBAN_BENCHMARK_DATA names."""
 
 import gzip
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,8 @@ from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
 
 from clustering.s30 import make_s30
 
-DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
+_BESIDE = Path(__file__).resolve().parents[3] / "shared" / "data"
+DATA = Path(os.environ.get("NIBAN_BENCHMARK_DATA") or _BESIDE).resolve()
 ENGLISH = ("en-allrecipes.jsonl.gz", "en-magazines.jsonl.gz", "en-mealmaster.jsonl.gz")
 JAPANESE = ("ja-steps.jsonl.gz", "ja-makers.jsonl.gz")
 CLUTO_SETS = ("la1", "re0", "tr11", "tr23", "tr31", "wap")
@@ -22,7 +24,7 @@ def data_path(name: str) -> Path:
     """The path of a data file. Without the file, the benchmark ends with the reason."""
     path = DATA / name
     if not path.exists():
-        raise SystemExit(f"This benchmark needs {path}, which is absent.")
+        raise SystemExit(f"This benchmark needs {name}. Name its folder in NIBAN_BENCHMARK_DATA.")
     return path
 
 

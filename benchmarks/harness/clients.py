@@ -54,7 +54,7 @@ def load(client: httpx.Client, work: Work, goes_on: Callable[[], bool]) -> dict[
 def _act(client: httpx.Client, action: str, work: Work, rng: random.Random) -> bool:
     """False when there is no case left to decide."""
     if action == "search":
-        client.get("/search/", params={"q": rng.choice(work.queries)}).raise_for_status()
+        client.get("/api/v1/search", params={"q": rng.choice(work.queries)}).raise_for_status()
     elif action == "check":
         client.post("/api/v1/checks", json=rng.choice(work.drafts)).raise_for_status()
     else:

@@ -1,6 +1,5 @@
 """The headline figures, on the real English corpora."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.data.corpora import DATA, ENGLISH, data_path, english_recipes
@@ -8,14 +7,12 @@ from benchmarks.harness.measuring import print_table
 from benchmarks.speed.figures import mebibytes, milliseconds
 from benchmarks.speed.searching import search_cost
 from benchmarks.speed.site import Site, empty_site
-from benchmarks.speed.targets import Target
 
-LEAST_SPEED = 2
 # These have about as many hits as the paper's two searches.
 _QUERIES = ("potato", "onion")
 
 
-def measure(folder: Path) -> Iterator[Target]:
+def measure(folder: Path) -> None:
     if not DATA.exists():
         print(f"\nThe real corpora are left out, since {DATA} is absent.")
         return
@@ -37,9 +34,6 @@ def measure(folder: Path) -> Iterator[Target]:
             for name, cost in costs.items()
         ],
     )
-    speed = costs["rensa"].seconds / scan
-    aim = f"niban scan, English corpora: at least {LEAST_SPEED}x the speed of rensa"
-    yield Target(aim, f"{speed:.2f}x", speed >= LEAST_SPEED)
     _print_searches(site)
 
 

@@ -29,7 +29,7 @@ _SCOPES = ("search", "check", "read", "write", "decide", "run", "erase")
 class Site(Stack):
     def __init__(self, parent: Path) -> None:
         super().__init__(Path(mkdtemp(dir=parent)), database_url="", broker_url="")
-        self.env["NIBAN_LOG_LEVEL"] = "warning"
+        self.env |= {"NIBAN_LOG_LEVEL": "warning", "NIBAN_VISITOR_RATE": "0"}
 
     def niban(self, *arguments: object) -> str:
         """A command's output. Its messages are shown only if it fails."""

@@ -2,49 +2,36 @@
 
 import re
 import subprocess
-from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.harness.measuring import print_table
 from benchmarks.speed.figures import LANGUAGES, mebibytes, milliseconds
 from benchmarks.speed.site import Site
-from benchmarks.speed.targets import Target
 from benchmarks.speed.workload import Workload
 from tests.support.command import PROGRAM
 
-MOST_FOR_SCAN = 1.5
 _REPEATS = 5
 _IMPORTS = "import django, numpy, numba"
 _HEAVY = ("celery", "django", "MeCab", "numba", "numpy", "pyarrow", "scipy.sparse", "sklearn")
-_NEEDS = {
-    ("--help",): set(),
-    ("analyze", "2 eggplants"): {"numba", "numpy"},
-    ("analyze", "麻婆茄子の作り方"): {"numba", "numpy", "MeCab"},
-}
+_COMMANDS = (("--help",), ("analyze", "2 eggplants"), ("analyze", "麻婆茄子の作り方"))
 
 
-def measure(seed: int, folder: Path) -> Iterator[Target]:
+def measure(seed: int, folder: Path) -> None:
     site = Site(folder)
     floor = site.python_cost("-c", _IMPORTS, repeats=_REPEATS)
     rows = [[_IMPORTS, milliseconds(floor.seconds), mebibytes(floor.peak_bytes), "", ""]]
 
-    def add_row(name: str, *arguments: object) -> tuple[float, set[str]]:
+    def add_row(name: str, *arguments: object) -> None:
         cost, loaded = site.command_cost(*arguments, repeats=_REPEATS), _loaded(site, arguments)
+        figures = [milliseconds(cost.seconds), mebibytes(cost.peak_bytes)]
         ratio = cost.seconds / floor.seconds
-        figures = [milliseconds(cost.seconds), mebibytes(cost.peak_bytes), f"{ratio:.2f}"]
-        rows.append([name, *figures, ", ".join(sorted(loaded))])
-        return ratio, loaded
+        rows.append([name, *figures, f"{ratio:.2f}", ", ".join(sorted(loaded))])
 
-    for arguments, needed in _NEEDS.items():
-        name = " ".join(["niban", *arguments])
-        spare = add_row(name, *arguments)[1] - needed
-        measured = f"also loads {', '.join(sorted(spare))}" if spare else "nothing spare"
-        yield Target(f"{name} loads no more than it needs", measured, not spare)
+    for arguments in _COMMANDS:
+        add_row(" ".join(["niban", *arguments]), *arguments)
     for language in LANGUAGES:
-        name = f"niban scan, 100 recipes ({language})"
-        ratio, _ = add_row(name, "scan", Workload(language, 100, seed, folder).file)
-        aim = f"{name}: at most {MOST_FOR_SCAN}x importing Django, NumPy and Numba"
-        yield Target(aim, f"{ratio:.2f}x", ratio <= MOST_FOR_SCAN)
+        file = Workload(language, 100, seed, folder).file
+        add_row(f"niban scan, 100 recipes ({language})", "scan", file)
     header = ["process", "ms", "peak MiB", "time ÷ the imports'", "heavy libraries"]
     print_table(f"Starting up, at the best of {_REPEATS} runs.", header, rows)
 

@@ -33,7 +33,7 @@ def rate_spend(who: str, limit: int) -> int:
     """Count a request. Past `limit` a minute, gives the seconds to wait, and otherwise 0."""
     now, who = time.time(), _keyed(who)
     # A full disk must not stop the site from being read.
-    with suppress(sqlite3.Error), _lock, _counts() as counts:
+    with suppress(sqlite3.Error, OSError), _lock, _counts() as counts:
         counts.execute("DELETE FROM counts WHERE ends <= ?", [now])
         counts.execute(_COUNT, [who, now + WINDOW_SECONDS])
         [(ends, requests)] = counts.execute(
@@ -47,7 +47,9 @@ def rate_spend(who: str, limit: int) -> int:
 def _counts() -> sqlite3.Connection:
     # With PostgreSQL and a key of its own, a site has no home.
     folder = settings.NIBAN_HOME if settings.NIBAN_HOME.is_dir() else Path(gettempdir())
-    counts = sqlite3.connect(folder / f"rates-{_keyed('')}.sqlite3", check_same_thread=False)
+    path = folder / f"rates-{_keyed('')}.sqlite3"
+    path.touch(mode=0o600)
+    counts = sqlite3.connect(path, check_same_thread=False)
     counts.executescript(_SET_UP)
     return counts
 
