@@ -9,7 +9,7 @@ from niban import Index, UserError, scan
 from recipes_site.checks.drafts import drafts_check
 from recipes_site.recipes.readers import read
 
-DEMO = sorted(files("recipes_site").joinpath("demo").glob("*.jsonl"))
+DEMO = sorted(files("recipes_site").joinpath("demo").glob("recipes-*.jsonl"))
 RECIPES = [json.loads(line) for path in DEMO for line in path.read_text("utf-8").splitlines()]
 
 
