@@ -1,7 +1,7 @@
 """Verified pairs into cases: a keeper, and the recipes that rehash it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -68,8 +68,15 @@ def member_priority(score: float, relation: str, kind: str) -> float:
     return score * 0.999 + 2 * (relation == Relation.COPY or kind in (Kind.SERIES, *CAMPAIGNS))
 
 
-def build_cases(links: NDArray[np.void], posts: Posts, flags: Sequence[Flag] = ()) -> list[Case]:
+def build_cases(
+    links: NDArray[np.void],
+    posts: Posts,
+    flags: Sequence[Flag] = (),
+    cleared: Set[int] = frozenset(),
+) -> list[Case]:
     """The duplicate cases, then the campaigns, then a case for each other flag.
+
+    A campaign stands for its posts' other flags, until a moderator has `cleared` them of it.
 
     Two recipes bear on each other's cases only through a chain of links, flags' originals, and
     farm or serial flags on one author's posts.
@@ -77,12 +84,13 @@ def build_cases(links: NDArray[np.void], posts: Posts, flags: Sequence[Flag] = (
     gathered = [flag for flag in flags if flag.kind in CAMPAIGNS]
     campaigns = _with_copiers(list(_campaigns(gathered, posts)), links, posts)
     taken = [row for case in campaigns for row in case.proposed]
+    covered = {flag.row for flag in gathered} - cleared
     taken += (case.keeper for case in campaigns if case.kind != Kind.SERIAL)
     free = links[~(np.isin(links["first"], taken) | np.isin(links["second"], taken))]
     singles = [
         Case(flag.row, flag.kind, proposed=(flag.row,), reason=flag.reason)
         for flag in flags
-        if flag.kind not in CAMPAIGNS
+        if flag.kind not in CAMPAIGNS and flag.row not in covered
     ]
     return [*_duplicates(free, posts), *campaigns, *singles]
 

@@ -34,7 +34,7 @@ def group_recipes(
     # What was held against a copy stands when its keeper is demoted.
     suspicions: dict[int, Suspicion] = {}
     while True:
-        cases, is_done = _build(graph, flags, facts, rulings.chosen, demoted), True
+        cases, is_done = _build(graph, flags, facts, rulings, demoted), True
         for case in (case for case in cases if case.kind in DUPLICATE_KINDS):
             keeper, recipes = case.keeper, {case.keeper, *(m.row for m in case.members)}
             apart = rulings.dismissed_with(keeper, recipes)
@@ -99,11 +99,11 @@ def _build(
     graph: LinkGraph,
     flags: Flags,
     facts: Mapping[int, Facts],
-    chosen: Mapping[int, int],
+    rulings: Rulings,
     demoted: Set[int],
 ) -> list[Case]:
     """`build_cases` in primary keys, with chosen keepers the oldest and `demoted` the newest."""
-    pks = sorted(facts)
+    pks, chosen = sorted(facts), rulings.chosen
     rows = {pk: row for row, pk in enumerate(pks)}
     posts = posts_of(facts[pk][: len(Post._fields)] for pk in pks)
     for pk in chosen.keys() - {pk for pk, kind in flags if kind in CAMPAIGNS}:
@@ -126,5 +126,5 @@ def _build(
             members=tuple(map(member, case.members)),
             proposed=tuple(pks[row] for row in case.proposed),
         )
-        for case in build_cases(links, posts, by_row)
+        for case in build_cases(links, posts, by_row, {rows[pk] for pk in rulings.cleared})
     ]

@@ -7,8 +7,10 @@ from msgspec.structs import replace
 
 from benchmarks.data.spam import WRITTEN, lines_of
 from recipes_site.checks.drafts import drafts_check
+from recipes_site.moderation.decisions import case_dismiss
 from recipes_site.moderation.models import Case
 from recipes_site.recipes.record import Record
+from tests.support.moderation import decide
 
 FIELDS = ("id", "title", "ingredients", "directions", "author")
 
@@ -75,3 +77,14 @@ def test_an_old_recipe_rewritten_as_a_newer_one_is_its_copy(make_recipes, stew, 
         [replace(mapo, ingredients=stew.ingredients, directions=stew.directions)]
     )
     assert (check.verdict, check.proposed) == ("copy", True)
+
+
+def test_a_ring_that_advertises_is_one_case_until_it_is_dismissed(make_recipes, work, moderator):
+    pitch = "Buy now with the coupon code SAVE50 at https://bit.ly/3cheap"
+    posts = [replace(post, description=pitch) for post in campaign("ring", "en")[1]]
+    make_recipes(posts)
+    work()
+    ring = Case.objects.get(status="open")
+    assert ring.kind == "ring"
+    decide(case_dismiss, ring, moderator)
+    assert open_cases() == {("promotion", post.id) for post in posts}
