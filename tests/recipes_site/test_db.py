@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 
 from recipes_site.accounts.models import User
-from recipes_site.db import any_of, insert_rows, reserve_pks, update_rows
+from recipes_site.db import any_of, any_text, insert_rows, reserve_pks, update_rows
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.record import Record
 from recipes_site.recipes.services import recipes_save
@@ -18,7 +18,7 @@ def test_bulk_rows_are_what_the_orm_reads():
     insert_rows(User, ["id", "username", "password", "role", "is_active", "last_login"], rows)
     update_rows(User, ["role"], [("admin", pks[1])])
 
-    found = User.objects.filter(username__in=any_of(names)).order_by("pk")
+    found = User.objects.filter(username__in=any_text(names)).order_by("pk")
     assert [(user.username, user.is_admin) for user in found] == [(n, n == "\\N") for n in names]
     assert User.objects.create(username="next").pk > pks[-1]
 

@@ -57,11 +57,13 @@ class Suspect(NamedTuple):
 
 
 def in_queue_order(cases: Iterable[Case]) -> list[Case]:
-    """The most pressing first, and among those the largest. Lookalikes come last."""
-    return sorted(
-        cases,
-        key=lambda c: (not c.proposed, -round(c.priority, 2), -len(c.members), c.keeper, c.kind),
-    )
+    """The most pressing first, and then those that propose most. Lookalikes come last."""
+
+    def place(case: Case) -> tuple[bool, float, int, int, int, str]:
+        sizes = -len(case.proposed), -len(case.members)
+        return not case.proposed, -round(case.priority, 2), *sizes, case.keeper, case.kind
+
+    return sorted(cases, key=place)
 
 
 def member_priority(score: float, relation: str, kind: str) -> float:

@@ -28,6 +28,7 @@ MATCH = np.dtype(
 
 _PAIRS_AT_ONCE = 1 << 13
 _SMALL_SITE = 1000  # recipes
+_ONE_LIST = 0.7  # the share of the longer list that both have
 _SURELY_RELATED, _SAME_TITLE, _SIMILAR_TITLE, _MOST_OF_THE_LIST = 0.99, 0.6, 0.45, 0.9
 
 
@@ -50,7 +51,7 @@ def match_pairs(
         matches["suspicion"] = np.where(
             found["same_author"],
             Suspicion.REPOST * _is_repost(found, matches),
-            Suspicion.WORDING * wording_taken(found),
+            Suspicion.WORDING * (wording_taken(found) & ~_is_boilerplate(found, matches, posts)),
         )
         return matches
 
@@ -80,4 +81,16 @@ def _is_repost(comparisons: NDArray[np.void], matches: NDArray[np.void]) -> NDAr
     shared, title = comparisons["shared_foods"], comparisons["title"]
     copied = matches["is_copy"] & ((shared == most) | (title >= _SAME_TITLE))
     revised = (shared >= _MOST_OF_THE_LIST * most) & (title >= _SIMILAR_TITLE)
-    return copied | revised & (matches["score"] >= _SURELY_RELATED)
+    revised &= (matches["score"] >= _SURELY_RELATED) | matches["is_copy"]
+    return copied | revised & (comparisons["unshared_in_title"] == 0)
+
+
+def _is_boilerplate(
+    comparisons: NDArray[np.void], matches: NDArray[np.void], posts: Posts
+) -> NDArray[np.bool_]:
+    """With no author and no order, one text under two lists may well be one publisher's."""
+    authors = posts.authors[[matches["earlier"], matches["later"]]]
+    is_unknown = (authors == NO_AUTHOR).all(axis=0) & ~matches["is_ordered"]
+    foods = np.array([comparisons["first_foods"], comparisons["second_foods"]])
+    differ = comparisons["shared_foods"] < _ONE_LIST * foods.max(axis=0)
+    return is_unknown & foods.all(axis=0) & (differ | (comparisons["unshared_in_title"] > 0))

@@ -27,6 +27,7 @@ LISTS = np.dtype(
             "unshared_measured",  # known foods that only one list has, and gives an amount for
             "missing",  # those of them in the list that has fewer, so additions do not count
             "unshared_main",  # those of them that are no seasonings
+            "unshared_in_title",  # foods that only one list has, and that its title names
             "unshared_rarity",  # summed over all the foods that only one list has
             "in_order",  # shared foods that are listed in the same order
             "measured",  # shared foods whose amounts can be compared
@@ -144,14 +145,16 @@ def _count_foods(
 def _count_unshared(
     result: np.void, foods: NDArray[np.void], partners: NDArray[np.int16], side: int
 ) -> int:
-    measured, main, rarity = 0, 0, np.float32(0)
+    measured, main, in_title, rarity = 0, 0, 0, np.float32(0)
     for index in range(len(foods)):
         food, alone = foods[index], partners[side, index] == _NO_PARTNER
         counts = alone & (food["basis"] != Basis.NONE) & (food["family"] < FIRST_WORD)
         measured, main = measured + counts, main + (counts & food["is_main"])
+        in_title += alone & food["in_title"]
         rarity += food["rarity"] * np.float32(alone)
     result["unshared_measured"] += measured
     result["unshared_main"] += main
+    result["unshared_in_title"] += in_title
     result["unshared_rarity"] += rarity
     return measured
 

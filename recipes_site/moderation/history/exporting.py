@@ -37,7 +37,7 @@ def open_case_lines() -> Iterator[Line]:
     undecided = Q(members__state__in=UNDECIDED) & ~Q(members__relation="")
     cases = Case.objects.filter(status__in=(CaseStatus.OPEN, CaseStatus.LOOKALIKE))
     ordered = cases.annotate(listed=Count("members", filter=undecided))
-    order = "-status", "-priority", "-listed", "keeper", "kind"
+    order = "-status", "-priority", "-pending", "-listed", "keeper", "kind"
     for batch in batched(ordered.order_by(*order), _AT_ONCE):
         yield from _case_lines(batch)
 
