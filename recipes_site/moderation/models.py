@@ -122,7 +122,7 @@ class Case(models.Model):
 
 
 # Members that agree in these count alike towards their case's totals.
-TALLIED = ("state", "relation", "kind", "proposed", "is_later", "referral", "is_past")
+TALLIED = ("state", "relation", "suspicion", "kind", "proposed", "is_later", "referral", "is_past")
 
 
 class MemberQuerySet(models.QuerySet["Member"]):

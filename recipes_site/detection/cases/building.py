@@ -12,6 +12,8 @@ from clustering.union_find import component_labels
 from recipes_site.detection.findings import CAMPAIGNS, Flag, Kind, Relation, Suspicion
 from recipes_site.detection.posts import NO_AUTHOR, Posts
 
+_DOUBT = 0.98
+
 
 @dataclass(frozen=True, slots=True)
 class Member:
@@ -44,7 +46,13 @@ class Case:
             return 1.0
         proposed = set(self.proposed)
         members = [each for each in self.members if each.row in proposed] or self.members
-        return max(member_priority(each.score, each.relation, each.kind) for each in members)
+        best = max(member_priority(each.score, each.relation, each.kind) for each in members)
+        # What can be hidden whole at a glance comes before what must be read.
+        needs_reading = self.kind not in CAMPAIGNS and any(
+            each.relation == Relation.TWEAK or each.suspicion == Suspicion.FORMULA
+            for each in members
+        )
+        return best * (_DOUBT if needs_reading else 1)
 
 
 class Suspect(NamedTuple):

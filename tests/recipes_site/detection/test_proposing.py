@@ -1,0 +1,40 @@
+"""Which linked recipes are proposed, and in what order."""
+
+from msgspec.structs import replace
+
+from recipes_site.detection.cases.building import Case, Member, in_queue_order
+from recipes_site.detection.findings import Kind, Relation, Suspicion
+from tests.support.detecting import CRUMBLE, Detected, later, swapped
+
+MORE = ["1 tsp vanilla", "1 lemon", "2 tbsp almonds", "1 tsp ginger", "1/2 cup cream"]
+LONG = replace(CRUMBLE, title="Sunday Oat and Plum Crumble", ingredients=CRUMBLE.ingredients + MORE)
+
+
+def proposed(*records):
+    [case] = Detected(list(records)).cases
+    return case.proposed
+
+
+def test_a_cooks_variation_that_its_title_names_is_no_repost():
+    assert proposed(LONG, later(LONG, title="Oat and Plum Crumble")) == (1,)
+    assert proposed(LONG, swapped(LONG, "plum", "rhubarb")) == ()
+
+
+def test_one_text_under_two_lists_is_taken_unless_nobody_knows_whose_it_is():
+    other = later(CRUMBLE, title="Leek Soup", ingredients=["3 leeks", "1 l stock"], author="u2")
+    assert proposed(CRUMBLE, other) == (1,)
+    assert proposed(*(replace(each, author="", posted_at=None) for each in (CRUMBLE, other))) == ()
+
+
+def test_plain_copies_come_first_and_lookalikes_add_no_weight():
+    def case(keeper, *suspicions):
+        members = [
+            Member(row, 1.0, Relation.COPY, Kind.COPY, suspicion=suspicion)
+            for row, suspicion in enumerate(suspicions, 10)
+        ]
+        proposed = tuple(member.row for member in members if member.suspicion)
+        return Case(keeper, Kind.COPY, tuple(members), proposed=proposed)
+
+    taken, formula, none = Suspicion.WORDING, Suspicion.FORMULA, Suspicion.NONE
+    cases = [case(0, taken, formula, taken), case(1, taken, none, none), case(2, taken, taken)]
+    assert [each.keeper for each in in_queue_order(cases)] == [2, 1, 0]
