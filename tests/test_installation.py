@@ -56,7 +56,7 @@ def test_an_installed_wheel_goes_from_files_to_pages(installed, tmp_path):
         installed.serving() as url,
         httpx.Client(base_url=url, timeout=120, trust_env=False) as site,
     ):
-        assert "Guacamole" in site.get("/search/?q=avocado").text
+        assert "sauces and dips" in site.get("/search/?q=avocado").text.lower()
         page = site.get("/search/?q=豚肉", headers={"accept-language": "ja"}).text
         assert "料理別" in page
         assert "カレー" in page
