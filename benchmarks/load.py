@@ -137,9 +137,9 @@ def under_flood(site: Site, seconds: float) -> Figures:
     cases = json.loads(api.ask("/api/v1/cases?limit=100"))["items"]
 
     def decide() -> None:
-        case = cases.pop()
-        decision = {"action": "dismiss", "version": case["version"]}
-        api.ask(f"/api/v1/cases/{case['id']}/decisions", decision)
+        url = f"/api/v1/cases/{cases.pop()['id']}"
+        version = json.loads(api.ask(url))["version"]
+        api.ask(f"{url}/decisions", {"action": "dismiss", "version": version})
 
     def flood(address: int, end: float) -> int:
         client, answered = Client(site.port, {"X-Forwarded-For": f"192.0.2.{address}"}), 0

@@ -22,6 +22,7 @@ from recipes_site.warming import warm_up
 # Most only wait. Those beyond what visitors can occupy are for logins, tokens and probes.
 THREADS = MOST_SEARCHES + MOST_PAUSES + 8
 _MOST_SEARCHERS_BY_DEFAULT = 16
+_SHARED_PAGES = f"PRAGMA mmap_size = {1 << 31}; PRAGMA cache_size = -2048"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -86,9 +87,11 @@ def run(args: Namespace) -> None:
 
 
 def _share_connections() -> None:
-    """Or each thread would keep one of PostgreSQL's, of which it has a hundred."""
-    if connection.vendor == "postgresql":
-        connection.close()
+    """Or each thread would keep one of PostgreSQL's hundred, or a large cache of SQLite's pages."""
+    connection.close()
+    if connection.vendor == "sqlite":
+        connection.settings_dict["OPTIONS"]["init_command"] += f"; {_SHARED_PAGES}"
+    else:
         pool = {"min_size": 2, "max_size": THREADS, "max_idle": 30, "reconnect_timeout": 2}
         connection.settings_dict["OPTIONS"]["pool"] = pool | {"timeout": 5}
         connection.settings_dict["CONN_MAX_AGE"] = 0
