@@ -15,7 +15,7 @@ from recipes_site.bootstrap import load_django
 from recipes_site.errors import UserError
 from recipes_site.home import LOOPBACK
 from recipes_site.jobs.workers import ensure_workers
-from recipes_site.serving.searchers import searchers_start
+from recipes_site.serving.searchers import collect_promptly, searchers_start
 from recipes_site.serving.visitors import MOST_PAUSES, MOST_SEARCHES
 from recipes_site.warming import warm_up
 
@@ -59,6 +59,8 @@ def run(args: Namespace) -> None:
     warm_up()
     if args.searchers and sys.platform == "linux":  # elsewhere, forking is not safe
         searchers_start(args.searchers, load_django)
+    else:
+        collect_promptly()
     _share_connections()
     try:
         server = create_server(

@@ -4,6 +4,7 @@ Python runs one thread at a time, so a search in the server's own process would 
 decisions and probes. These processes also have a lower priority, and do one search each.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -83,6 +84,13 @@ def _begin(set_up: Callable[[], object]) -> None:
     os.nice(_NICENESS)
     set_up()
     _site()
+    collect_promptly()
+
+
+def collect_promptly() -> None:
+    """A rendered page leaves its hits in a cycle, which a command's lazy collector lets pile up."""
+    gc.freeze()
+    gc.set_threshold(700)
 
 
 @cache
