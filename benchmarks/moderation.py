@@ -53,7 +53,7 @@ def add_cases(sizes: list[int], recipes: list[dict[str, Any]]) -> None:
                 yield pk, str(pk), f"u{row}", str(row), at, at, *text, *fixed.values()
 
         fixed = {"source": "default", "status": "published", "url": "", "description": ""}
-        fixed["comments"] = []
+        fixed |= {"comments": [], "links": []}
         times = ("posted_at", "content_at")
         insert_rows(
             Recipe, ("id", "site_id", "author", "content_hash", *times, *texts, *fixed), rows()
@@ -268,6 +268,7 @@ def main() -> None:
         compare_sites(recipes[:100])
         call_command("flush", interactive=False, verbosity=0)
         compare_changes(recipes[0])
+        call_command("flush", interactive=False, verbosity=0)
         time_publishing(recipes)
 
 
