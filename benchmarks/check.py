@@ -58,7 +58,7 @@ def recluster() -> dict[frozenset[str], str]:
     ids = dict(Recipe.objects.values_list("pk", "site_id"))
     return {
         frozenset((ids[found.pks[a]], ids[found.pks[b]])): "copy" if is_copy else "tweak"
-        for a, b, _, is_copy in found.links.tolist()
+        for a, b, _, is_copy, _ in found.links.tolist()
     }
 
 
