@@ -118,8 +118,10 @@ def agreement() -> None:
 def scale(sizes: list[int], flood: int) -> None:
     """Grow one site to each size, and check the recipes that the generator would post next."""
     from recipes_site.checks.warming import warm_up
+    from recipes_site.jobs.workers import ensure_workers
 
     warm_up()
+    ensure_workers()
     stream, stored, rows = generate(), 0, []
     for size in sorted(sizes):
         _, keys = save(each.record for each in islice(stream, size - stored))
