@@ -40,7 +40,7 @@ class Analysis(NamedTuple):
     @property
     def disguise(self) -> NDArray[np.int32]:
         """How many words of each recipe, at least, were disguised. Honest text has none."""
-        return self.legibilities.values["disguise"]
+        return np.ascontiguousarray(self.legibilities.values["disguise"])
 
     @property
     def readable(self) -> NDArray[np.float32]:

@@ -365,6 +365,7 @@ class Migration(migrations.Migration):
                     "case",
                     "state",
                     "relation",
+                    "suspicion",
                     "kind",
                     "proposed",
                     "is_later",

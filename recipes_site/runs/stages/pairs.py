@@ -119,7 +119,7 @@ def _surroundings(run: Run) -> Surroundings:
         weighed_portions(load_field(run, "foods"), dictionary, statistics),
         load_sketches(run),
         load_field(run, "flows"),
-        load_field(run, "legibilities").values["disguise"],
+        np.ascontiguousarray(load_field(run, "legibilities").values["disguise"]),
         results.run_layout(run).clusters,
     )
 

@@ -192,7 +192,10 @@ def test_the_demo_is_sorted_out_as_its_answers_say():
     table = csv.DictReader((folder / "answers.tsv").read_text("utf-8").splitlines(), delimiter="\t")
     original = {row["id"]: row["copy_of"] for row in table}
     records = [
-        r for path in sorted(folder.glob("*.jsonl")) for batch in read(path) for r in batch.records
+        r
+        for path in sorted(folder.glob("recipes-*.jsonl"))
+        for batch in read(path)
+        for r in batch.records
     ]
     flagged = {
         records[member.row].id: records[member.original or case.keeper].id
