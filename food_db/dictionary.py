@@ -15,7 +15,7 @@ from food_db.text.lexicon import NO_TERM, Lexicon, build_lexicon
 from food_db.text.mentions import FIRST_WORD
 
 # Raise this when the same dictionary would give another analysis, so that stored ones are redone.
-ANALYZER_VERSION = 4
+ANALYZER_VERSION = 5
 
 TRAITS = np.dtype(
     [

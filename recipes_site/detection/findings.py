@@ -27,7 +27,8 @@ class Suspicion(IntEnum):
     ALIKE = 1  # the link was not weighed against any context
     FORMULA = 2  # they agree on what is rare in their dish
     WORDING = 3  # the wording was taken
-    REPOST = 4  # one author posted both
+    RETITLED = 4  # one author posted both, under different titles
+    REPOST = 5  # and under the same
 
 
 class Kind(StrEnum):

@@ -20,6 +20,7 @@ from recipes_site.detection.profiles.portions import Basis
 # The columns: foods alone; foods with their proportions, which scaling keeps; foods with their
 # amounts, which tell apart the many cakes made of the same foods; the first and the last words,
 # one of which is kept when recipes are split or merged; and the wording as a whole.
+# A recipe without steps has only its list to be found by, so it fills those columns with amounts.
 FOOD_KEYS, PROPORTION_KEYS, AMOUNT_KEYS, END_KEYS, WORDING_KEYS = 4, 4, 2, 2, 4
 _FIRST_AMOUNT_KEY = FOOD_KEYS + PROPORTION_KEYS
 _LIST_KEYS = _FIRST_AMOUNT_KEY + AMOUNT_KEYS
@@ -57,13 +58,13 @@ def _fill_keys(
 ) -> None:
     lowest, ranks = np.empty((_FOODS_A_KEY, N_KEYS), np.int64), np.empty(N_KEYS, np.int64)
     for recipe in range(start, stop):
-        foods = row(portions, recipe)
+        foods, words = row(portions, recipe), row(wordings, recipe)
         _rank_foods(foods, lowest, ranks)
         for column in range(N_KEYS):
-            if column < _LIST_KEYS:
+            if column < _LIST_KEYS or len(words) == 0:
                 key = _food_key(foods, lowest, column)
             elif column < _FIRST_WORDING_KEY:
-                key = _end_key(row(wordings, recipe), column > _LIST_KEYS)
+                key = _end_key(words, column > _LIST_KEYS)
             else:
                 key = _wording_key(borrowed(minhashes)[recipe], column - _FIRST_WORDING_KEY)
             keys[recipe, column] = key if key == NO_KEY else column << COLUMN_SHIFT | key
@@ -124,7 +125,7 @@ def _end_key(words: NDArray[np.uint16], from_last: bool) -> int:
         for at in range(start, min(start + _WORDS_A_PART, len(words))):
             part = mix(part, words[-1 - at if from_last else at])
         key = key << _END_BITS | part & (1 << _END_BITS) - 1
-    return key if len(words) else NO_KEY
+    return key
 
 
 @inlined

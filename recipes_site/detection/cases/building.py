@@ -13,6 +13,8 @@ from recipes_site.detection.findings import CAMPAIGNS, Flag, Kind, Relation, Sus
 from recipes_site.detection.posts import NO_AUTHOR, Posts
 
 _DOUBT = 0.98
+# Cooks do meet by chance, and a new title may mark a variant, such as one with less salt.
+_DOUBTFUL = (Suspicion.FORMULA, Suspicion.RETITLED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +51,7 @@ class Case:
         best = max(member_priority(each.score, each.relation, each.kind) for each in members)
         # What can be hidden whole at a glance comes before what must be read.
         needs_reading = self.kind not in CAMPAIGNS and any(
-            each.relation == Relation.TWEAK or each.suspicion == Suspicion.FORMULA
-            for each in members
+            each.relation == Relation.TWEAK or each.suspicion in _DOUBTFUL for each in members
         )
         return best * (_DOUBT if needs_reading else 1)
 

@@ -74,6 +74,10 @@ _SUSPICIONS = {
         "同じ料理のほかのレシピにはない材料と分量が一致している",
     ),
     Suspicion.WORDING: ("it repeats the other's wording", "手順の文章が写されている"),
+    Suspicion.RETITLED: (
+        "its author posted the same recipe under another title",
+        "同じ投稿者が同じレシピを別のタイトルで投稿している",
+    ),
     Suspicion.REPOST: (
         "its author posted the same recipe twice",
         "同じ投稿者が同じレシピを重ねて投稿している",

@@ -29,7 +29,8 @@ MATCH = np.dtype(
 _PAIRS_AT_ONCE = 1 << 13
 _SMALL_SITE = 1000  # recipes
 _ONE_LIST = 0.7  # the share of the longer list that both have
-_SURELY_RELATED, _SAME_TITLE, _SIMILAR_TITLE, _MOST_OF_THE_LIST = 0.99, 0.6, 0.45, 0.9
+_SURELY_RELATED, _MOST_OF_THE_LIST = 0.99, 0.9
+_SAME_TITLE, _CLOSE_TITLE, _SIMILAR_TITLE = 0.85, 0.6, 0.45
 
 
 def match_pairs(
@@ -50,7 +51,8 @@ def match_pairs(
         matches["closeness"] = weigh(context_weights().closeness, features)
         matches["suspicion"] = np.where(
             found["same_author"],
-            Suspicion.REPOST * _is_repost(found, matches),
+            np.where(found["title"] >= _SAME_TITLE, Suspicion.REPOST, Suspicion.RETITLED)
+            * _is_repost(found, matches),
             Suspicion.WORDING * (wording_taken(found) & ~_is_boilerplate(found, matches, posts)),
         )
         return matches
@@ -79,10 +81,10 @@ def _is_repost(comparisons: NDArray[np.void], matches: NDArray[np.void]) -> NDAr
     """Under a title of its own, a cook's recipe with another food is a variation."""
     most = np.maximum(comparisons["first_foods"], comparisons["second_foods"])
     shared, title = comparisons["shared_foods"], comparisons["title"]
-    copied = matches["is_copy"] & ((shared == most) | (title >= _SAME_TITLE))
+    copied = matches["is_copy"] & ((shared == most) | (title >= _CLOSE_TITLE))
     revised = (shared >= _MOST_OF_THE_LIST * most) & (title >= _SIMILAR_TITLE)
-    revised &= (matches["score"] >= _SURELY_RELATED) | matches["is_copy"]
-    return copied | revised & (comparisons["unshared_in_title"] == 0)
+    revised = revised & (comparisons["unshared_in_title"] == 0) | (title >= _SAME_TITLE)
+    return copied | revised & ((matches["score"] >= _SURELY_RELATED) | matches["is_copy"])
 
 
 def _is_boilerplate(

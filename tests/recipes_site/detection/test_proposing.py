@@ -2,6 +2,8 @@
 
 from msgspec.structs import replace
 
+from recipes_site.detection.candidates.keys import N_KEYS, NO_KEY
+from recipes_site.detection.candidates.outlines import outlines_of
 from recipes_site.detection.cases.building import Case, Member, in_queue_order
 from recipes_site.detection.findings import Kind, Relation, Suspicion
 from tests.support.detecting import CRUMBLE, Detected, later, swapped
@@ -18,6 +20,22 @@ def proposed(*records):
 def test_a_cooks_variation_that_its_title_names_is_no_repost():
     assert proposed(LONG, later(LONG, title="Oat and Plum Crumble")) == (1,)
     assert proposed(LONG, swapped(LONG, "plum", "rhubarb")) == ()
+
+
+def test_a_repost_under_a_new_title_says_so_and_waits_behind_the_plain_ones():
+    def case(title):
+        return Detected([LONG, later(LONG, title=title)]).cases[0]
+
+    plain, retitled = case(LONG.title), case("Crumble for a Crowd")
+    assert plain.members[0].suspicion == Suspicion.REPOST
+    assert retitled.members[0].suspicion == Suspicion.RETITLED
+    assert in_queue_order([retitled, plain]) == [plain, retitled]
+
+
+def test_a_recipe_without_steps_has_as_many_keys_as_any():
+    found = Detected([LONG, replace(LONG, directions=[])])
+    keys = outlines_of(found.found.profiles.portions, found.analysis.wordings).keys
+    assert [len(set(row) - {NO_KEY}) for row in keys.tolist()] == [N_KEYS, N_KEYS]
 
 
 def test_one_text_under_two_lists_is_taken_unless_nobody_knows_whose_it_is():
