@@ -4,9 +4,10 @@ import ast
 import json
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from fractions import Fraction
 from typing import Any
 
 from recipes_site.recipes.readers import limits
@@ -81,9 +82,31 @@ def spaced(parts: Iterable[str]) -> str:
 
 def amount_text(amount: Any) -> str:
     """A number as a cook writes it, and nothing for zero."""
+    if isinstance(amount, list | tuple):
+        return _amount_in_parts(amount)
     if isinstance(amount, str) and re.fullmatch(r"\d+\.\d+", amount):
         amount = float(amount)
     return scalar(round(amount, 3) if isinstance(amount, float) else amount) if amount else ""
+
+
+def _amount_in_parts(parts: Sequence[Any]) -> str:
+    """[2, "cups"] is plain, and [3, 2] can only be a fraction. [1, 2] may as well be a range."""
+    texts = [text for text in map(scalar, parts) if text]
+    if sum(text[0].isdigit() for text in texts) < 2 and list not in map(type, parts):
+        return spaced(map(amount_text, texts))
+    if pair := re.fullmatch(r"(\d{1,9}) ([1-9]\d{0,8})", " ".join(texts)):
+        above, below = map(int, pair.groups())
+        if above > below or above == below == 1:
+            return str(Fraction(above, below))
+    raise _unclear(f"[{', '.join(texts)[:40]}]")
+
+
+def _unclear(amount: str) -> BadRecordError:
+    cause = Message(
+        "the amount %(amount)s may be a fraction or a range; export it as text, such as 1/2 or 1-2",
+        amount=amount,
+    )
+    return BadRecordError(cause)
 
 
 def check_depth(depth: int) -> None:

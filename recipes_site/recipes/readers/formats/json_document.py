@@ -3,7 +3,7 @@
 import codecs
 import io
 import json
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from itertools import chain, islice, starmap
 from typing import Any
 
@@ -20,7 +20,7 @@ from recipes_site.recipes.readers.columns import (
 from recipes_site.recipes.readers.errors import Message
 from recipes_site.recipes.readers.files import NAME_THE_ENCODING, File, Row
 from recipes_site.recipes.readers.formats import schema_org
-from recipes_site.recipes.readers.joining.dumps import TableRow, of_tables
+from recipes_site.recipes.readers.joining.dumps import TableRow, may_have_list_tables, of_tables
 from recipes_site.recipes.readers.markers import marked
 from recipes_site.recipes.readers.paths import is_nested, spread
 from recipes_site.recipes.readers.sizes import RecordSize, count_json_parts
@@ -69,6 +69,10 @@ def _named(row: Any, columns: Any) -> Any:
     return row
 
 
+def _table(name: str, rows: Iterable[Any]) -> Iterator[TableRow]:
+    return (TableRow(name, row if isinstance(row, dict) else {name: row}) for row in rows)
+
+
 class _Document:
     """Walks the parser's events, holding one recipe at a time."""
 
@@ -77,6 +81,7 @@ class _Document:
         self._mapping = file.options.mapping
         self._mapped = [name for each in self._mapping.values() for name in mapped_names(each)]
         self._size = RecordSize(file.name)
+        self._is_begun = self._has_tables = False
         encoding = file.options.encoding or json.detect_encoding(file.head)
         self._text = io.TextIOWrapper(file.stream, encoding, errors="surrogateescape")
         self._events: Iterator[tuple[str, Any]] = ijson.basic_parse(
@@ -93,6 +98,7 @@ class _Document:
         for event, value in self._events:
             for found in self._listed() if event == "start_array" else self._whole(event, value):
                 self._size.restart()
+                self._is_begun = True
                 yield found
 
     def _listed(self) -> Iterator[Any]:
@@ -130,6 +136,9 @@ class _Document:
             if event == "start_array" and members.get("type") == "table":  # from phpMyAdmin
                 yield from (TableRow(str(members.get("name")), row) for row in self._items(depth))
                 member = _GIVEN
+            elif event == "start_array" and depth == 1 and gave and self._has_tables:
+                yield from _table(key, self._items(depth))
+                member = _GIVEN
             elif event.startswith("start") and not is_keyed and self._may_hold(key, members):
                 if event == "start_map":
                     member = yield from self._search_object(depth + 1)
@@ -158,6 +167,13 @@ class _Document:
         is_listed = fold(key) in (_RECIPE_KEYS if "title" in self._fields(members) else _LIST_KEYS)
         if not (is_listed or (first and self._is_recipe(first[0]))):
             return [*first, *items]
+        is_first = depth == 1 and not self._is_begun
+        if first and is_first and may_have_list_tables(key, first[0], self._file.options):
+            self._has_tables = True
+            yield from (TableRow(key, row) for row in chain(first, items))
+            for name in [name for name in members if isinstance(members[name], list)]:
+                yield from _table(name, members.pop(name))
+            return _GIVEN
         named = (("", _named(row, members.get("columns"))) for row in chain(first, items))
         yield from (row for _, row in marked(key, named))
         return _GIVEN

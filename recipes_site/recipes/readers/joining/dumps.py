@@ -44,6 +44,15 @@ def are_of_one_database(tables: Collection[str]) -> bool:
     return len(others) < len(tables) and any(each.search(n) for each in patterns for n in others)
 
 
+def may_have_list_tables(table: str, row: Any, options: ReadOptions) -> bool:
+    """Whether it is a table of recipes whose first row has an id, and lacks one of its lists."""
+    if not (isinstance(row, dict) and _MAIN_TABLE.fullmatch(table)):
+        return False
+    columns = match_columns(row, options.mapping)
+    is_lacking = "id" in columns and not columns.keys() >= TELLING_NAMES.keys()
+    return is_lacking and kind_of(table, row, options) == "recipes"
+
+
 def _table_row(value: Any) -> TableRow:
     """Django's dumpdata names the table in each row."""
     if isinstance(value, dict) and "model" in value and isinstance(value.get("fields"), dict):

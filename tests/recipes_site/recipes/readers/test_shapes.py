@@ -344,3 +344,35 @@ def test_steps_follow_their_numbers_unless_those_start_again(load, numbers, orde
     steps = [{"number": n, "step": text} for n, text in zip(numbers, "abc", strict=True)]
     [record] = load("a.json", json.dumps([{"title": "Soup", "steps": steps}])).records
     assert record.directions == list(order)
+
+
+@pytest.mark.parametrize(
+    ("amount", "text"),
+    [([3, 2], "3/2"), ([2, 1], "2"), ([1, 1], "1"), ([2, None], "2"), ([2, "large"], "2 large")],
+)
+def test_an_amount_in_parts(load, amount, text):
+    row = SOUP | {"ingredients": [{"name": "leeks", "amount": amount}]}
+    assert load("a.json", json.dumps(row)).records[0].ingredients == [f"{text} leeks"]
+
+
+@pytest.mark.parametrize("amount", [[1, 2], ["1", "2"], [2, 2], [1, 1, 2], {"value": [1, 2]}])
+def test_a_pair_that_may_be_a_fraction_or_a_range_is_rejected(load, amount):
+    row = SOUP | {"ingredients": [{"name": "milk", "amount": amount, "unit": "cup"}]}
+    [rejection] = load("a.json", json.dumps(row)).rejections
+    assert "2] may be a fraction or a range" in rejection.cause
+
+
+@pytest.mark.parametrize("order", [list, sorted, reversed])
+def test_an_object_with_a_list_for_each_table(load, order):
+    tables = {
+        "recipes": [{"id": 7, "title": "Soup"}, {"id": 8, "title": "Toast"}],
+        "ingredients": [{"recipe_id": 7, **each} for each in objects("amount", "unit", "name")],
+        "steps": [{"recipe_id": 7, "text": step} for step in STEPS],
+        "tags": ["quick"],
+    }
+    found = load("a.json", json.dumps({name: tables[name] for name in order(tables)}))
+    assert [(each.id, each.ingredients, each.directions) for each in found.records] == [
+        ("7", INGREDIENTS, STEPS),
+        ("8", [], []),
+    ]
+    assert not found.rejections
