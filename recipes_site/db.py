@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from enum import IntEnum
 from functools import cache
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 from django.db import OperationalError, connection, models, transaction
@@ -23,6 +23,8 @@ Row = Sequence[Any]
 # Rows to a transaction.
 BATCH_SIZE = 5000
 _VALUES_A_STATEMENT = 8000
+# Mapped pages are shared. A connection's own cache starts empty, and any write empties it.
+MAP_PAGES = f"PRAGMA mmap_size = {1 << 31}"
 # SQLite has no queue of writers: one that waits tries again every tenth of a second.
 _TURN_SECONDS, _PAUSE_SECONDS = 0.3, 0.12
 
@@ -222,10 +224,7 @@ def _quote(name: str | None) -> str:
 
 
 def _fields(model: type[models.Model], names: Iterable[str]) -> list[models.Field]:
-    concrete = {
-        name: field for field in model._meta.concrete_fields for name in (field.name, field.attname)
-    }
-    return [concrete[name] for name in names]
+    return [cast(models.Field, model._meta.get_field(name)) for name in names]
 
 
 def _json(value: object) -> str:

@@ -1,7 +1,6 @@
 """Labelled, overlapping, hierarchical clusters of search results (Ferragina and Gulli's SnakeT)."""
 
-from clustering.snippet.anchors import AnchorTexts
-from clustering.snippet.categories import CategoryRanks
+from clustering.snippet.knowledge import AnchorTexts, CategoryRanks
 from clustering.snippet.languages import LANGUAGES
 from clustering.snippet.model import Snippet, Topic
 from clustering.snippet.text import Tokenizer

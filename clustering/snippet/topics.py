@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from clustering.snippet.anchors import AnchorTexts
-from clustering.snippet.categories import CategoryRanks
 from clustering.snippet.hierarchy import Organizer
+from clustering.snippet.knowledge import AnchorTexts, CategoryRanks
 from clustering.snippet.labels import Branch, grow_branch, name_topics, spell
 from clustering.snippet.model import Snippet, Topic
 from clustering.snippet.phrases import Phrase, find_phrases

@@ -1,1 +1,1 @@
-"""The JSON API, its tokens, the webhooks and the erasure of authors."""
+"""The JSON API and its tokens."""

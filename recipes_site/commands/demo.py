@@ -4,7 +4,7 @@ It refuses an installation that is in real use. Running it again keeps what you 
 """
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from django.conf import settings
 
@@ -24,9 +24,7 @@ SOURCE = "demo"
 USERNAME = "demo"
 PASSWORD_FILE = "demo-password"
 
-
-def add_arguments(parser: ArgumentParser) -> None:
-    serve.add_arguments(parser)
+add_arguments = serve.add_arguments
 
 
 def run(args: Namespace) -> None:

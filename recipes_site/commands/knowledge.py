@@ -84,7 +84,7 @@ def _site_texts() -> tuple[list[tuple[str, str]], Dictionary]:
     from recipes_site import bootstrap
 
     bootstrap.load_django()
-    from recipes_site.lab.selectors import titles_by_dish
+    from recipes_site.lab.reading import titles_by_dish
     from recipes_site.recipes.dictionary import site_dictionary
 
     with bootstrap.database_errors_explained():

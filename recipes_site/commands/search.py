@@ -11,6 +11,7 @@ from django.template.defaultfilters import pluralize
 from food_db.text.characters import language_of
 from recipes_site.db import any_of
 from recipes_site.dictionary.reanalysis import reanalysis_step
+from recipes_site.errors import printable
 from recipes_site.recipes.models import Recipe
 from recipes_site.search.browsing.reading import QueryReading, query_reading
 from recipes_site.search.grouping.groups import Group, Results
@@ -65,7 +66,7 @@ def _print_notes(reading: QueryReading) -> None:
     if reading.correction:
         notes.append(f"Did you mean “{reading.correction}”?")
     for note in notes:
-        print(_printable(note), file=sys.stderr)
+        print(printable(note), file=sys.stderr)
 
 
 def _as_json(results: Results, language: str) -> dict[str, Any]:
@@ -107,12 +108,9 @@ def _print_groups(results: Results, language: str, *, everything: bool) -> None:
             if len(versions) > 1:
                 print(f"  {version.label(language) or 'other versions'} ({version.total:,})")
             for pk in version.pks[:n_hits]:
-                folded = (
-                    f"  +{len(results.copies[pk])} near-identical" if pk in results.copies else ""
-                )
-                print(
-                    f"    {_printable(titles.get(pk, ''))}  [{_printable(ids.get(pk, ''))}]{folded}"
-                )
+                copies = results.copies.get(pk)
+                folded = f"  +{len(copies)} near-identical" if copies else ""
+                print(printable(f"    {titles.get(pk, '')}  [{ids.get(pk, '')}]{folded}"))
     if len(pks) < len(results.ranked):
         print("\nThese are the first hits of the largest groups; --all lists every one.")
 
@@ -127,8 +125,3 @@ def _values(pks: list[int], field: str) -> dict[int, str]:
 
 def _named(pks: list[int], ids: dict[int, str]) -> list[str]:
     return [ids[pk] for pk in pks if pk in ids]
-
-
-def _printable(text: str) -> str:
-    """Without the control characters that a terminal would obey."""
-    return "".join(character if character.isprintable() else " " for character in text)

@@ -12,6 +12,7 @@ from waitress.server import create_server
 from clustering.threads import thread_count
 from recipes_site.accounts.models import User
 from recipes_site.bootstrap import load_django
+from recipes_site.db import MAP_PAGES
 from recipes_site.errors import UserError
 from recipes_site.home import LOOPBACK
 from recipes_site.jobs.workers import ensure_workers
@@ -22,7 +23,6 @@ from recipes_site.warming import warm_up
 # Most only wait. Those beyond what visitors can occupy are for logins, tokens and probes.
 THREADS = MOST_SEARCHES + MOST_PAUSES + 8
 _MOST_SEARCHERS_BY_DEFAULT = 16
-_SHARED_PAGES = f"PRAGMA mmap_size = {1 << 31}; PRAGMA cache_size = -2048"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -92,7 +92,9 @@ def _share_connections() -> None:
     """Or each thread would keep one of PostgreSQL's hundred, or a large cache of SQLite's pages."""
     connection.close()
     if connection.vendor == "sqlite":
-        connection.settings_dict["OPTIONS"]["init_command"] += f"; {_SHARED_PAGES}"
+        connection.settings_dict["OPTIONS"]["init_command"] += (
+            f"; {MAP_PAGES}; PRAGMA cache_size = -2048"
+        )
     else:
         pool = {"min_size": 2, "max_size": THREADS, "max_idle": 30, "reconnect_timeout": 2}
         connection.settings_dict["OPTIONS"]["pool"] = pool | {"timeout": 5}

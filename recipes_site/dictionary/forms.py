@@ -1,5 +1,6 @@
 """The admin's forms. What makes an edit valid is decided in `revising`."""
 
+from dataclasses import replace
 from hashlib import blake2b
 from typing import Any
 
@@ -27,13 +28,14 @@ CLASS_NAMES = {
     Category.PROMOTION: pgettext_lazy("class of concept", "Promotion"),
 }
 CLASS_CHOICES = [(c.label, name) for c, name in CLASS_NAMES.items() if c != Category.PROMOTION]
+_LIST = forms.Textarea({"rows": 8, "spellcheck": "false", "autocapitalize": "none"})
 
 
 def category_named(label: str) -> Category:
     return Category[label.upper()]
 
 
-def fingerprint(shown: object) -> str:
+def _fingerprint(shown: object) -> str:
     """A form carries this, to notice that someone else changed what it showed."""
     return blake2b(repr(shown).encode(), digest_size=8).hexdigest()
 
@@ -109,7 +111,7 @@ class ConceptForm(forms.Form):
             "made_from": "\n".join(shown.made_from),
             "density": shown.density or None,
             "piece": shown.piece or None,
-            "seen": fingerprint((concept, shown.made_from)),
+            "seen": _fingerprint((concept, shown.made_from)),
         }
         super().__init__(data, initial=initial)
         if shipped_concept(shown.key):
@@ -150,3 +152,49 @@ class ConceptForm(forms.Form):
                 self.add_error(column, problem.text(gettext))
             return None
         return concept
+
+
+class ListsForm(forms.Form):
+    watched = forms.CharField(
+        label=_("Watched words and domains"),
+        help_text=_("A post that has one of these is proposed for hiding."),
+        required=False,
+        widget=_LIST,
+    )
+    allowed = forms.CharField(
+        label=_("Allowed words and domains"),
+        help_text=_("These never count against a post. List your own shop and campaigns here."),
+        required=False,
+        widget=_LIST,
+    )
+    seen = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, data: Any, lists: tuple[Concept, Concept]) -> None:
+        self.lists = lists
+        initial = {each.en: "\n".join(each.spellings) for each in lists}
+        super().__init__(data, initial=initial | {"seen": _fingerprint(lists)})
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("seen") != self.initial["seen"]:
+            raise forms.ValidationError(
+                gettext("Someone changed these lists meanwhile. Open the page again to see how.")
+            )
+
+    def save(self) -> bool:
+        """If it is refused, the reasons are among the form's errors."""
+        typed = [
+            replace(each, spellings=split_typed(self.cleaned_data[each.en])) for each in self.lists
+        ]
+        try:
+            edits_save(edits=dict(enumerate(map(edit_for, typed), 1)))
+        except EditError as error:
+            for problem in error.problems:
+                field = typed[problem.line - 1].en if problem.line else None
+                self.add_error(field, replace(problem, line=None).text(gettext))
+        return not self.errors
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        label=_("CSV file"), widget=forms.FileInput({"accept": ".csv,.tsv,.txt"})
+    )

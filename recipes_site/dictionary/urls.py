@@ -1,14 +1,14 @@
 from django.urls import path
 
-from recipes_site.dictionary.views import concepts, lists, words
+from recipes_site.dictionary import views
 
 app_name = "dictionary"
 urlpatterns = [
-    path("", concepts.concepts, name="concepts"),
-    path("concept/", concepts.concept, name="concept"),
-    path("revert/", concepts.revert, name="revert"),
-    path("unknown/", words.unknown, name="unknown"),
-    path("lists/", lists.lists, name="lists"),
-    path("csv/", words.transfer, name="transfer"),
-    path("edits.csv", words.export, name="export"),
+    path("", views.concepts, name="concepts"),
+    path("concept/", views.concept, name="concept"),
+    path("revert/", views.revert, name="revert"),
+    path("unknown/", views.unknown, name="unknown"),
+    path("lists/", views.lists, name="lists"),
+    path("csv/", views.transfer, name="transfer"),
+    path("edits.csv", views.export, name="export"),
 ]

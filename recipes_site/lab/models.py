@@ -65,7 +65,7 @@ class Experiment(models.Model):
 
     corpus = models.BinaryField(default=b"")
     n_documents = models.PositiveIntegerField(null=True)  # None until they are read
-    # Failed sources and rejected records, each an `uploads.notes.Note`.
+    # Failed sources and rejected records, each a `recipes.notes.Note`.
     problems = models.JSONField(default=list)
     n_problems = models.PositiveIntegerField(default=0)
     is_partial = models.BooleanField(default=False)

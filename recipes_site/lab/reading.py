@@ -12,6 +12,8 @@ from django.db import connection
 from django.urls import reverse
 from django.utils.translation import gettext_noop
 
+from food_db.dictionary import Dictionary
+from food_db.text.lexicon import NO_TERM
 from recipes_site.db import any_of, batched
 from recipes_site.errors import UserError
 from recipes_site.lab.engine.corpus import Corpus, CorpusBuilder
@@ -24,6 +26,7 @@ from recipes_site.recipes.notes import note_of
 from recipes_site.recipes.readers import ReadOptions
 from recipes_site.recipes.readers.errors import UnknownFormatError
 from recipes_site.recipes.record import Record
+from recipes_site.recipes.selectors import analysis_load
 from recipes_site.search.results import recipes_search
 
 # Imported where they are used: the package loads scikit-learn.
@@ -128,3 +131,14 @@ class SiteSource:
             raise SourceError(str(error)) from error
         finally:
             connection.close()  # that of this source's own thread
+
+
+def titles_by_dish(dictionary: Dictionary) -> Iterator[tuple[str, str]]:
+    """Each visible recipe of a known dish: a path such as "soup/miso soup", and its title."""
+    titles = dict(Recipe.objects.visible().order_by("pk").values_list("pk", "title"))
+    for batch in batched(titles):
+        pks, analysis = analysis_load(batch, dictionary)
+        for pk, dish in zip(pks, analysis.dishes(dictionary).tolist(), strict=True):
+            if dish != NO_TERM:
+                path = (dictionary[term].en for term in reversed(dictionary.lineage(dish)))
+                yield "/".join(path), titles[pk]

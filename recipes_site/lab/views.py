@@ -1,9 +1,7 @@
 from typing import NamedTuple
 
 import msgspec
-from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from recipes_site.accounts.decorators import UserRequest, moderator_required
-from recipes_site.errors import UserError
+from recipes_site.accounts.pages import page_of, refusal_shown
 from recipes_site.lab import services
 from recipes_site.lab.engine.parameters import MODES, PARAMETERS
 from recipes_site.lab.forms import MAX_MIB, MODE_NAMES, DocumentsForm, ModeForms
@@ -47,7 +45,7 @@ def start(request: UserRequest) -> HttpResponse:
     context = {
         "form": form,
         "modes": modes,
-        "page": Paginator(earlier, 20).get_page(request.GET.get("page")),
+        "page": page_of(request, earlier, 20),
         "limit": MAX_MIB,
         "days": services.KEPT.days,
     }
@@ -62,10 +60,8 @@ def detail(request: UserRequest, pk: int) -> HttpResponse:
     experiment = get_object_or_404(Experiment.objects.defer("corpus"), pk=pk)
     modes = ModeForms(request.POST or None, at_first=False)
     if chosen := modes.chosen():
-        try:
+        with refusal_shown(request):
             services.trials_add(experiment=experiment, modes=chosen)
-        except UserError as error:
-            messages.error(request, str(error))
         return redirect(f"{experiment.get_absolute_url()}#main")
     blocks_done = Count("tasks", filter=Q(tasks__is_done=True))
     trials = experiment.trials.defer("result").annotate(blocks_done=blocks_done).order_by("pk")

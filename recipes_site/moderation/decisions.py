@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from recipes_site.accounts.models import User
 from recipes_site.db import insert_rows
 from recipes_site.detection.findings import Relation
-from recipes_site.errors import UserError
+from recipes_site.moderation.appeals.services import appeals_follow
 from recipes_site.moderation.cases.loading import exemptions
 from recipes_site.moderation.cases.parts import Touched
 from recipes_site.moderation.cases.updating import cases_update
@@ -33,22 +33,18 @@ from recipes_site.moderation.history.recording import (
     grounds_record,
     members_record,
     recipes_record,
+    visibility_impose,
+    visibility_update,
     witnesses_record,
 )
-from recipes_site.moderation.history.visibility import visibility_impose, visibility_update
 from recipes_site.moderation.lookups import among
-from recipes_site.moderation.models import Case, Change, Decision, Member
-from recipes_site.moderation.signals import decision_made
+from recipes_site.moderation.models import Case, Change, Decision, Member, RefusedError
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import recipes_lock
 
 _ROLES = {Action.HIDE: Role.HIDDEN, Action.DISMISS: Role.CLEARED, Action.KEEP: Role.KEEPER}
 _VISIBLE = [State.PENDING, State.LOOKALIKE, State.EXEMPT]
 _DOUBTFUL = Q(relation=Relation.TWEAK, kind__in=(CaseKind.COPY, CaseKind.UNATTRIBUTED), referral="")
-
-
-class RefusedError(UserError):
-    """The action does not suit things as they now are. Nothing was changed."""
 
 
 class OutdatedError(RefusedError):
@@ -268,10 +264,10 @@ def _members(case: Case, recipes: Collection[int] | None, states: list[State]) -
 
 
 def _follow(decision: Decision, recipes: Iterable[int], cases: Iterable[int] = ()) -> None:
-    """Bring the cases of these recipes into line with the decision, and announce it."""
+    """Bring the cases and the appeals of these recipes into line with the decision."""
     cases_update(Touched(set(recipes), keeps_findings=True), decision=decision)
     _log(decision, cases)
-    decision_made.send(Decision, decision=decision)
+    appeals_follow(decision)
 
 
 def _remark(action: Action, case: Case, user: User, note: str) -> Decision:

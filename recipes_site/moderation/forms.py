@@ -87,6 +87,10 @@ class DecisionForm(GroundForm):
     version = _number()
 
 
+class HideAuthorForm(GroundForm):
+    last_recipe = _number()
+
+
 class BulkForm(NoteForm):
     recipes = _number(widget=forms.HiddenInput)
     last_case = _number(widget=forms.HiddenInput)

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Set
 from typing import Any
 
 from django.db import connection
-from django.db.models import F, Model, QuerySet
+from django.db.models import F, Model, OuterRef, QuerySet, Subquery
 from django.db.models.expressions import RawSQL
 
 from recipes_site.db import any_of
+from recipes_site.moderation.choices import VERDICTS
 from recipes_site.moderation.models import Flag, Member, Pair, Referral, Ruling
 
 _FEW = 40
@@ -62,3 +63,14 @@ def neighbours(pks: Iterable[int]) -> set[int]:
     keys = among(pks)
     earlier = Pair.objects.filter(second__in=keys).values_list("first", flat=True)
     return set(earlier.union(Pair.objects.filter(first__in=keys).values_list("second")))
+
+
+def verdicts_on(recipe: int | OuterRef) -> QuerySet[Ruling]:
+    """Those in force, the newest first."""
+    in_force = Ruling.objects.filter(recipe=recipe, role__in=VERDICTS, decision__undone=False)
+    return in_force.order_by("-pk")
+
+
+def last_verdict(field: str) -> Subquery:
+    """For a query of recipes: this field of the verdict that decides whether each is hidden."""
+    return Subquery(verdicts_on(OuterRef("pk")).values(field)[:1])

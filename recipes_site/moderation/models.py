@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from recipes_site.detection.findings import Suspicion
+from recipes_site.errors import UserError
 from recipes_site.moderation.appeals.models import Appeal  # noqa: F401
 from recipes_site.moderation.choices import (
     SINGLE_KINDS,
@@ -24,6 +25,10 @@ from recipes_site.moderation.choices import (
 from recipes_site.moderation.events.models import Event, Restore  # noqa: F401
 from recipes_site.moderation.reports.models import Report  # noqa: F401
 from recipes_site.recipes.models import Recipe
+
+
+class RefusedError(UserError):
+    """The action does not suit things as they now are. Nothing was changed."""
 
 
 class Pair(models.Model):

@@ -4,21 +4,15 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from recipes_site.moderation.appeals.services import appeals_follow
 from recipes_site.moderation.authors.actions import watched_refer
 from recipes_site.moderation.comparing.ages import ages_update
 from recipes_site.moderation.events.recording import events_record_cases
-from recipes_site.moderation.findings import (
-    findings_forget,
-    findings_revise,
-)
+from recipes_site.moderation.findings import findings_forget, findings_revise
 from recipes_site.moderation.history.advertisements import dismissals_lapse
-from recipes_site.moderation.history.deleted import rulings_detach, rulings_restore
-from recipes_site.moderation.history.imported import hidden_import
+from recipes_site.moderation.history.returning import hidden_import, rulings_detach, rulings_restore
 from recipes_site.moderation.lookups import known_among
-from recipes_site.moderation.models import Decision
 from recipes_site.moderation.publishing import findings_publish
-from recipes_site.moderation.signals import cases_opened, decision_made
+from recipes_site.moderation.signals import cases_opened
 from recipes_site.recipes.indexers import Indexer, Written
 from recipes_site.runs.models import Run
 from recipes_site.runs.signals import run_published
@@ -32,11 +26,6 @@ def reconcile_run(run: Run, **kwargs: Any) -> None:
 @receiver(cases_opened)
 def announce_cases(cases: list[int], **kwargs: Any) -> None:
     events_record_cases(cases)
-
-
-@receiver(decision_made)
-def answer_appeals(decision: Decision, **kwargs: Any) -> None:
-    appeals_follow(decision)
 
 
 def follow_saves(written: Written, _: None) -> None:

@@ -8,8 +8,8 @@ from recipes_site.accounts.models import Role as LoginRole
 from recipes_site.accounts.models import User
 from recipes_site.moderation.cases.parts import Touched
 from recipes_site.moderation.cases.updating import cases_update
-from recipes_site.moderation.choices import VERDICTS, CaseKind, Role, State
-from recipes_site.moderation.lookups import among
+from recipes_site.moderation.choices import CaseKind, Role, State
+from recipes_site.moderation.lookups import among, verdicts_on
 from recipes_site.moderation.models import Case, Decision, Member, Referral, Ruling
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import recipes_lock
@@ -28,15 +28,10 @@ def recipes_refer(
     back. An appeal is new once the one before has been answered.
     """
     with recipes_lock():
-        answer = (
-            _verdicts_on(OuterRef("recipe")).filter(decision__gt=OuterRef("after")).order_by("pk")
-        )
-        earlier = Referral.objects.filter(recipe__in=among(recipes), kind=kind).exclude(
-            watch__undone=True
-        )
-        hashes = dict(
-            Recipe.objects.filter(pk__in=among(recipes)).values_list("pk", "content_hash")
-        )
+        keys = among(recipes)
+        answer = verdicts_on(OuterRef("recipe")).filter(decision__gt=OuterRef("after")).reverse()
+        earlier = Referral.objects.filter(recipe__in=keys, kind=kind).exclude(watch__undone=True)
+        hashes = dict(Recipe.objects.filter(pk__in=keys).values_list("pk", "content_hash"))
         found = {
             each.recipe_id: each
             for each in earlier.annotate(judged=Subquery(answer.values("content_hash")[:1]))
@@ -63,9 +58,7 @@ def recipes_refer(
 
 def referral_answer(referral: Referral) -> Ruling | None:
     """The first verdict in force that came after it."""
-    return (
-        _verdicts_on(referral.recipe_id).filter(decision__gt=referral.after).order_by("pk").first()
-    )
+    return verdicts_on(referral.recipe_id).filter(decision__gt=referral.after).last()
 
 
 def referral_case(referral: Referral) -> Case | None:
@@ -80,7 +73,7 @@ def referral_case(referral: Referral) -> Case | None:
 
 def appeals_against(user: User) -> QuerySet[Member]:
     """The members under appeal that `user` hid."""
-    last = _verdicts_on(OuterRef("recipe")).filter(role=Role.HIDDEN).order_by("-pk")[:1]
+    last = verdicts_on(OuterRef("recipe")).filter(role=Role.HIDDEN)[:1]
     appealed = Referral.objects.filter(kind=CaseKind.APPEAL).values("recipe")
     members = Member.objects.filter(recipe__in=appealed, referral=CaseKind.APPEAL)
     return members.alias(by=Subquery(last.values("decision__user"))).filter(by=user.pk)
@@ -90,7 +83,3 @@ def has_colleague(user: User) -> bool:
     """Whether another login can moderate."""
     moderators = User.objects.filter(is_active=True).exclude(role=LoginRole.VISITOR)
     return moderators.exclude(pk=user.pk).exists()
-
-
-def _verdicts_on(recipe: int | OuterRef) -> QuerySet[Ruling]:
-    return Ruling.objects.filter(recipe=recipe, role__in=VERDICTS, decision__undone=False)

@@ -1,8 +1,4 @@
-"""Both are sent inside the transaction, once visibility and the cases have been written."""
-
 from django.dispatch import Signal
 
-# With `cases`: the keys of those that were not open before, and now are.
+# Sent inside the transaction, with `cases`: the keys of those that were not open before.
 cases_opened = Signal()
-# With `decision`: a verdict, a choice of keeper, an exemption, or the undoing of any decision.
-decision_made = Signal()

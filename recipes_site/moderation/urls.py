@@ -2,7 +2,6 @@ from django.urls import path
 
 from recipes_site.moderation.views import (
     authors,
-    bulk,
     cases,
     folds,
     history,
@@ -20,8 +19,8 @@ urlpatterns = [
     path("overview.csv", overview.download, name="overview_csv"),
     path("cases/<int:pk>/", cases.case, name="case"),
     path("cases/<int:pk>/claim/", cases.claim, name="claim"),
-    path("bulk/hide/", bulk.bulk, {"action": "hide"}, name="bulk_hide"),
-    path("bulk/dismiss/", bulk.bulk, {"action": "dismiss"}, name="bulk_dismiss"),
+    path("bulk/hide/", queue.bulk, {"action": "hide"}, name="bulk_hide"),
+    path("bulk/dismiss/", queue.bulk, {"action": "dismiss"}, name="bulk_dismiss"),
     path("authors/", authors.authors, name="authors"),
     path("author/", authors.author, name="author"),
     path("author/hide/", authors.hide_author, name="hide_author"),

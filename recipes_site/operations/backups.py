@@ -10,6 +10,7 @@ from django.db.migrations.loader import MigrationLoader
 from tqdm import tqdm
 
 from recipes_site import bootstrap
+from recipes_site.db import last_pk, skip_pks
 from recipes_site.errors import UserError
 from recipes_site.moderation.events.restoring import restore_record
 from recipes_site.operations import tables
@@ -33,7 +34,8 @@ def backup_write(*, file: IO[bytes]) -> Counter[str]:
             raise missing
         migrations = _applied_migrations()
         models = _tables_after(migrations)
-        header = Header(migrations, tables.sequences_read(models))
+        sequences = {table: last for table, model in models.items() if (last := last_pk(model))}
+        header = Header(migrations, sequences)
         archive_write(file, header, _counted(tables.tables_read(models), counts))
     return counts
 
@@ -57,7 +59,8 @@ def backup_restore(*, file: IO[bytes], is_move: bool = False) -> Counter[str]:
             tables.tables_empty(models)
             for rows in _counted(batches, counts):
                 tables.rows_write(models, rows)
-            tables.sequences_write(models, header.sequences)
+            for table, last in header.sequences.items():
+                skip_pks(models[table], to=last)
     except DataError as error:
         raise UserError(f"nothing was restored: the database refuses a value: {error}") from error
     bootstrap.migrate()

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from django.apps.registry import Apps
 from django.core.management.color import no_style
 from django.db import connection, transaction
-from django.db.models import Field, Model
+from django.db.models import Model
 
-from recipes_site.db import BATCH_SIZE, insert_rows, last_pk, skip_pks
+from recipes_site.db import BATCH_SIZE, insert_rows
 from recipes_site.operations.archive import Rows
 from recipes_site.search.index import fulltext
 
@@ -79,21 +79,8 @@ def rows_write(tables: Tables, rows: Rows) -> None:
         return
     model = tables[rows.table]
     for field in model._meta.local_concrete_fields:
-        if _kind(field) in _AS_TEXT:
+        if getattr(field, "target_field", field).get_internal_type() in _AS_TEXT:
             at = rows.columns.index(field.attname)
             for row in rows.values:
                 row[at] = field.get_db_prep_save(field.to_python(row[at]), connection)
     insert_rows(model, rows.columns, rows.values)
-
-
-def _kind(field: Field) -> str:
-    return getattr(field, "target_field", field).get_internal_type()
-
-
-def sequences_read(tables: Tables) -> dict[str, int]:
-    return {table: last for table, model in tables.items() if (last := last_pk(model))}
-
-
-def sequences_write(tables: Tables, sequences: dict[str, int]) -> None:
-    for table, last in sequences.items():
-        skip_pks(tables[table], to=last)

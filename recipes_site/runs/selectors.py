@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 from uuid import UUID
 
 import msgspec
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
 from numpy.typing import NDArray
 
 from food_db.concepts import Concept
@@ -19,7 +21,7 @@ from recipes_site.detection.profiles.statistics import Statistics
 from recipes_site.detection.verifying.verifier import shipped_verifier
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe, Status
-from recipes_site.runs.models import Run, SiteSettings, State
+from recipes_site.runs.models import Run, SiteSettings, Stage, State
 from recipes_site.runs.results import run_concepts, run_findings, run_layout, run_statistics
 
 
@@ -112,3 +114,29 @@ def published_recipes(pks: NDArray[np.int64]) -> Iterator[QuerySet[Recipe]]:
         yield published.filter(
             **{"pk__range": (batch[0], batch[-1])} if gapless else {"pk__in": batch}
         )
+
+
+class StageProgress(NamedTuple):
+    stage: Stage
+    status: str  # "done", "current", "stopped" or "ahead"
+    seconds: float | None = None
+    done: int = 0  # shards, while it is the current stage
+    total: int = 0
+
+
+def run_progress(run: Run) -> list[StageProgress]:
+    stopped = run.state in (State.FAILED, State.CANCELLED)
+    stages = []
+    for stage in Stage:
+        if stage == run.stage and run.state == State.RUNNING and run.stage_started_at:
+            shards = run.shards.aggregate(
+                done=Count("pk", filter=Q(is_done=True)), total=Count("pk")
+            )
+            seconds = (timezone.now() - run.stage_started_at).total_seconds()
+            stages.append(StageProgress(stage, "current", seconds, **shards))
+        elif stage in run.timings:
+            status = "stopped" if stopped and stage == run.stage else "done"
+            stages.append(StageProgress(stage, status, run.timings[stage]))
+        else:
+            stages.append(StageProgress(stage, "ahead"))
+    return stages

@@ -1,7 +1,7 @@
 from django.urls import URLPattern, path
 
 from recipes_site.runs.services import Matcher
-from recipes_site.runs.views import browse, control, settings
+from recipes_site.runs.views import browse, control
 
 
 def run_urls(match: Matcher) -> tuple[list[URLPattern], str]:
@@ -9,7 +9,7 @@ def run_urls(match: Matcher) -> tuple[list[URLPattern], str]:
     return [
         path("", control.history, name="list"),
         path("new/", control.start, {"match": match}, name="start"),
-        path("settings/", settings.settings, name="settings"),
+        path("settings/", control.configure, name="settings"),
         path("<int:pk>/", control.detail, name="detail"),
         path("<int:pk>/cancel/", control.cancel, name="cancel"),
         path("<int:pk>/retry/", control.retry, {"match": match}, name="retry"),

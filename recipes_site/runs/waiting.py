@@ -11,7 +11,7 @@ from recipes_site.errors import UserError
 from recipes_site.jobs.workers import ensure_long_worker
 from recipes_site.runs.lifecycle import runs_supervise
 from recipes_site.runs.models import Run, Stage, State
-from recipes_site.runs.progress import run_progress
+from recipes_site.runs.selectors import run_progress
 from recipes_site.runs.services import run_cancel
 
 # The longer a run has taken, the less often it is looked at.

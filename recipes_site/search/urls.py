@@ -1,6 +1,6 @@
 from django.urls import path
 
-from recipes_site.search.views import compare, home, recipe, results
+from recipes_site.search.views import home, recipe, results
 
 app_name = "search"
 
@@ -9,5 +9,5 @@ urlpatterns = [
     path("search/", results.results, name="results"),
     path("search/suggestions/", home.suggestions, name="suggestions"),
     path("recipes/<int:pk>/", recipe.recipe, name="recipe"),
-    path("compare/", compare.compare, name="compare"),
+    path("compare/", recipe.compare, name="compare"),
 ]

@@ -60,10 +60,6 @@ def searchers_start(count: int, set_up: Callable[[], object]) -> None:
     _searchers = _Searchers(count, set_up)
 
 
-def searchers_count() -> int:
-    return _searchers.count if _searchers else 0
-
-
 def is_forwarded(request: HttpRequest) -> bool:
     """Whether the server has admitted, counted and logged it already."""
     return _FORWARDED in request.META

@@ -5,9 +5,10 @@ from datetime import tzinfo
 import msgspec
 from django.utils.timezone import localtime
 
+from recipes_site.errors import printable
 from recipes_site.recipes import models
 from recipes_site.recipes.importing import Replacement
-from recipes_site.recipes.notes import Note, note_of, printable
+from recipes_site.recipes.notes import Note, note_of
 from recipes_site.recipes.readers import Batch, Inventory, Rejection
 from recipes_site.recipes.readers.limits import NAME_CHARACTERS
 from recipes_site.recipes.record import Record, Status

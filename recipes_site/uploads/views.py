@@ -1,6 +1,3 @@
-from django.contrib import messages
-from django.core.exceptions import BadRequest
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext, pgettext_lazy
@@ -8,6 +5,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from recipes_site.accounts.decorators import UserRequest, admin_required
+from recipes_site.accounts.pages import cleaned, page_of, refusal_shown
 from recipes_site.errors import UserError
 from recipes_site.recipes.models import Status
 from recipes_site.recipes.readers.limits import MIB
@@ -36,10 +34,8 @@ def uploads(request: UserRequest) -> HttpResponse:
     limit = {"data-limit": services.MAX_MIB * MIB, "data-too-large": services.too_large()}
     form.fields["file"].widget.attrs.update(limit)
     listed = Upload.objects.select_related("user", "imported").defer("report").order_by("-pk")
-    page = Paginator(listed, 20).get_page(request.GET.get("page"))
-    return render(
-        request, "uploads/list.html", {"form": form, "page": page, "limit": services.MAX_MIB}
-    )
+    context = {"form": form, "page": page_of(request, listed, 20), "limit": services.MAX_MIB}
+    return render(request, "uploads/list.html", context)
 
 
 @admin_required
@@ -48,10 +44,8 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     upload = get_object_or_404(Upload, pk=pk)
     form = OptionsForm(request.POST or None, upload)
     if form.is_valid():
-        try:
+        with refusal_shown(request):
             services.upload_preview(upload=upload, **form.cleaned_data)
-        except UserError as error:
-            messages.error(request, str(error))
         return redirect(upload)
     report = report_of(upload)
     field_of = {
@@ -75,13 +69,9 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 @admin_required
 @require_POST
 def confirm(request: HttpRequest, pk: int) -> HttpResponse:
-    upload, form = get_object_or_404(Upload, pk=pk), ConfirmForm(request.POST)
-    if not form.is_valid():
-        raise BadRequest
-    try:
-        services.upload_confirm(upload=upload, **form.cleaned_data)
-    except UserError as error:
-        messages.error(request, str(error))
+    upload = get_object_or_404(Upload, pk=pk)
+    with refusal_shown(request):
+        services.upload_confirm(upload=upload, **cleaned(ConfirmForm(request.POST)))
     return redirect(upload)
 
 
@@ -89,10 +79,8 @@ def confirm(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def undo(request: HttpRequest, pk: int) -> HttpResponse:
     upload = get_object_or_404(Upload, pk=pk)
-    try:
+    with refusal_shown(request):
         services.upload_undo(upload=upload)
-    except UserError as error:
-        messages.error(request, str(error))
     return redirect(upload)
 
 

@@ -124,8 +124,8 @@ def _advance(upload: Upload, share: float) -> None:
     _update(upload, progress=min(upload.progress + share, 1))
 
 
-def _finish(upload: Upload, state: State, report: Report, error: str = "") -> None:
-    fields = {"state": state, "report": msgspec.to_builtins(report), "error": error}
+def _finish(upload: Upload, state: State, report: Report) -> None:
+    fields = {"state": state, "report": msgspec.to_builtins(report), "error": ""}
     with transaction.atomic():
         _update(upload, version=upload.version + 1, **fields)
         if state == State.DONE:

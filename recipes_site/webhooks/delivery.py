@@ -9,7 +9,7 @@ import time
 from collections.abc import Collection, Iterator
 from datetime import datetime
 from http import HTTPStatus
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import httpx
@@ -23,7 +23,7 @@ from standardwebhooks import Webhook as Signer
 from recipes_site.errors import UserError
 from recipes_site.jobs.kinds import JobKind, Lane, NotYetError
 from recipes_site.jobs.models import Job
-from recipes_site.jobs.runner import job_hurry, jobs_wake
+from recipes_site.jobs.runner import job_hurry
 from recipes_site.moderation.events.feed import describe_events, events_of
 from recipes_site.moderation.events.models import VISIBILITY_TYPES, Event, Restore
 from recipes_site.moderation.events.restoring import recipes_to_restate, restore_restate
@@ -78,10 +78,6 @@ def events_waiting(webhook: Webhook) -> QuerySet[Event]:
 def next_attempt(webhook: Webhook) -> datetime | None:
     delayed = Job.objects.filter(kind="webhook", subject=webhook.pk, started_at=None)
     return delayed.values_list("due_at", flat=True).first()
-
-
-def announce_events(**kwargs: Any) -> None:
-    jobs_wake("webhook")
 
 
 def _waiting() -> Iterator[int]:

@@ -44,8 +44,9 @@ def validation_problems(errors: Iterable[Mapping[str, Any]], *prefix: str) -> li
     return [problem([*prefix, *error["loc"]], error["msg"]) for error in errors]
 
 
-def refusal(status: int, message: str, problems: Sequence[Problem] = ()) -> JsonResponse:
-    return JsonResponse(Error(message=message, errors=list(problems)).model_dump(), status=status)
+def refusal(status: int, message: str, errors: Sequence[Problem] = (), **more: Any) -> JsonResponse:
+    body = Error(message=message, errors=list(errors)).model_dump()
+    return JsonResponse(body, status=status, **more)
 
 
 def _invalid(problems: Sequence[Problem]) -> JsonResponse:
@@ -68,14 +69,11 @@ def _respond(request: HttpRequest, error: Any) -> JsonResponse:
             return _invalid([problem([error.field], str(error))])
         case AuthenticationError():
             message = "Send a token that is in force, as `Authorization: Bearer TOKEN`."
-            response = refusal(HTTPStatus.UNAUTHORIZED, message)
-            response["WWW-Authenticate"] = "Bearer"
-            return response
+            return refusal(HTTPStatus.UNAUTHORIZED, message, headers={"WWW-Authenticate": "Bearer"})
         case TooManyRequestsError():
             message = f"The token is over its rate limit. Try again in {error.seconds} seconds."
-            response = refusal(HTTPStatus.TOO_MANY_REQUESTS, message)
-            response["Retry-After"] = str(error.seconds)
-            return response
+            wait = {"Retry-After": error.seconds}
+            return refusal(HTTPStatus.TOO_MANY_REQUESTS, message, headers=wait)
         case HttpError():
             cause = f": {error.__cause__}" if error.__cause__ else ""
             return refusal(error.status_code, f"{error}{cause}")

@@ -16,8 +16,7 @@ from recipes_site.api.v1.paging import Page, Paging, page_by_key
 from recipes_site.detection.options import Sensitivity
 from recipes_site.errors import UserError
 from recipes_site.runs import models, publishing, services
-from recipes_site.runs.progress import run_progress
-from recipes_site.runs.selectors import site_options
+from recipes_site.runs.selectors import run_progress, site_options
 from recipes_site.search.hits.matching import query_matches
 
 MOST_WAITING = 10

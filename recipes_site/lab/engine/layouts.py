@@ -1,14 +1,12 @@
 """A result as lines of text."""
 
-import re
 from collections.abc import Iterator
 
 from recipes_site.lab.engine.corpus import Corpus, Document
 from recipes_site.lab.engine.describing import Cluster, Result
+from recipes_site.scanning.report import one_line
 
 _WIDTH = 80
-# They would break a line, or steer the terminal.
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 
 
 def tree_lines(result: Result, corpus: Corpus, examples: int) -> Iterator[str]:
@@ -17,14 +15,14 @@ def tree_lines(result: Result, corpus: Corpus, examples: int) -> Iterator[str]:
 
     def lines(cluster: Cluster, lead: str, indent: str) -> Iterator[str]:
         mark = "  ← the query" if cluster is result.route else ""
-        yield f"{lead}{_plain(cluster.label or '(the rest)')} ({len(cluster.ids):,}){mark}"
+        yield f"{lead}{one_line(cluster.label or '(the rest)')} ({len(cluster.ids):,}){mark}"
         for child in cluster.children:
             branch, below = ("└─ ", "   ") if child is cluster.children[-1] else ("├─ ", "│  ")
             yield from lines(child, indent + branch, indent + below)
         for id in [] if cluster.children else cluster.ids[:examples]:
             document = shown.get(id, Document(""))
             text = " — ".join(filter(None, [document.title, document.excerpt]))
-            yield _plain(f"{indent}    {id}  {text[:_WIDTH]}").rstrip()
+            yield one_line(f"{indent}    {id}  {text[:_WIDTH]}").rstrip()
 
     for cluster in result.clusters:
         yield from lines(cluster, "", "")
@@ -42,8 +40,4 @@ def bayon_lines(result: Result, *, overlapping: bool) -> Iterator[str]:
         for ids in ([each.ids] if each.label else zip(each.ids, strict=True))
     )
     for number, ids in enumerate(groups, 1):
-        yield "\t".join([str(number), *map(_plain, ids)])
-
-
-def _plain(text: str) -> str:
-    return _CONTROLS.sub(" ", text)
+        yield "\t".join([str(number), *map(one_line, ids)])

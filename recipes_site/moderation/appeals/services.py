@@ -2,10 +2,10 @@ from django.utils.translation import gettext as _
 
 from recipes_site.moderation.appeals.models import Appeal, AppealStatus
 from recipes_site.moderation.choices import VERDICTS, CaseKind, Role
-from recipes_site.moderation.decisions import RefusedError
 from recipes_site.moderation.events.models import EventType
 from recipes_site.moderation.events.recording import event_record_appeal
-from recipes_site.moderation.models import Decision, Ruling
+from recipes_site.moderation.lookups import verdicts_on
+from recipes_site.moderation.models import Decision, RefusedError
 from recipes_site.moderation.referrals import has_colleague, recipes_refer
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.services import recipes_lock
@@ -23,7 +23,7 @@ def appeal_file(*, recipe: Recipe, reason: str = "") -> Appeal:
     A refusal is final until the recipe is rewritten.
     """
     with recipes_lock():
-        hiding = _verdict(recipe.pk)
+        hiding = verdicts_on(recipe.pk).first()
         if not hiding or hiding.role != Role.HIDDEN:
             raise RefusedError(_("That recipe is not hidden, so there is nothing to appeal."))
         recipe.refresh_from_db()
@@ -59,12 +59,8 @@ def appeals_follow(decision: Decision) -> None:
 
 
 def _status(appeal: Appeal) -> AppealStatus:
-    verdict = _verdict(appeal.referral.recipe_id)
+    verdict = verdicts_on(appeal.referral.recipe_id).first()
     if not verdict or verdict.role != Role.HIDDEN:
         return AppealStatus.GRANTED
     is_later = verdict.decision_id > appeal.referral.after
     return AppealStatus.REFUSED if is_later else AppealStatus.OPEN
-
-
-def _verdict(recipe: int) -> Ruling | None:
-    return Ruling.objects.filter(recipe=recipe, role__in=VERDICTS, decision__undone=False).last()

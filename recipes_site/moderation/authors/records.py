@@ -1,11 +1,13 @@
-"""What is known against each author, and who needs a look."""
+"""What is known against each author, when they posted, and who needs a look."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any
+from datetime import date, timedelta
+from typing import Any, NamedTuple
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import TruncDate
 
 from recipes_site.db import any_text
 from recipes_site.moderation.cases.loading import exemptions
@@ -13,6 +15,8 @@ from recipes_site.moderation.choices import Action, CaseKind, CaseStatus, Role, 
 from recipes_site.moderation.models import Decision, Member, Referral, Ruling
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.record import Record
+
+PERIODS = 30
 
 
 @dataclass(frozen=True)
@@ -103,3 +107,28 @@ def _count(rows: QuerySet[Any], path: str = "") -> Counter[str]:
     """Recipes by author. `path` leads from a row to its recipe."""
     by_author = rows.values_list(f"{path}author").annotate(Count(f"{path}pk", distinct=True))
     return Counter(dict(by_author))
+
+
+class Period(NamedTuple):
+    first: date
+    last: date
+    posts: int
+    hidden: int
+
+
+def timeline_of(recipes: QuerySet[Recipe]) -> list[Period]:
+    """Equal periods of whole days, from the first dated post to the last."""
+    dated = recipes.exclude(posted_at=None).values_list(TruncDate("posted_at"))
+    if not (days := sorted(dated.annotate(n=Count("*"), hid=Count("pk", filter=Q(hidden=True))))):
+        return []
+    start, end = days[0][0], days[-1][0]
+    length = (end - start).days // PERIODS + 1
+    posts, hidden = Counter[int](), Counter[int]()
+    for day, posted, hid in days:
+        posts[number := (day - start).days // length] += posted
+        hidden[number] += hid
+    firsts = (start + timedelta(n * length) for n in range(max(posts) + 1))
+    return [
+        Period(first, first + min(timedelta(length - 1), end - first), posts[n], hidden[n])
+        for n, first in enumerate(firsts)
+    ]

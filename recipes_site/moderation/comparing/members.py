@@ -22,33 +22,34 @@ class Comparison:
     """Pairs of texts hold the original's first."""
 
     original: Recipe
-    member: Member
+    recipe: Recipe
     evidence: Evidence
+    suspected: int = 0  # a Suspicion
 
     def suspicion(self) -> str:
-        return describe_suspicion(self.member.suspicion, get_language() or "en")
+        return describe_suspicion(self.suspected, get_language() or "en")
 
     def clauses(self) -> list[str]:
         return describe(self.evidence, get_language() or "en")
 
     def is_newer_only_by_edit(self) -> bool:
-        return is_newer_only_by_edit(self.member.recipe, self.original)
+        return is_newer_only_by_edit(self.recipe, self.original)
 
     def titles(self) -> tuple[SafeString, SafeString]:
-        return diffs.diff_words(self.original.title, self.member.recipe.title)
+        return diffs.diff_words(self.original.title, self.recipe.title)
 
     def ingredients(self) -> list[diffs.IngredientRow]:
-        lists = self.original.ingredients, self.member.recipe.ingredients
+        lists = self.original.ingredients, self.recipe.ingredients
         return diffs.ingredient_rows(*lists, self.evidence.lines)
 
     def steps(self) -> tuple[list[SafeString], list[SafeString]]:
-        return diffs.diff_steps(self.original.directions, self.member.recipe.directions)
+        return diffs.diff_steps(self.original.directions, self.recipe.directions)
 
     def changed_ingredients(self) -> list[diffs.IngredientRow]:
         return [row for row in self.ingredients() if row.change != Change.SAME]
 
     def new_passages(self) -> list[str]:
-        return diffs.new_passages(self.original.directions, self.member.recipe.directions)
+        return diffs.new_passages(self.original.directions, self.recipe.directions)
 
 
 def members_compared(
@@ -63,7 +64,7 @@ def members_compared(
     }
     evidence = dict(zip(originals, evidence_for(list(originals.values())), strict=True))
     return [
-        (member, Comparison(originals[pk][0], member, evidence[pk]) if pk in originals else None)
-        for member in members
-        for pk in [member.recipe_id]
+        (each, Comparison(*originals[pk], evidence[pk], each.suspicion) if pk in evidence else None)
+        for each in members
+        for pk in [each.recipe_id]
     ]

@@ -3,19 +3,16 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import Case, Exists, F, OuterRef, QuerySet, Subquery, Value, When
-from django.dispatch import Signal
+from django.db.models import Case, Exists, F, OuterRef, QuerySet, Value, When
 from django.utils import timezone
 
 from recipes_site.db import insert_rows
-from recipes_site.moderation.choices import VERDICTS, CaseKind
+from recipes_site.jobs.runner import jobs_wake
+from recipes_site.moderation.choices import CaseKind
 from recipes_site.moderation.events.models import Event, EventType
-from recipes_site.moderation.lookups import insert_selected
-from recipes_site.moderation.models import Decision, Referral, Ruling
+from recipes_site.moderation.lookups import insert_selected, last_verdict
+from recipes_site.moderation.models import Decision, Referral
 from recipes_site.recipes.models import Recipe
-
-# Sent inside the transaction that writes them.
-events_recorded = Signal()
 
 _VISIBILITY = Case(When(hidden=True, then=Value(EventType.HIDDEN)), default=Value(EventType.SHOWN))
 
@@ -25,12 +22,12 @@ def events_record_visibility(recipes: QuerySet[Recipe], decision: Decision | Non
     if decision:
         _record(recipes, type=_VISIBILITY, decision=Value(decision.pk), at=Value(decision.at))
     else:
-        by, at = _verdict("decision"), _verdict("decision__at")
+        by, at = last_verdict("decision"), last_verdict("decision__at")
         _record(recipes, type=_VISIBILITY, decision=by, at=at)
 
 
 def events_restate(recipes: QuerySet[Recipe]) -> None:
-    by, now = _verdict("decision"), Value(timezone.now())
+    by, now = last_verdict("decision"), Value(timezone.now())
     _record(recipes, type=_VISIBILITY, decision=by, at=now, restated=Value(True))
 
 
@@ -42,7 +39,7 @@ def event_record_appeal(type: EventType, *, appeal: int, recipe: int, decision: 
 def events_record_cases(cases: Iterable[int]) -> None:
     now = timezone.now()
     insert_rows(Event, ("type", "at", "case"), ((EventType.CASE_OPENED, now, pk) for pk in cases))
-    events_recorded.send(Event)
+    jobs_wake("webhook")
 
 
 def events_forget(recipes: QuerySet[Recipe]) -> None:
@@ -60,13 +57,8 @@ def _record(recipes: QuerySet[Recipe], **values: Any) -> None:
         Event,
         recipes.order_by("pk"),
         **{name: F(name) for name in ("source", "site_id", "hidden")},
-        ruling=_verdict("pk"),
+        ruling=last_verdict("pk"),
         reported=Exists(reports),
         **values,
     )
-    events_recorded.send(Event)
-
-
-def _verdict(field: str) -> Subquery:
-    in_force = Ruling.objects.filter(role__in=VERDICTS, decision__undone=False)
-    return Subquery(in_force.filter(recipe=OuterRef("pk")).order_by("-pk").values(field)[:1])
+    jobs_wake("webhook")

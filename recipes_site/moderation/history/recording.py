@@ -1,6 +1,9 @@
-"""Writing down what a decision says of each recipe, in a fixed number of statements."""
+"""Writing down what a decision says of each recipe, in a fixed number of statements.
 
-from collections.abc import Collection
+A recipe is hidden when the last verdict in force on it says so.
+"""
+
+from collections.abc import Collection, Iterable
 
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
@@ -10,14 +13,17 @@ from recipes_site.moderation.choices import (
     DUPLICATE_GROUNDS,
     DUPLICATE_KINDS,
     GROUNDS,
+    VERDICTS,
     Action,
     CaseKind,
     Ground,
     Role,
     State,
 )
-from recipes_site.moderation.lookups import among, insert_selected
+from recipes_site.moderation.events.recording import events_record_visibility
+from recipes_site.moderation.lookups import among, insert_selected, last_verdict, verdicts_on
 from recipes_site.moderation.models import Decision, Member, Referral, Ruling
+from recipes_site.recipes.changes import change_note
 from recipes_site.recipes.models import Recipe
 
 _RECIPE_FIELDS = ("source", "site_id", "content_hash")
@@ -73,10 +79,9 @@ def grounds_record(decision: Decision, ground: str, original: int | None) -> Non
     )
     hidden.filter(is_hidden | Q(kind=CaseKind.FARM)).update(original=None)
 
-    same = Q(recipe=OuterRef("recipe"))
-    earlier = Ruling.objects.filter(same, role=Role.HIDDEN, decision__undone=False)
-    last = earlier.filter(decision__lt=decision.pk).order_by("-pk")[:1]
-    supposed = Referral.objects.filter(same).exclude(original=None).order_by("-pk")[:1]
+    same = OuterRef("recipe")
+    last = verdicts_on(same).filter(role=Role.HIDDEN, decision__lt=decision.pk)[:1]
+    supposed = Referral.objects.filter(recipe=same).exclude(original=None).order_by("-pk")[:1]
     unset = hidden.filter(ground="")
     if unset.exists():
         unset.filter(Exists(last), recipe__hidden=True).update(
@@ -105,3 +110,25 @@ def witnesses_record(decision: Decision, members: QuerySet[Member], cases: Colle
         recipes_record(decision, Role.WITNESS, set(originals.exclude(original=None)))
     others = others.exclude(state=State.CLEARED).exclude(pk__in=members.values("pk"))
     members_record(decision, Role.WITNESS, others)
+
+
+def visibility_impose(*, decision: Decision) -> None:
+    """Hide or show the recipes of the newest decision."""
+    judged = decision.rulings.filter(role__in=VERDICTS).values("recipe")
+    contrary = Recipe.objects.filter(pk__in=judged, hidden=decision.action != Action.HIDE)
+    _flip(list(contrary.values_list("pk", flat=True)), decision)
+
+
+def visibility_update(pks: Iterable[int], *, decision: Decision | None = None) -> None:
+    """Hide or show these recipes, on the record of `decision`, or else of the one that hid each."""
+    recipes = Recipe.objects.filter(pk__in=among(pks))
+    verdicts = recipes.values_list("pk", "hidden", last_verdict("role"))
+    _flip([pk for pk, hidden, role in verdicts if hidden != (role == Role.HIDDEN)], decision)
+
+
+def _flip(pks: list[int], decision: Decision | None) -> None:
+    if pks:
+        recipes = Recipe.objects.filter(pk__in=among(pks))
+        recipes.update(hidden=~F("hidden"))
+        events_record_visibility(recipes, decision)
+        change_note(pks)

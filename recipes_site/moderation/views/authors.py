@@ -1,41 +1,32 @@
-from django import forms
 from django.contrib import messages
 from django.db.models import Count, F, Max, OuterRef, Q, Subquery
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
 
-from recipes_site.accounts.decorators import UserRequest, moderator_required
+from recipes_site.accounts.decorators import UserRequest, moderator_form, moderator_page
+from recipes_site.accounts.pages import cleaned, page_of, refusal_shown
 from recipes_site.moderation.authors.actions import author_hide, author_watch, recipes_to_hide
 from recipes_site.moderation.authors.records import (
     author_decisions,
     author_records,
     authors_ranked,
+    timeline_of,
     watches,
 )
-from recipes_site.moderation.authors.timeline import timeline_of
 from recipes_site.moderation.cases.loading import exemptions
 from recipes_site.moderation.cases.queue import CaseFilter, cases_matching
 from recipes_site.moderation.choices import Action, CaseStatus, State
 from recipes_site.moderation.decisions import author_exempt
-from recipes_site.moderation.forms import AuthorForm, FilterForm, GroundForm, NoteForm
+from recipes_site.moderation.forms import AuthorForm, FilterForm, HideAuthorForm, NoteForm
 from recipes_site.moderation.models import Member
 from recipes_site.moderation.templatetags.moderation import author_url
-from recipes_site.moderation.views import cleaned, page_of, refusal_shown
 from recipes_site.recipes.models import Recipe
 
 _LISTED = 10  # cases, and decisions
 
 
-class HideForm(GroundForm):
-    last_recipe = forms.IntegerField(min_value=0, max_value=2**62)
-
-
-@moderator_required
-@require_safe
-@never_cache
+@moderator_page
 def authors(request: UserRequest) -> HttpResponse:
     context = {
         "page": page_of(request, authors_ranked(), 25),
@@ -45,9 +36,7 @@ def authors(request: UserRequest) -> HttpResponse:
     return render(request, "moderation/authors.html", context)
 
 
-@moderator_required
-@require_http_methods(["GET", "HEAD", "POST"])
-@never_cache
+@moderator_form
 def author(request: UserRequest) -> HttpResponse:
     if not (form := AuthorForm(request.GET)).is_valid():
         return redirect("moderation:authors")
@@ -96,9 +85,7 @@ def author(request: UserRequest) -> HttpResponse:
     return render(request, "moderation/author.html", context)
 
 
-@moderator_required
-@require_http_methods(["GET", "HEAD", "POST"])
-@never_cache
+@moderator_form
 def hide_author(request: UserRequest) -> HttpResponse:
     if not (form := AuthorForm(request.GET)).is_valid():
         return redirect("moderation:authors")
@@ -107,7 +94,7 @@ def hide_author(request: UserRequest) -> HttpResponse:
     sources = recipes.values_list("source").annotate(n=Count("*")).order_by("source")
     if request.method == "POST":
         chosen = [source for source, _count in sources if source in request.POST.getlist("source")]
-        posted = cleaned(HideForm(request.POST))
+        posted = cleaned(HideAuthorForm(request.POST))
         with refusal_shown(request):
             author_hide(author=name, user=request.user, sources=chosen, **posted)
         return redirect(author_url("", name))

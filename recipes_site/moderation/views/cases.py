@@ -6,11 +6,11 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import get_language
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
-from recipes_site.accounts.decorators import UserRequest, moderator_required
+from recipes_site.accounts.decorators import UserRequest, moderator_form, moderator_required
 from recipes_site.accounts.models import User
+from recipes_site.accounts.pages import cleaned, page_of
 from recipes_site.moderation import decisions
 from recipes_site.moderation.cases.queue import case_claim, claims_in_force
 from recipes_site.moderation.choices import (
@@ -25,7 +25,6 @@ from recipes_site.moderation.comparing.evidence import case_reason
 from recipes_site.moderation.comparing.members import members_compared
 from recipes_site.moderation.forms import DecisionForm, FilterForm
 from recipes_site.moderation.models import Case, Member
-from recipes_site.moderation.views import cleaned, page_of
 from recipes_site.moderation.views.queue import take_next
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.runs.selectors import published_run, recipe_placement
@@ -34,9 +33,7 @@ MEMBERS_A_PAGE, ROWS_A_PAGE = 10, 50
 _CHANGES_SHOWN = 30
 
 
-@moderator_required
-@require_http_methods(["GET", "HEAD", "POST"])
-@never_cache
+@moderator_form
 def case(request: UserRequest, pk: int) -> HttpResponse:
     case = get_object_or_404(Case, pk=pk)
     if request.method != "POST":
@@ -47,11 +44,8 @@ def case(request: UserRequest, pk: int) -> HttpResponse:
         action = _decide(case, request.user, **posted)
     except decisions.RefusedError as refusal:
         case.refresh_from_db()
-        response = _show(
-            request, case, refusal=refusal, note=posted["note"], ground=posted["ground"]
-        )
-        response.status_code = HTTPStatus.CONFLICT
-        return response
+        typed = {"note": posted["note"], "ground": posted["ground"]}
+        return _show(request, case, HTTPStatus.CONFLICT, refusal=refusal, **typed)
     case.refresh_from_db(fields=["status"])
     if action == Action.SKIP or (was_open and not case.is_open):
         return take_next(request)
@@ -97,7 +91,7 @@ def _whole(case: Case) -> QuerySet[Member]:
     return members.none() if case.kind == CaseKind.SERIAL else members
 
 
-def _show(request: UserRequest, case: Case, **extra: Any) -> HttpResponse:
+def _show(request: UserRequest, case: Case, status: int = 200, **extra: Any) -> HttpResponse:
     keeper, run = case.keeper, published_run()
     is_table = case.kind in (CaseKind.FARM, CaseKind.RING) and keeper is not None
     page = page_of(request, range(case.size), ROWS_A_PAGE if is_table else MEMBERS_A_PAGE)
@@ -134,4 +128,4 @@ def _show(request: UserRequest, case: Case, **extra: Any) -> HttpResponse:
         "claim": claims_in_force().filter(case=case).select_related("user").first(),
         "form": FilterForm(request.GET),
     }
-    return render(request, "moderation/case.html", context | extra)
+    return render(request, "moderation/case.html", context | extra, status=status)

@@ -1,35 +1,26 @@
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
 
-from recipes_site.accounts.decorators import UserRequest, moderator_required
+from recipes_site.accounts.decorators import UserRequest, moderator_form, moderator_page
+from recipes_site.accounts.pages import cleaned, page_of, refusal_shown
 from recipes_site.moderation.choices import SINGLE_KINDS
 from recipes_site.moderation.decisions import RefusedError, recipes_unfold
 from recipes_site.moderation.folding import folds_in_search
 from recipes_site.moderation.forms import UnfoldForm
 from recipes_site.moderation.models import Member
-from recipes_site.moderation.views import cleaned, page_of, refusal_shown
 from recipes_site.recipes.models import Recipe
 
 
-@moderator_required
-@require_safe
-@never_cache
+@moderator_page
 def folds(request: UserRequest) -> HttpResponse:
     page = page_of(request, folds_in_search(), 50)
     recipes = Recipe.objects.in_bulk([fold["first"] for fold in page])
-    context = {
-        "page": page,
-        "rows": [(fold, recipes.get(fold["first"])) for fold in page],
-    }
-    return render(request, "moderation/folds.html", context)
+    rows = [(fold, recipes.get(fold["first"])) for fold in page]
+    return render(request, "moderation/folds.html", {"page": page, "rows": rows})
 
 
-@moderator_required
-@require_http_methods(["GET", "HEAD", "POST"])
-@never_cache
+@moderator_form
 def fold(request: UserRequest, group: int) -> HttpResponse:
     recipes = Recipe.objects.filter(fold__group=group, fold__apart=False, hidden=False).order_by(
         "pk"

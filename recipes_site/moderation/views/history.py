@@ -5,10 +5,10 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from recipes_site.accounts.decorators import UserRequest, moderator_required
+from recipes_site.accounts.decorators import UserRequest, moderator_page, moderator_required
+from recipes_site.accounts.pages import cleaned, csv_headers, page_of, refusal_shown
 from recipes_site.moderation.choices import Role
 from recipes_site.moderation.decisions import decision_undo
 from recipes_site.moderation.forms import HistoryForm, NoteForm
@@ -16,12 +16,9 @@ from recipes_site.moderation.history.exporting import decision_lines, decisions_
 from recipes_site.moderation.history.overview import decided
 from recipes_site.moderation.history.selectors import decisions_matching
 from recipes_site.moderation.models import Case, Decision
-from recipes_site.moderation.views import cleaned, page_of, refusal_shown
 
 
-@moderator_required
-@require_safe
-@never_cache
+@moderator_page
 def history(request: UserRequest) -> HttpResponse:
     form = HistoryForm(request.GET)
     decisions = (
@@ -42,16 +39,10 @@ def history(request: UserRequest) -> HttpResponse:
 @require_safe
 def download(request: UserRequest) -> StreamingHttpResponse:
     lines = decision_lines(decisions_matching(**cleaned(HistoryForm(request.GET))))
-    return StreamingHttpResponse(
-        decisions_csv(lines),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": 'attachment; filename="decisions.csv"'},
-    )
+    return StreamingHttpResponse(decisions_csv(lines), headers=csv_headers("decisions"))
 
 
-@moderator_required
-@require_safe
-@never_cache
+@moderator_page
 def decision(request: UserRequest, pk: int) -> HttpResponse:
     decision = get_object_or_404(decisions_matching(), pk=pk)
     rulings = (decision.undoes or decision).rulings.exclude(role=Role.WITNESS)

@@ -7,10 +7,10 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from recipes_site.accounts.decorators import UserRequest, moderator_required
+from recipes_site.accounts.pages import cleaned, csv_headers
 from recipes_site.moderation.forms import PeriodForm
 from recipes_site.moderation.history import overview as figures
 from recipes_site.moderation.history.selectors import decisions_matching
-from recipes_site.moderation.views import cleaned
 
 _DEFAULT_DAYS, _OFFERED_DAYS = 28, (7, 28, 90, 365)
 
@@ -45,10 +45,7 @@ def overview(request: UserRequest) -> HttpResponse:
 def download(request: UserRequest) -> HttpResponse:
     decisions = decisions_matching(**cleaned(_period(request)))
     in_bulk = {day: rest for day, *rest in figures.decided_by_day(decisions.filter(bulk=True))}
-    response = HttpResponse(
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": 'attachment; filename="recipes-decided.csv"'},
-    )
+    response = HttpResponse(headers=csv_headers("recipes-decided"))
     writer = csv.writer(response)
     writer.writerow(["day", "hidden", "not_spam", "hidden_in_bulk", "not_spam_in_bulk"])
     writer.writerows(

@@ -7,10 +7,10 @@ from django import forms
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
-from recipes_site.accounts.decorators import UserRequest, moderator_required
+from recipes_site.accounts.decorators import UserRequest, moderator_form, moderator_required
+from recipes_site.accounts.pages import cleaned
 from recipes_site.moderation.choices import Action, CaseStatus, Role, State
 from recipes_site.moderation.decisions import RefusedError, recipes_decide
 from recipes_site.moderation.events.models import Event
@@ -18,7 +18,6 @@ from recipes_site.moderation.events.statements import Statement, statements_for
 from recipes_site.moderation.forms import GroundForm
 from recipes_site.moderation.history.selectors import decisions_matching
 from recipes_site.moderation.models import Case, Member, Ruling
-from recipes_site.moderation.views import cleaned
 from recipes_site.recipes.models import DEFAULT_SOURCE, Recipe
 from recipes_site.recipes.services import recipes_lock
 
@@ -44,9 +43,7 @@ def find(request: UserRequest) -> HttpResponse:
     return redirect("moderation:recipe", found.pk)
 
 
-@moderator_required
-@require_http_methods(["GET", "HEAD", "POST"])
-@never_cache
+@moderator_form
 def recipe(request: UserRequest, pk: int) -> HttpResponse:
     if request.method != "POST":
         return _show(request, pk)

@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from recipes_site.accounts.decorators import UserRequest, admin_required
+from recipes_site.accounts.pages import page_of, refusal_shown
 from recipes_site.detection.cases.explaining import describe_flag
 from recipes_site.detection.verifying.verifier import shipped_verifier
 from recipes_site.moderation.choices import SINGLE_KINDS, CaseKind, State
@@ -22,7 +23,6 @@ from recipes_site.moderation.models import Decision, Member, Refit
 from recipes_site.moderation.planning.plan import Planned
 from recipes_site.moderation.planning.updates import CaseUpdate
 from recipes_site.moderation.publishing import Preview, run_preview
-from recipes_site.moderation.views import page_of, refusal_shown
 from recipes_site.moderation.views.cases import MEMBERS_A_PAGE
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.models import Recipe

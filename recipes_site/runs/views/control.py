@@ -1,32 +1,39 @@
-"""Starting, following, publishing and restoring runs."""
+"""Starting, following, publishing and restoring runs, and the site's settings for them."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import asdict, replace
 
+from django.conf import settings
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from recipes_site.accounts.decorators import UserRequest, admin_required
+from recipes_site.accounts.pages import page_of, refusal_shown
 from recipes_site.detection.verifying.verifier import shipped_verifier
 from recipes_site.errors import UserError
 from recipes_site.recipes.models import Recipe
 from recipes_site.runs import publishing, services
-from recipes_site.runs.forms import SECOND_STAGES, SENSITIVITIES, StartForm, equipment_names
+from recipes_site.runs.forms import (
+    SECOND_STAGES,
+    SENSITIVITIES,
+    DefaultsForm,
+    ScheduleForm,
+    StartForm,
+    equipment_names,
+)
 from recipes_site.runs.lifecycle import runs_supervise
 from recipes_site.runs.models import Run, State
-from recipes_site.runs.progress import run_progress
-from recipes_site.runs.selectors import published_run, site_options, site_settings
+from recipes_site.runs.schedule import schedule_set
+from recipes_site.runs.selectors import published_run, run_progress, site_options, site_settings
 
 
 @admin_required
 def history(request: HttpRequest) -> HttpResponse:
     runs_supervise()
-    page = Paginator(Run.objects.order_by("-pk"), 25).get_page(request.GET.get("page"))
+    page = page_of(request, Run.objects.order_by("-pk"), 25)
     context = {
         "page": page,
         "published": published_run(),
@@ -92,7 +99,7 @@ def cancel(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def retry(request: UserRequest, pk: int, match: services.Matcher) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
-    with _refusal_shown(request):
+    with refusal_shown(request):
         run = services.run_retry(run=run, match=match, started_by=request.user.username)
     return redirect(run)
 
@@ -101,7 +108,7 @@ def retry(request: UserRequest, pk: int, match: services.Matcher) -> HttpRespons
 @require_POST
 def publish(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
-    with _refusal_shown(request):
+    with refusal_shown(request):
         _unless_published(publishing.run_publish, run)
         if run.trial and run.is_whole:
             messages.success(request, _("The run is published. Its settings are now the site's."))
@@ -114,7 +121,7 @@ def publish(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def restore(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
-    with _refusal_shown(request):
+    with refusal_shown(request):
         _unless_published(publishing.run_restore, run)
         messages.success(request, _("The run is restored. All decisions are kept."))
     return redirect(run)
@@ -129,9 +136,14 @@ def _unless_published(publish: Callable[..., Run], run: Run) -> None:
             raise
 
 
-@contextmanager
-def _refusal_shown(request: HttpRequest) -> Iterator[None]:
-    try:
-        yield
-    except UserError as error:
-        messages.error(request, str(error))
+@admin_required
+def configure(request: HttpRequest) -> HttpResponse:
+    defaults = DefaultsForm(request.POST or None, initial=asdict(site_options()))
+    schedule = ScheduleForm(request.POST or None, instance=site_settings())
+    if defaults.is_valid() and schedule.is_valid():
+        services.options_update(**defaults.cleaned_data)
+        schedule_set(**schedule.cleaned_data)
+        messages.success(request, _("The settings are saved. They apply from the next run."))
+        return redirect("runs:settings")
+    context = {"defaults": defaults, "schedule": schedule, "broker": settings.HAS_BROKER}
+    return render(request, "runs/settings.html", context)

@@ -32,7 +32,6 @@ _WORD = re.compile(r"\w+")
 
 class Spelling(NamedTuple):
     folded: str
-    text: str
     term: int
     completion: str
     is_synonym: bool
@@ -105,7 +104,7 @@ def _spellings(vocabulary: Vocabulary) -> list[Spelling]:
         is_reading = _KANA.fullmatch(text) and not _KANA.match(concept.ja)
         completion = concept.ja if is_reading else text
         return Spelling(
-            simplified(text), text, term, completion, completion not in (concept.en, concept.ja)
+            simplified(text), term, completion, completion not in (concept.en, concept.ja)
         )
 
     return [

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from food_db.text.lexicon import NO_TERM
-from recipes_site.search.grouping.courses import menu_of
 from recipes_site.search.grouping.inference import Guesser
 from recipes_site.search.hits.matching import Hits
 from recipes_site.search.index.digests import Digests
@@ -34,10 +33,6 @@ def titled_dishes(hits: Hits, vocabulary: Vocabulary) -> Dishes:
     rest = hits.digests.take(unnamed)
     dishes[unnamed] = refined(method_dishes(rest, vocabulary), rest, vocabulary)
     return dishes
-
-
-def example_dishes(hits: Hits, vocabulary: Vocabulary) -> Dishes:
-    return menu_of(vocabulary).dishes[titled_dishes(hits, vocabulary)]
 
 
 def guessed_dishes(hits: Hits, guessers: Guessers, vocabulary: Vocabulary) -> Dishes:

@@ -10,7 +10,8 @@ from scipy import sparse
 from food_db.text.lexicon import NO_TERM
 from recipes_site.db import any_of
 from recipes_site.recipes.models import Recipe
-from recipes_site.search.grouping.dishes import Guessers, example_dishes
+from recipes_site.search.grouping.courses import menu_of
+from recipes_site.search.grouping.dishes import Guessers, titled_dishes
 from recipes_site.search.grouping.inference import Counts, Guesser, count_examples
 from recipes_site.search.hits.matching import hits_for
 from recipes_site.search.models import DishCounts
@@ -29,7 +30,7 @@ def dishes_learn() -> None:
     spread = any_of(list(range(last, 0, -1 - last // _MOST_EXAMPLES)))
     pks = Recipe.objects.visible().filter(pk__in=spread).values_list("pk", flat=True)
     hits = hits_for(list(pks), vocabulary.dictionary)
-    dishes = example_dishes(hits, vocabulary)
+    dishes = menu_of(vocabulary).dishes[titled_dishes(hits, vocabulary)]
     stored = {}
     for language in ("en", "ja"):
         own = np.where(hits.in_language(language), dishes, NO_TERM)

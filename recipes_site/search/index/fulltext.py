@@ -10,15 +10,14 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
 
-from recipes_site.db import BATCH_SIZE, Row, any_of, binary_cursor, insert_into
+from recipes_site.db import BATCH_SIZE, MAP_PAGES, Row, any_of, binary_cursor, insert_into
 from recipes_site.recipes.models import Recipe
 from recipes_site.search.index.expressions import Expression
 
 TABLE, COLUMNS = "search_document", ["rowid", "packed", "tokens"]
 
 _SETTINGS = {
-    # Mapped pages are shared. A connection's own cache starts empty, and any write empties it.
-    "sqlite": f"PRAGMA mmap_size = {1 << 31}",
+    "sqlite": MAP_PAGES,
     # Starting workers, compiling or sorting on disk takes longer than a search. The default cost
     # of a page is a spinning disk's, and would have it read a whole site instead of the hits.
     "postgresql": """SELECT

@@ -21,21 +21,8 @@ _BEDS = ("pasta", "noodles")
 _MEATLESS = ("sauce", "dressing", "salsa", "relish", "chutney", "jam", "syrup", "drink")
 # Those that are often bought, and then give their name to what is cooked with them.
 _BOUGHT = ("sauce", "stock", "pickle", "sausage", "shio koji", "dried fruit", "dough")
-ACCOMPANIMENTS = (
-    *_MEATLESS,
-    *_BOUGHT,
-    *(
-        "marinade",
-        "dip",
-        "spread",
-        "frosting",
-        "filling",
-        "spice mix",
-        "crouton",
-        "purée",
-        "yogurt",
-    ),
-)
+_TOPPINGS = ("marinade", "dip", "spread", "frosting", "filling", "spice mix", "crouton")
+ACCOMPANIMENTS = (*_MEATLESS, *_BOUGHT, *_TOPPINGS, "purée", "yogurt")
 _MEAT_SAUCES = ("pasta sauce", "tomato sauce", "gravy", "demi-glace")
 _FLESH = ("meat", "seafood")
 _MEATS = ("pork", "beef", "chicken", "lamb", "ground meat")

@@ -1,4 +1,4 @@
-"""One recipe, and those like it."""
+"""One recipe and those like it, or two to four side by side."""
 
 import json
 from typing import Any
@@ -16,6 +16,7 @@ from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.record import Record
 from recipes_site.recipes.selectors import recipes_as_records
 from recipes_site.search.browsing.cards import Card, load_cards
+from recipes_site.search.browsing.comparison import FEWEST, MOST, compare_recipes
 from recipes_site.search.browsing.similar import Similar, find_similar
 from recipes_site.search.views.access import cooks_page
 from recipes_site.search.vocabulary import site_vocabulary
@@ -25,6 +26,7 @@ _PUBLIC_PROPERTIES = (
     *("@type", "name", "description", "author", "datePublished"),
     *("recipeIngredient", "recipeInstructions"),
 )
+_MOST_DIGITS = 18
 
 
 @cooks_page
@@ -78,3 +80,28 @@ def _json_ld(record: Record) -> SafeString:
     text = json.dumps({"@context": "https://schema.org"} | public, cls=DjangoJSONEncoder)
     # Only "<" can end a script element.
     return mark_safe(text.replace("<", r"\u003c"))
+
+
+@cooks_page
+def compare(request: HttpRequest) -> HttpResponse:
+    chosen = request.GET.getlist("r")
+    if not all(pk.isdecimal() and len(pk) <= _MOST_DIGITS for pk in chosen):
+        raise Http404
+    pks, language = list(dict.fromkeys(map(int, chosen))), request.LANGUAGE_CODE
+    if not FEWEST <= len(pks) <= MOST:
+        return render(request, "search/compare_how.html", status=400)
+    found = load_cards(pks, {}, language, site_vocabulary())
+    if len(found) < len(pks):
+        raise Http404
+    cards = [found[pk] for pk in pks]
+    comparison = compare_recipes([card.recipe for card in cards], language)
+    context = {
+        "cards": cards,
+        "comparison": comparison,
+        "columns": [
+            (card, [pk for pk in pks if pk != card.recipe.pk], scale and f"{scale:.2g}")
+            for card, scale in zip(cards, comparison.scales, strict=True)
+        ],
+        "can_remove": len(pks) > FEWEST,
+    }
+    return render(request, "search/compare.html", context)

@@ -4,8 +4,12 @@ import pytest
 from django.urls import reverse
 
 from recipes_site.moderation.authors.actions import author_hide, author_watch
-from recipes_site.moderation.authors.records import AuthorRecord, author_records, authors_ranked
-from recipes_site.moderation.authors.timeline import timeline_of
+from recipes_site.moderation.authors.records import (
+    AuthorRecord,
+    author_records,
+    authors_ranked,
+    timeline_of,
+)
 from recipes_site.moderation.decisions import RefusedError, case_hide, decision_undo, recipes_decide
 from recipes_site.moderation.models import Case, Decision
 from recipes_site.recipes.models import Recipe

@@ -1,14 +1,29 @@
-"""Decisions outlast the deletion of their recipes, in case those come back."""
+"""Decisions that come with a recipe.
+
+They outlast its deletion, in case it comes back. And what another installation's moderators hid
+stays hidden when its export is imported.
+"""
 
 from collections.abc import Mapping, Set
 
+from django.contrib.auth.hashers import make_password
+
+from recipes_site.accounts.models import User
 from recipes_site.db import any_text, update_rows
+from recipes_site.moderation.choices import Action, Role
 from recipes_site.moderation.events.recording import events_forget
-from recipes_site.moderation.history.visibility import visibility_update
+from recipes_site.moderation.history.recording import (
+    recipes_record,
+    visibility_impose,
+    visibility_update,
+)
 from recipes_site.moderation.lookups import among
-from recipes_site.moderation.models import Ruling
+from recipes_site.moderation.models import Decision, Ruling
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.revisions import author_digest
+
+# The history needs a name. No login can have this one.
+_IMPORTER = "(import)"
 
 
 def rulings_detach(pks: Set[int]) -> None:
@@ -51,3 +66,15 @@ def rulings_restore(new: Mapping[tuple[str | None, str | None], int]) -> set[int
     events_forget(recipes.exclude(pk__in=among(restored)))
     visibility_update(restored)
     return restored
+
+
+def hidden_import(pks: Set[int]) -> None:
+    """One decision, which can be undone. It has no ground, since an export gives none."""
+    if pks:
+        unusable = {"is_active": False, "password": make_password(None)}
+        user, _ = User.objects.get_or_create(username=_IMPORTER, defaults=unusable)
+        decision = Decision.objects.create(
+            action=Action.HIDE, user=user, bulk=True, recipes=len(pks)
+        )
+        recipes_record(decision, Role.HIDDEN, pks)
+        visibility_impose(decision=decision)
