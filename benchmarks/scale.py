@@ -11,7 +11,7 @@ import sys
 import time
 from argparse import ArgumentParser
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
@@ -25,7 +25,7 @@ import httpx
 
 from benchmarks.data.corpora import ENGLISH, data_path
 from benchmarks.generator import COPY_KINDS, generate, json_line
-from benchmarks.harness.clients import Work, load
+from benchmarks.harness.clients import CLIENTS, Work, load, save
 from benchmarks.harness.measuring import best_time, print_table
 from benchmarks.harness.stack import Stack, Usage, measured, throwaway_stack
 from food_db.analyzer import analyze_ingredients
@@ -124,16 +124,25 @@ def shard_figures(stack: Stack) -> Figures:
     }
 
 
-def clients_during_run(stack: Stack, client: httpx.Client, drafts: list[dict[str, Any]]) -> Figures:
+def open_cases(stack: Stack) -> list[int]:
     # A case of nothing but other authors' tweaks would rightly refuse to be hidden as a whole.
     copies = "moderation_member WHERE state = 'pending' AND relation = 'copy'"
-    cases = stack.sql(f"SELECT DISTINCT case_id FROM {copies} LIMIT 5000")
-    work = Work(QUERIES, drafts, [pk for (pk,) in cases])
+    return [pk for (pk,) in stack.sql(f"SELECT DISTINCT case_id FROM {copies} LIMIT 5000")]
+
+
+def run_with(
+    stack: Stack, name: str, *visitors: Callable[[Callable[[], bool]], Figures]
+) -> tuple[Figures, Figures]:
+    """A run's stages, and what `visitors` meet from its last stage until its cases are updated."""
+    ending = "SELECT 1 FROM runs_run WHERE cases_due OR state = 'running' AND stage = 'results'"
     with ThreadPoolExecutor() as pool:
         run = pool.submit(recluster, stack)
-        figures = load(client, work, goes_on=lambda: not run.done())
-        run.result()
-    return figures
+        while not (run.done() or stack.sql(ending)):
+            time.sleep(0.2)
+        start = time.perf_counter()
+        met = list(pool.map(lambda visit: visit(lambda: not run.done()), visitors))
+    figures = {f"{name}, {what}": value for each in met for what, value in each.items()}
+    return run.result(), figures | {f"{name}: s": time.perf_counter() - start}
 
 
 def _usage(name: str, usage: Usage) -> Figures:
@@ -148,7 +157,7 @@ def measure(size: int, folder: Path) -> Iterator[Figures]:
     planted, drafts = write_corpus(corpus := folder / "recipes.jsonl", size)
     with throwaway_stack(folder) as stack, ExitStack() as processes:
         stack.niban("adduser", "moderator", "--role=moderator")
-        scopes = ("--scope", "search", "check", "read", "decide")
+        scopes = ("--scope", "search", "check", "read", "write", "decide")
         token = stack.niban("token", "create", "load", "--user=moderator", "--rate=99999", *scopes)
         with measured() as importing:
             stack.niban("import", corpus)
@@ -160,15 +169,17 @@ def measure(size: int, folder: Path) -> Iterator[Figures]:
         processes.enter_context(stack.background("beat", "beat"))
         client = processes.enter_context(stack.site(token.strip()))
         with stack.worker(1):
+            saving = partial(save, client, Work(QUERIES, drafts, []))
             with measured() as running:
-                first = recluster(stack)
+                first, waits = run_with(stack, "first publishing", saving)
             yield _usage("run", running) | {f"run, {stage}: s": first[stage] for stage in STAGES}
-            yield shard_figures(stack)
+            yield waits | shard_figures(stack)
             yield {"recall of planted copies: %": recall(stack, planted)}
             [(stored,)] = stack.sql("SELECT pg_database_size(current_database())")
             yield {"database: GiB": stored / 2**30} | search_figures(client, size, drafts)
+            visiting = partial(load, client, Work(QUERIES, drafts, open_cases(stack)))
             with measured() as loaded:
-                clients = clients_during_run(stack, client, drafts)
+                _, clients = run_with(stack, f"publishing, {CLIENTS} clients", visiting, saving)
             yield clients | _usage("run with clients", loaded)
             # Again, since watching the memory takes CPU time that one worker would not miss.
             two = recluster(stack, "--trial")

@@ -21,7 +21,7 @@ from food_db.layout import is_laid_out, laid_out
 from food_db.posts import RecipeText, unmasked
 from food_db.promotion.cues import CueTable, glance
 from food_db.text.lexicon import Field
-from food_db.text.mentions import characters_of, find_mentions, match_tokens
+from food_db.text.mentions import characters_of, find_mentions, match, match_tokens
 from food_db.text.tokens import Alphabet, alphabet, split_tokens
 
 # Small enough for a chunk's tokens to stay in the processor's cache.
@@ -61,8 +61,16 @@ def analyze(recipes: Iterable[RecipeText], dictionary: Dictionary) -> Analysis:
 def analyze_and_read(
     recipes: Sequence[RecipeText], dictionary: Dictionary
 ) -> tuple[Analysis, Reading]:
-    """`analyze` for one chunk, on this thread."""
-    return _finish(recipes, _chunk_of(recipes, dictionary), dictionary)
+    """`analyze` on this thread alone."""
+    batches = [recipes[start : start + CHUNK] for start in range(0, len(recipes) or 1, CHUNK)]
+    parts = [_finish(some, _chunk_of(some, dictionary), dictionary) for some in batches]
+    if len(parts) == 1:
+        return parts[0]
+    analyses, readings = zip(*parts, strict=True)
+    titles, lines, mentions, lists = zip(*readings, strict=True)
+    joined = map(Ragged.concatenate, (titles, lines, mentions))
+    lengths = np.concatenate(list(map(np.diff, lists)))
+    return Analysis.concatenate(analyses), Reading._make([*joined, offsets_of(lengths)])
 
 
 def analyze_titles(titles: Iterable[str], dictionary: Dictionary) -> Ragged:
@@ -70,9 +78,9 @@ def analyze_titles(titles: Iterable[str], dictionary: Dictionary) -> Ragged:
 
 
 def analyze_ingredients(lists: Sequence[Sequence[str]], dictionary: Dictionary) -> Ragged:
-    texts = list(chain.from_iterable(lists))
-    lines = find_mentions(texts, Field.INGREDIENT, dictionary.lexicon)
-    set_headings_aside(characters_of(texts, Field.INGREDIENT), lines)
+    characters = characters_of(chain.from_iterable(lists), Field.INGREDIENT)
+    lines = match(split_tokens(characters, alphabet()), Field.INGREDIENT, dictionary.lexicon)
+    set_headings_aside(characters, lines)
     return read_ingredients(lines, offsets_of(list(map(len, lists))), dictionary.traits)
 
 

@@ -6,13 +6,14 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 from typing import Any, NamedTuple
 
 import httpx
 import numpy as np
 
 CLIENTS = 50
-_MOST_SECONDS = 60
+_SAVE_EVERY = 0.25  # seconds
 _SHARES = {"search": 6, "check": 3, "decide": 1}
 
 
@@ -24,12 +25,11 @@ class Work(NamedTuple):
 
 def load(client: httpx.Client, work: Work, goes_on: Callable[[], bool]) -> dict[str, float]:
     """How often each action was done and failed, and how long it took."""
-    deadline = time.monotonic() + _MOST_SECONDS
     outcomes: dict[str, list[tuple[float, bool]]] = defaultdict(list)
 
     def visit(seed: int) -> None:
         rng = random.Random(seed)
-        while goes_on() and time.monotonic() < deadline:
+        while goes_on():
             [action] = rng.choices(list(_SHARES), list(_SHARES.values()))
             start, failed = time.perf_counter(), False
             try:
@@ -45,10 +45,26 @@ def load(client: httpx.Client, work: Work, goes_on: Callable[[], bool]) -> dict[
     figures: dict[str, float] = {}
     for action, results in sorted(outcomes.items()):
         times, errors = zip(*results, strict=True)
-        median, slow = np.percentile(times, [50, 99])
-        found = {"done": len(times), "errors": sum(errors), "p50 ms": median, "p99 ms": slow}
-        figures |= {f"{CLIENTS} clients, {action}: {name}": n for name, n in found.items()}
+        figures |= _summary(action, times) | {f"{action}: errors": sum(errors)}
     return figures
+
+
+def save(client: httpx.Client, work: Work, goes_on: Callable[[], bool]) -> dict[str, float]:
+    """One client, which adds a recipe and pauses, so that it meets each lock on the recipes."""
+    times: list[float] = []
+    for number in count():
+        start, draft = time.perf_counter(), work.drafts[-1 - number % len(work.drafts)]
+        client.put(f"/api/v1/recipes/saved-{time.time_ns()}", json=draft).raise_for_status()
+        times.append(1000 * (time.perf_counter() - start))
+        if not goes_on():
+            break
+        time.sleep(_SAVE_EVERY)
+    return _summary("save", times)
+
+
+def _summary(action: str, times: Sequence[float]) -> dict[str, float]:
+    spread = zip(("p50", "p99", "longest"), np.percentile(times, [50, 99, 100]), strict=True)
+    return {f"{action}: done": len(times)} | {f"{action}: {name} ms": ms for name, ms in spread}
 
 
 def _act(client: httpx.Client, action: str, work: Work, rng: random.Random) -> bool:

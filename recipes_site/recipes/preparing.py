@@ -108,8 +108,8 @@ def _advertising_otherwise(before: dict[int, Stored], batch: Analysed) -> Iterat
 
 
 def prepare_ahead(bases: Iterable[Basis]) -> Iterator[Revision]:
-    """`map(prepare, bases)`, on another thread. `bases` is read on the caller's."""
-    with ThreadPoolExecutor(1) as pool:
+    """`map(prepare, bases)`, on other threads. `bases` is read on the caller's."""
+    with ThreadPoolExecutor(_AHEAD) as pool:
         waiting = deque[Future[Revision]]()
         for basis in bases:
             waiting.append(pool.submit(prepare, basis))

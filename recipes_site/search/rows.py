@@ -24,7 +24,9 @@ def union(*parts: Ragged) -> Ragged:
 
 def is_within(terms: Ragged, others: Ragged) -> NDArray[np.bool_]:
     """For each value, whether the same row of `others` has it too."""
-    return np.isin(_keys(terms), _keys(others))
+    keys, known = _keys(terms), np.sort(_keys(others))
+    # Several times quicker than `np.isin`, which sorts the positions of both.
+    return known.searchsorted(keys, "right") > known.searchsorted(keys)
 
 
 def count_per_row(terms: Ragged, marked: NDArray[np.bool_]) -> NDArray[np.int64]:

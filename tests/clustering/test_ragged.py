@@ -1,6 +1,6 @@
 import numpy as np
 
-from clustering.ragged import Ragged
+from clustering.ragged import Ragged, concatenated
 
 ROWS = Ragged(np.array([0, 2, 2, 5]), np.array([1, 2, 3, 4, 5], np.int16))
 
@@ -20,3 +20,9 @@ def test_where():
 
 def test_concatenate():
     assert rows(Ragged.concatenate([ROWS, ROWS.take([0])])) == [[1, 2], [], [3, 4, 5], [1, 2]]
+
+
+def test_records_are_joined_as_numpy_joins_them():
+    records = np.array([(1, 0.5), (2, 1.5), (3, 2.5)], np.dtype("i1, f8", align=True))
+    parts = [records[::2], records[:0], records]
+    assert concatenated(parts).tolist() == np.concatenate(parts).tolist()

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from food_db import analyzer
 from food_db.analysis import Analysis
-from food_db.analyzer import analyze, analyze_ingredients
+from food_db.analyzer import analyze, analyze_and_read, analyze_ingredients
 from food_db.dictionary import load_dictionary
 from food_db.explain import explain
 from food_db.text.lexicon import Field
@@ -186,3 +187,15 @@ def test_a_recipe_reads_the_same_alone_in_a_batch_and_unpacked(recipes):
 def test_the_foods_that_a_line_calls_for(line, heads):
     foods = analyze_ingredients([[line]], load_dictionary()).values
     assert [load_dictionary()[term].en for term in foods["term"][foods["is_head"]]] == heads
+
+
+def test_a_reading_does_not_depend_on_where_its_chunks_end(monkeypatch):
+    def read():
+        analysis, (*rows, lists) = analyze_and_read(recipes, load_dictionary())
+        return analysis.pack(), [[each.tolist() for each in part] for part in rows], lists.tolist()
+
+    lines = ["2 leeks", "なす 1本", "salt"]
+    recipes = [Record(title=f"Soup {n}", ingredients=lines[: n % 4]) for n in range(7)]
+    whole = read()
+    monkeypatch.setattr(analyzer, "CHUNK", 3)
+    assert read() == whole

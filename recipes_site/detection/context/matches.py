@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from clustering.ragged import concatenated
 from clustering.threads import map_ranges
 from recipes_site.detection.context.weights import context_weights
 from recipes_site.detection.findings import Suspicion
@@ -58,7 +59,7 @@ def match_pairs(
         return matches
 
     found = map_ranges(match_range, len(pairs), step=_PAIRS_AT_ONCE)
-    return np.concatenate([np.empty(0, MATCH), *found])
+    return concatenated([np.empty(0, MATCH), *found])
 
 
 def closeness_features(

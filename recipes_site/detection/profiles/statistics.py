@@ -1,6 +1,8 @@
 """How common each food, amount, word and phrase is on a site. Frozen with each run."""
 
 import io
+from functools import partial
+from operator import call
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +13,7 @@ from clustering.jit import inlined, kernel, widened
 from clustering.prefetch import prefetch
 from clustering.ragged import Ragged, prefetch_row, row
 from clustering.sorting import stable_order
+from clustering.threads import map_threads
 from food_db.fields.directions import SENTENCE_END
 from food_db.text.mentions import FIRST_WORD
 from recipes_site.detection.profiles.overlaps import hash_phrases, phrase_buffer, phrase_slot
@@ -20,6 +23,7 @@ _FOOD_SLOTS = 1 << 20
 _WORD_SLOTS = 1 << 16
 _FEWEST_PHRASE_SLOTS, _MOST_PHRASE_SLOTS = 1 << 16, 1 << 27
 _MOST_PHRASE_USES = 255
+_MANY_RECIPES = 1000  # fewer are counted before a thread has started
 # Amounts within about 10% of each other are the same amount.
 _LEVELS_PER_NAT = 10.0
 
@@ -49,8 +53,11 @@ def count_statistics(portions: Ragged, titles: Ragged, wordings: Ragged) -> Stat
     order = stable_order(reposts)
     # A phrase's count is the low byte and its stamp the high one: each visit misses the cache.
     phrases = np.zeros(slots, np.uint16)
-    words = _count_wordings(wordings, reposts, order, phrases)
-    foods = _count_foods(portions, titles, reposts, order)
+    counts = (
+        partial(_count_wordings, wordings, reposts, order, phrases),
+        partial(_count_foods, portions, titles, reposts, order),
+    )
+    words, foods = map_threads(call, counts, None if portions.n_rows > _MANY_RECIPES else 1)
     return Statistics(foods, words, phrases.astype(np.uint8))
 
 

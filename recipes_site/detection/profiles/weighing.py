@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.jit import kernel
-from clustering.ragged import Ragged, row
+from clustering.ragged import Ragged, concatenated, row
 from clustering.threads import map_ranges
 from food_db.analysis import Analysis
 from food_db.concepts import Category
@@ -68,7 +68,7 @@ def build_profiles(
         return overlaps(wordings, analysis.list_wordings, word_rarities, uses, alone)
 
     uses = statistics.phrases
-    sizes = np.concatenate([np.empty(0, OVERLAP), *map_ranges(measure, analysis.n_recipes)])
+    sizes = concatenated([np.empty(0, OVERLAP), *map_ranges(measure, analysis.n_recipes)])
     return Profiles(
         portions,
         titles,

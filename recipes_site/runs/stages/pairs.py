@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from clustering.ragged import concatenated
 from recipes_site.arrays import pack
 from recipes_site.detection.candidates.keys import N_KEYS
 from recipes_site.detection.candidates.neighbours import (
@@ -102,7 +103,7 @@ def _renumbered(pairs: NDArray[np.int32]) -> tuple[NDArray[np.int32], NDArray[np
 
 def judge_matches(run: Run) -> Product:
     parts = blobs.read_all(run, MATCHES, run.n_parts)
-    matches = np.concatenate([part["matches"] for part in parts])
+    matches = concatenated([part["matches"] for part in parts])
     ends = np.sort([matches["earlier"], matches["later"]], axis=0)
     links, campaigns = judge(matches[np.lexsort(ends[::-1])], _surroundings(run), run.options)
     # A query's hits are too few of any author's posts to show a campaign.
