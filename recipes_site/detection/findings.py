@@ -26,9 +26,13 @@ class Suspicion(IntEnum):
     NONE = 0  # they are lookalikes
     ALIKE = 1  # the link was not weighed against any context
     FORMULA = 2  # they agree on what is rare in their dish
-    WORDING = 3  # the wording was taken
-    RETITLED = 4  # one author posted both, under different titles
-    REPOST = 5  # and under the same
+    ADAPTED = 3  # the wording was taken, but with changes, and no order is proven
+    WORDING = 4  # the wording was taken
+    REVISED = 5  # one author posted both, with another title or list
+    REPOST = 6  # one author posted it twice
+
+
+TAKEN = (Suspicion.ADAPTED, Suspicion.WORDING)
 
 
 class Kind(StrEnum):

@@ -13,8 +13,8 @@ from recipes_site.detection.findings import CAMPAIGNS, Flag, Kind, Relation, Sus
 from recipes_site.detection.posts import NO_AUTHOR, Posts
 
 _DOUBT = 0.98
-# Cooks do meet by chance, and a new title may mark a variant, such as one with less salt.
-_DOUBTFUL = (Suspicion.FORMULA, Suspicion.RETITLED)
+# Cooks do meet by chance, and a change may make a variant, such as one with less salt.
+_DOUBTFUL = (Suspicion.FORMULA, Suspicion.ADAPTED, Suspicion.REVISED)
 
 
 @dataclass(frozen=True, slots=True)

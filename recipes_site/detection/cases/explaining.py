@@ -73,10 +73,14 @@ _SUSPICIONS = {
         "it repeats foods and amounts that other cooks of the dish do not",
         "同じ料理のほかのレシピにはない材料と分量が一致している",
     ),
+    Suspicion.ADAPTED: (
+        "it repeats the other's wording, with another title or list",
+        "タイトルか材料は違うが、手順の文章が写されている",
+    ),
     Suspicion.WORDING: ("it repeats the other's wording", "手順の文章が写されている"),
-    Suspicion.RETITLED: (
-        "its author posted the same recipe under another title",
-        "同じ投稿者が同じレシピを別のタイトルで投稿している",
+    Suspicion.REVISED: (
+        "its author posted it again, with another title or list",
+        "同じ投稿者が、タイトルか材料を変えて再投稿している",
     ),
     Suspicion.REPOST: (
         "its author posted the same recipe twice",

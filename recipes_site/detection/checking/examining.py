@@ -24,7 +24,7 @@ from recipes_site.detection.context.formulas import MOST_PEERS, SAME_WAVE
 from recipes_site.detection.context.judging import chances_of, judge
 from recipes_site.detection.context.matches import by_other_authors, match_pairs
 from recipes_site.detection.context.surroundings import Surroundings, step_bits
-from recipes_site.detection.findings import Flag, Suspicion
+from recipes_site.detection.findings import TAKEN, Flag
 from recipes_site.detection.flags.flagging import excuse_stepless, flag_posts, stepless_rows
 from recipes_site.detection.posts import post_of, posts_of
 from recipes_site.detection.profiles.weighing import weighed_portions
@@ -53,7 +53,7 @@ def examine(
         part.add_candidates_of(involved)
         around, chances = part.look()
     matches, prepared = part.matches, part.prepared
-    doubtful = matches[(chances > 0) & (matches["suspicion"] != Suspicion.WORDING)]
+    doubtful = matches[(chances > 0) & ~np.isin(matches["suspicion"], TAKEN)]
     links, campaigns = judge(matches, part.with_clusters(around, doubtful["earlier"]), site.options)
 
     rows = [prepared.rows[subject.pk] for subject in subjects]
@@ -144,7 +144,7 @@ class _Part(Generic[R]):
         """The stored recipes whose own matches bear on the subjects'."""
         recipes, possible = self.prepared.recipes, self.matches[chances > 0]
         followers = {recipes[row].pk for row in possible["later"].tolist()}
-        doubtful = possible["later"][possible["suspicion"] != Suspicion.WORDING].tolist()
+        doubtful = possible["later"][~np.isin(possible["suspicion"], TAKEN)].tolist()
         found = [*(recipes[row] for row in doubtful), *self._in_waves(possible)]
         for pk in followers & self.nearby.keys():
             if len(timeline := self._timeline(pk)) >= FEWEST_FOLLOWING:

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from recipes_site.detection.context.campaigns import find_farms, find_rings, find_serial_copiers
 from recipes_site.detection.context.formulas import following_odds
 from recipes_site.detection.context.surroundings import Surroundings
-from recipes_site.detection.findings import LINK, Flag, Suspicion
+from recipes_site.detection.findings import LINK, TAKEN, Flag, Suspicion
 from recipes_site.detection.options import Options
 
 
@@ -26,7 +26,7 @@ def judge(
 def chances_of(matches: NDArray[np.void], around: Surroundings) -> NDArray[np.float64]:
     """How likely it is that each match's later recipe follows another author's earlier one."""
     chances = np.exp(-np.logaddexp(0, -following_odds(matches, around)))
-    taken = matches["suspicion"] == Suspicion.WORDING
+    taken = np.isin(matches["suspicion"], TAKEN)
     return np.maximum(chances, matches["score"] * taken)
 
 

@@ -31,6 +31,7 @@ _PAIRS_AT_ONCE = 1 << 13
 _SMALL_SITE = 1000  # recipes
 _ONE_LIST = 0.7  # the share of the longer list that both have
 _SURELY_RELATED, _MOST_OF_THE_LIST = 0.99, 0.9
+_SAME_WORDS = 0.75  # of the two lists
 _SAME_TITLE, _CLOSE_TITLE, _SIMILAR_TITLE = 0.85, 0.6, 0.45
 
 
@@ -50,11 +51,12 @@ def match_pairs(
         matches["score"], matches["is_copy"] = options.verifier.judge(found)
         features = closeness_features(found, matches["score"], profiles)
         matches["closeness"] = weigh(context_weights().closeness, features)
+        unchanged = _is_unchanged(found)
+        taken = np.where(unchanged | matches["is_ordered"], Suspicion.WORDING, Suspicion.ADAPTED)
         matches["suspicion"] = np.where(
             found["same_author"],
-            np.where(found["title"] >= _SAME_TITLE, Suspicion.REPOST, Suspicion.RETITLED)
-            * _is_repost(found, matches),
-            Suspicion.WORDING * (wording_taken(found) & ~_is_boilerplate(found, matches, posts)),
+            np.where(unchanged, Suspicion.REPOST, Suspicion.REVISED) * _is_repost(found, matches),
+            taken * (wording_taken(found) & ~_is_boilerplate(found, matches, posts)),
         )
         return matches
 
@@ -76,6 +78,13 @@ def by_other_authors(matches: NDArray[np.void], posts: Posts) -> NDArray[np.bool
     """Or by unknown ones."""
     authors = posts.authors[matches["later"]]
     return (authors != posts.authors[matches["earlier"]]) | (authors == NO_AUTHOR)
+
+
+def _is_unchanged(comparisons: NDArray[np.void]) -> NDArray[np.bool_]:
+    """The same title, and the same amounts of foods that are spelled alike."""
+    is_same = (comparisons["title"] >= _SAME_TITLE) & (comparisons["list_words"] >= _SAME_WORDS)
+    is_same &= comparisons["measured"] - comparisons["agreeing"] < 0.5
+    return is_same & ((comparisons["measured"] == 0) | (abs(comparisons["scale"] - 1) < 0.05))
 
 
 def _is_repost(comparisons: NDArray[np.void], matches: NDArray[np.void]) -> NDArray[np.bool_]:

@@ -22,14 +22,25 @@ def test_a_cooks_variation_that_its_title_names_is_no_repost():
     assert proposed(LONG, swapped(LONG, "plum", "rhubarb")) == ()
 
 
-def test_a_repost_under_a_new_title_says_so_and_waits_behind_the_plain_ones():
-    def case(title):
-        return Detected([LONG, later(LONG, title=title)]).cases[0]
+def test_a_repost_with_changes_says_so_and_waits_behind_the_plain_ones():
+    def case(**changes):
+        return Detected([LONG, later(LONG, **changes)]).cases[0]
 
-    plain, retitled = case(LONG.title), case("Crumble for a Crowd")
+    plain, retitled = case(), case(title="Crumble for a Crowd")
+    lighter = case(ingredients=[line.replace("3/4 cup", "1/4 cup") for line in LONG.ingredients])
+    assert lighter.members[0].suspicion == Suspicion.REVISED
     assert plain.members[0].suspicion == Suspicion.REPOST
-    assert retitled.members[0].suspicion == Suspicion.RETITLED
+    assert retitled.members[0].suspicion == Suspicion.REVISED
     assert in_queue_order([retitled, plain]) == [plain, retitled]
+
+
+def test_taken_wording_under_a_new_title_is_doubtful_only_without_dates():
+    def suspicion(**undated):
+        records = [LONG, later(LONG, title="Crumble for a Crowd", author="u2")]
+        [case] = Detected([replace(each, **undated) for each in records]).cases
+        return case.members[0].suspicion
+
+    assert (suspicion(), suspicion(posted_at=None)) == (Suspicion.WORDING, Suspicion.ADAPTED)
 
 
 def test_a_recipe_without_steps_has_as_many_keys_as_any():
