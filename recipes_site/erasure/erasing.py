@@ -26,10 +26,10 @@ from recipes_site.moderation.reports.services import reports_erase
 from recipes_site.recipes.indexers import Indexer
 from recipes_site.recipes.models import Recipe
 from recipes_site.recipes.revisions import author_digest
-from recipes_site.recipes.services import author_erase
+from recipes_site.recipes.services import author_erase, recipes_lock
 from recipes_site.runs import blobs
+from recipes_site.runs.lifecycle import runs_lock
 from recipes_site.runs.models import ACTIVE, Run, State
-from recipes_site.runs.publishing import publishing_lock
 from recipes_site.runs.results import run_findings
 from recipes_site.runs.services import run_start
 from recipes_site.uploads.services import uploads_purge, uploads_require_idle
@@ -55,7 +55,7 @@ TOMBSTONES = Indexer(remove=_remember_deleted)
 
 def erasure_start(*, author: str, source: str) -> Erasure:
     """Also covers the author's recipes that were deleted before."""
-    with publishing_lock():
+    with recipes_lock(), runs_lock():
         uploads_require_idle()
         seats = Member.objects.filter(recipe__source=source, recipe__author=author)
         cases = list(seats.values_list("case", flat=True))
@@ -110,7 +110,7 @@ def _unfinished() -> QuerySet[Erasure]:
 
 def _finish(job: Job) -> None:
     """Every erasure goes as far as it can, so that many share one compacting of the index."""
-    with publishing_lock():
+    with recipes_lock(), runs_lock():
         if finished := [erasure.pk for erasure in _unfinished() if _clear_runs(erasure)]:
             _compact_search_index()
             _unfinished().filter(pk__in=any_of(finished)).update(finished_at=timezone.now(), pks=[])

@@ -1,7 +1,7 @@
 """Making a run the one that everyone sees, going back, and dropping old results."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -28,9 +28,16 @@ SMALL_SITE = 5000
 
 @contextmanager
 def publishing_lock() -> Iterator[None]:
-    """No recipe is written while the cases are reconciled with a run."""
-    with recipes_lock(), runs_lock():
+    """No recipe is written while a small site's cases are reconciled with a run.
+
+    A large site's saves go on, since deleting the run's work alone takes seconds.
+    """
+    with nullcontext() if _is_large() else recipes_lock(), runs_lock():
         yield
+
+
+def _is_large() -> bool:
+    return Recipe.objects.all()[SMALL_SITE:].exists()
 
 
 def can_publish(run: Run) -> bool:
@@ -73,7 +80,7 @@ def _publish(run: Run) -> Run:
             options_update(**{name: value for name, value in chosen if name != "verifier"})
         Run.objects.filter(state=State.PUBLISHED).update(state=State.REPLACED)
     run.state, run.published_at = State.PUBLISHED, timezone.now()
-    run.cases_due = _due().exists() or Recipe.objects.all()[SMALL_SITE:].exists()
+    run.cases_due = _due().exists() or _is_large()
     run.save()
     if run.cases_due:
         jobs_wake("publishing")

@@ -1,9 +1,11 @@
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
 from recipes_site.detection.verifying.verifier import shipped_verifier
 from recipes_site.errors import UserError
+from recipes_site.recipes.services import recipes_lock
 from recipes_site.runs.models import Run, State
 from recipes_site.runs.publishing import KEPT, run_publish, run_restore
 from recipes_site.runs.results import run_findings
@@ -90,3 +92,14 @@ def test_a_published_trial_keeps_its_settings_until_it_is_taken_back(recluster):
     assert site_options() == replace(trial.options, verifier=adopted)
     run_restore(run=first)
     assert site_options() == replace(first.options, verifier=adopted)
+
+
+@pytest.mark.parametrize(("small_site", "holds_up_saves"), [(1, False), (5000, True)])
+def test_only_a_small_sites_saves_wait_for_the_end_of_a_run(
+    recluster, monkeypatch, small_site, holds_up_saves
+):
+    lock = Mock(wraps=recipes_lock)
+    monkeypatch.setattr("recipes_site.runs.publishing.SMALL_SITE", small_site)
+    monkeypatch.setattr("recipes_site.runs.publishing.recipes_lock", lock)
+    assert recluster().state == State.PUBLISHED
+    assert lock.called == holds_up_saves
