@@ -30,6 +30,7 @@ FEWEST_IN_RING, _LEAST_RING_CHANCE = 4, 0.2
 # Of this many consecutive posts of a serial copier, so many follow other people's, and the
 # chances that they do add up to this much.
 SERIAL_WINDOW, FEWEST_FOLLOWING, _LEAST_CHANCES = 6, 4, 1.0
+_RELATED = 0.5  # the verifier's score
 
 
 def find_farms(around: Surroundings) -> list[Flag]:
@@ -116,7 +117,7 @@ def find_serial_copiers(
     matches: NDArray[np.void], chances: NDArray[np.float64], around: Surroundings
 ) -> list[Flag]:
     lines = _at_least(around.timelines, FEWEST_FOLLOWING)
-    chances = chances * matches["is_ordered"]
+    chances = chances * matches["is_ordered"] * ~_had_it_first(matches, around.posts)
     best = _best_matches(matches, chances, around.posts)[lines.values]
     chance = np.append(chances, 0)[best]
     starts = np.arange(len(best))
@@ -130,6 +131,14 @@ def find_serial_copiers(
         _following(Kind.SERIAL, row, at, matches, chances)
         for row, at in zip(lines.values[flagged].tolist(), best[flagged], strict=True)
     ]
+
+
+def _had_it_first(matches: NDArray[np.void], posts: Posts) -> NDArray[np.bool_]:
+    """A cook who returns to their own recipe does not follow those who took it in between."""
+    own = matches[~by_other_authors(matches, posts) & (matches["score"] >= _RELATED)]
+    since = posts.times.copy()
+    np.fmin.at(since, own["later"], posts.times[own["earlier"]])
+    return since[matches["later"]] < posts.times[matches["earlier"]]
 
 
 def _best_matches(

@@ -43,6 +43,13 @@ def test_taken_wording_under_a_new_title_is_doubtful_only_without_dates():
     assert (suspicion(), suspicion(posted_at=None)) == (Suspicion.WORDING, Suspicion.ADAPTED)
 
 
+def test_a_cook_who_reposts_a_stolen_recipe_is_no_serial_copier():
+    stolen = later(LONG, days=1, author="thief")
+    [case] = Detected([LONG, stolen, *(later(LONG, days=day) for day in range(2, 8))]).cases
+    assert (case.keeper, case.proposed) == (0, tuple(range(1, 8)))
+    assert Kind.SERIAL not in {member.kind for member in case.members}
+
+
 def test_a_recipe_without_steps_has_as_many_keys_as_any():
     found = Detected([LONG, replace(LONG, directions=[])])
     keys = outlines_of(found.found.profiles.portions, found.analysis.wordings).keys
