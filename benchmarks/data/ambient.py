@@ -5,7 +5,7 @@ import itertools
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -47,9 +47,10 @@ def subtopic_f1(search: Search, clusters: Iterable[Iterable[str]]) -> float:
     return float(np.average(best, weights=list(map(len, wanted))))
 
 
-def topics(search: Search) -> list[Sequence[str]]:
+def topics(search: Search, **options: Any) -> list[Sequence[str]]:
     """The labelled topics and their subtopics, breadth first."""
-    queue = [topic for topic in cluster_snippets(search.snippets, search.query) if topic.label]
+    found = cluster_snippets(search.snippets, search.query, **options)
+    queue = [topic for topic in found if topic.label]
     for topic in queue:
         queue.extend(topic.children)
     return [topic.ids for topic in queue]
