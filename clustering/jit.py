@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numpy as np
@@ -15,21 +16,25 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 
-class _CompileNotice(event.Listener):
-    """Logs the first compilation in a process, so that a program can explain the wait."""
+class FirstCompilation(event.Listener):
+    """A listener to Numba's "numba:compile" that calls `action` once."""
 
-    said = False
+    def __init__(self, action: Callable[[], object]) -> None:
+        self._actions = [action]
 
     def on_start(self, event: event.Event) -> None:
-        if not self.said:
-            self.said = True
-            logging.getLogger(__name__).info("Compiling kernels, once for this installation…")
+        while self._actions:
+            self._actions.pop()()
 
     def on_end(self, event: event.Event) -> None:
         pass
 
 
-event.register("numba:compile", _CompileNotice())
+# It is logged, so that a program can explain the wait.
+_NOTICE = partial(
+    logging.getLogger(__name__).info, "Compiling kernels, once for this installation…"
+)
+event.register("numba:compile", FirstCompilation(_NOTICE))
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:

@@ -5,6 +5,7 @@ from recipes_site.checks import warming as checks
 from recipes_site.detection.options import Options
 from recipes_site.detection.pipeline import detect
 from recipes_site.detection.posts import posts_of
+from recipes_site.detection.warming import detection_compiled_aside
 from recipes_site.recipes.dictionary import site_dictionary
 from recipes_site.recipes.record import Record
 from recipes_site.search.browsing.differences import listed_foods, match_foods
@@ -23,16 +24,17 @@ _SAMPLES = [
 def warm_up() -> None:
     """It works on samples, since the site may be empty now and full a minute later."""
     dictionary, posts = site_dictionary(), posts_of((None, "", None) for _ in _SAMPLES)
-    analysis, reading = analyze_and_read(_SAMPLES, dictionary)
+    with detection_compiled_aside():
+        analysis, reading = analyze_and_read(_SAMPLES, dictionary)
+        indexed = index_prepare(analysis, reading, dictionary)
+        packed = entries.pack(indexed.facts, indexed.digests, indexed.numbering.pk)
+        _, digests = entries.unpack(packed, vocabulary_of(dictionary))
+        features(digests, dictionary)
+        foods = listed_foods(analysis.foods.row(0), vocabulary_of(dictionary))
+        match_foods(foods, foods, dictionary)
     found = detect(analysis, posts, dictionary, Options())
     found.cases(posts)
     found.clustering.close.top_columns()
-    indexed = index_prepare(analysis, reading, dictionary)
-    packed = entries.pack(indexed.facts, indexed.digests, indexed.numbering.pk)
-    _, digests = entries.unpack(packed, vocabulary_of(dictionary))
-    features(digests, dictionary)
-    foods = listed_foods(analysis.foods.row(0), vocabulary_of(dictionary))
-    match_foods(foods, foods, dictionary)
     recipes_search(_SAMPLES[0].title, language="en", limit=1)
     # This comes last because it closes the connection.
     checks.warm_up()

@@ -9,6 +9,7 @@ from tqdm import tqdm
 
 from food_db.analyzer import CHUNK
 from food_db.dictionary import Dictionary
+from recipes_site.detection.warming import detection_compiled_aside
 from recipes_site.recipes.readers import Batch, ReadOptions, add_read_arguments, read, total_bytes
 from recipes_site.scanning.collection import Collection, collect
 
@@ -20,7 +21,8 @@ def add_file_arguments(parser: ArgumentParser) -> None:
 
 def load_collection(args: Namespace, dictionary: Dictionary) -> Collection:
     """Read the published recipes of the files, reporting every record that is left out."""
-    collection = collect(_batches(args), dictionary)
+    with detection_compiled_aside():
+        collection = collect(_batches(args), dictionary)
     for note, count in collection.notes.items():
         print(f"{note}: {count:,}", file=sys.stderr)
     return collection
