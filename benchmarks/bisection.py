@@ -10,7 +10,7 @@ from scipy import sparse
 from sklearn.cluster import BisectingKMeans, KMeans
 from sklearn.metrics import normalized_mutual_info_score
 
-from benchmarks.data.corpora import CLUTO_SETS, cluto_set, recipe_tfidf
+from benchmarks.data.corpora import CLUTO_SETS, cluto_set, english_recipes, tfidf
 from benchmarks.harness.measuring import Line, best_time, print_table
 from clustering import RepeatedBisection, cluster_twice
 from clustering.centres import i2
@@ -26,9 +26,8 @@ METHODS: dict[str, Callable[..., Any]] = {
 }
 
 
-def speed_and_i2() -> Iterator[Line]:
+def speed_and_i2(corpus: sparse.csr_matrix) -> Iterator[Line]:
     """The best time and the mean I2 over the seeds. Methods take turns, to share any noise."""
-    corpus = recipe_tfidf()
     for n_rows, n_clusters in SIZES:
         matrix = corpus[:n_rows]
         rows = unit_rows(matrix)
@@ -102,11 +101,12 @@ def two_stages() -> Iterator[Line]:
 
 
 def main() -> None:
-    print_table(
-        "Recipes as TF-IDF",
-        ["rows", "method", "seconds", "speed", "I2 per row", "I2 ratio"],
-        speed_and_i2(),
-    )
+    for name, plain in (("pruned", False), ("plain", True)):
+        print_table(
+            f"Recipes as {name} TF-IDF",
+            ["rows", "method", "seconds", "speed", "I2 per row", "I2 ratio"],
+            speed_and_i2(tfidf(english_recipes(), plain)),
+        )
     print_table("NMI on the CLUTO sets", ["method", *CLUTO_SETS, "mean"], cluto_nmi())
     print_table(
         "Both stages on generated recipes",

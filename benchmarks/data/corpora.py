@@ -42,16 +42,15 @@ def recipe_tfidf() -> sparse.csr_matrix:
     return tfidf(english_recipes())
 
 
-def tfidf(recipes: list[dict[str, Any]]) -> sparse.csr_matrix:
-    """The recipes, shuffled: sublinear TF-IDF over the words of title and ingredients."""
+def tfidf(recipes: list[dict[str, Any]], plain: bool = False) -> sparse.csr_matrix:
+    """The recipes, shuffled, over the words of title and ingredients.
+
+    Unless `plain`, counts are sublinear, and stop words and words of one recipe are dropped.
+    """
     texts = [" ".join([recipe["title"], *recipe["ingredients"]]) for recipe in recipes]
-    vectorizer = TfidfVectorizer(
-        token_pattern="[a-z]{3,}|[ぁ-ヿ一-鿿]+",
-        sublinear_tf=True,
-        stop_words="english",
-        min_df=2,
-        dtype=np.float32,
-    )
+    vectorizer = TfidfVectorizer(token_pattern="[a-z]{3,}|[ぁ-ヿ一-鿿]+", dtype=np.float32)
+    if not plain:
+        vectorizer.set_params(sublinear_tf=True, stop_words="english", min_df=2)
     return vectorizer.fit_transform(texts)[np.random.default_rng(0).permutation(len(texts))]
 
 
