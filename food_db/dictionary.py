@@ -59,8 +59,9 @@ class Dictionary:
 
     def kinds_of(self, keys: Iterable[str]) -> NDArray[np.bool_]:
         """For each concept, whether it is one of those named or narrower than one."""
-        named = np.isin(self.lineages.values, [self.terms[key] for key in keys])
-        return np.logical_or.reduceat(named, self.lineages.offsets[:-1])
+        named = np.zeros(len(self), np.bool_)
+        named[[self.terms[key] for key in keys]] = True
+        return np.logical_or.reduceat(named[self.lineages.values], self.lineages.offsets[:-1])
 
     def categories(self, terms: NDArray[np.integer]) -> NDArray[np.uint8]:
         """The class of each term. An unknown word counts as an ingredient."""

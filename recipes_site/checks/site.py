@@ -24,8 +24,8 @@ class StoredSite:
     """A check's `Site`. Hidden recipes are in it, so that their copies are found."""
 
     def __init__(self) -> None:
-        self.dictionary, self.options = site_dictionary(), current_options()
-        self.run, self.statistics = published_run(), published_statistics()
+        self.dictionary, self.run = site_dictionary(), published_run()
+        self.options, self.statistics = current_options(self.run), published_statistics(self.run)
 
     def recipes(self, pks: Collection[int]) -> QuerySet[Recipe]:
         return _published().filter(pk__in=any_of(list(pks))).defer("comments")

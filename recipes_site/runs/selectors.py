@@ -43,9 +43,9 @@ def site_options() -> Options:
     return msgspec.convert(site_settings().parameters, Options)
 
 
-def current_options() -> Options:
+def current_options(run: Run | None = None) -> Options:
     """What recipes are judged by between runs. An adopted verifier waits for the next run."""
-    run = published_run()
+    run = run or published_run()
     return replace(site_options(), verifier=run.options.verifier if run else shipped_verifier())
 
 
@@ -54,9 +54,9 @@ def published_run() -> Run | None:
     return Run.objects.filter(state=State.PUBLISHED, query="").first()
 
 
-def published_statistics() -> Statistics | None:
+def published_statistics(run: Run | None = None) -> Statistics | None:
     """None without a run, and when terms no longer have the numbers that it counted them by."""
-    run = published_run()
+    run = run or published_run()
     return run_statistics(run) if run and _terms_hold(run.token, run, site_dictionary()) else None
 
 

@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import cache
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
@@ -46,26 +47,33 @@ def author_records(authors: Collection[str], source: str = "") -> dict[str, Auth
     """Of one source, or of all."""
     names = any_text(sorted(authors))
     theirs = {"author__in": names} | ({"source": source} if source else {})
-    of_theirs = Q(**{f"recipe__{name}": value for name, value in theirs.items()})
-    cleared = Ruling.objects.filter(role=Role.CLEARED, decision__undone=False, recipe__hidden=False)
-    counts = {
-        "recipes": _count(Recipe.objects.filter(**theirs)),
-        "hidden": _count(Recipe.objects.filter(hidden=True, **theirs)),
-        "proposed": _count(_proposed().filter(of_theirs), "recipe__"),
-        "cleared": _count(cleared.filter(of_theirs), "recipe__"),
-        "reported": _count(Referral.objects.filter(of_theirs, kind=CaseKind.REPORT), "recipe__"),
-    }
-    watched = set(watches().filter(author__in=names).values_list("author", flat=True))
-    exempt = set(exemptions().filter(**theirs).values_list("author", flat=True))
-    return {
-        author: AuthorRecord(
-            author,
-            **{name: count[author] for name, count in counts.items()},
-            watched=author in watched,
-            exempt=author in exempt,
-        )
-        for author in authors
-    }
+    # From the authors' recipes outwards, so that the time does not grow with the queue.
+    counts = Recipe.objects.filter(**theirs).values_list("author").annotate(**_counts())
+    records = {author: AuthorRecord(author) for author in authors}
+    records |= {row[0]: AuthorRecord(*row) for row in counts}
+    for author in watches().filter(author__in=names).values_list("author", flat=True):
+        records[author] = replace(records[author], watched=True)
+    for author in exemptions().filter(**theirs).values_list("author", flat=True):
+        records[author] = replace(records[author], exempt=True)
+    return records
+
+
+@cache
+def _counts() -> dict[str, Count]:
+    """The numbers of an AuthorRecord, in its order."""
+
+    def having(rows: QuerySet[Any]) -> Q:
+        return Q(Exists(rows.filter(recipe=OuterRef("pk"))))
+
+    cleared = Ruling.objects.filter(role=Role.CLEARED, decision__undone=False)
+    conditions = (
+        None,
+        Q(hidden=True),
+        Q(hidden=False) & having(_pending()),
+        Q(hidden=False) & having(cleared),
+        having(Referral.objects.filter(kind=CaseKind.REPORT)),
+    )
+    return {f"count{n}": Count("pk", filter=each) for n, each in enumerate(conditions)}
 
 
 def records_of_authors(posts: Sequence[Record]) -> list[AuthorRecord | None]:
@@ -80,7 +88,9 @@ def records_of_authors(posts: Sequence[Record]) -> list[AuthorRecord | None]:
 
 def authors_ranked() -> list[AuthorRecord]:
     """Those with a recipe in the queue, or with hidden ones and others that no one has seen."""
-    queued = set(_proposed().values_list("recipe__author", flat=True).distinct())
+    queued = set(
+        _pending().filter(recipe__hidden=False).values_list("recipe__author", flat=True).distinct()
+    )
     in_force = Ruling.objects.filter(decision__undone=False)
     offenders = in_force.filter(role=Role.HIDDEN, recipe__hidden=True).values("recipe__author")
     theirs = Recipe.objects.visible().filter(author__in=offenders.exclude(recipe__author=""))
@@ -97,16 +107,8 @@ def author_decisions(author: str) -> QuerySet[Decision]:
     return decisions.select_related("user").order_by("-pk")
 
 
-def _proposed() -> QuerySet[Member]:
-    return Member.objects.filter(
-        case__status=CaseStatus.OPEN, state=State.PENDING, proposed=True, recipe__hidden=False
-    )
-
-
-def _count(rows: QuerySet[Any], path: str = "") -> Counter[str]:
-    """Recipes by author. `path` leads from a row to its recipe."""
-    by_author = rows.values_list(f"{path}author").annotate(Count(f"{path}pk", distinct=True))
-    return Counter(dict(by_author))
+def _pending() -> QuerySet[Member]:
+    return Member.objects.filter(case__status=CaseStatus.OPEN, state=State.PENDING, proposed=True)
 
 
 class Period(NamedTuple):
