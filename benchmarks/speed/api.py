@@ -1,10 +1,11 @@
 """The JSON API, through HTTP."""
 
+from collections.abc import Iterable
 from urllib.parse import quote
 
 import httpx
 
-from benchmarks.speed.figures import Measured
+from benchmarks.speed.figures import Cost, Measured
 from benchmarks.speed.site import REQUESTS, job_cost, request_cost, unseen
 from benchmarks.speed.workload import Workload, fields
 
@@ -17,6 +18,7 @@ def measure(work: Workload) -> Measured:
         client.base_url = client.base_url.join("/api/v1")
         yield from _reading(client, work)
         yield from _deciding(client)
+        yield from _referring(client, work)
         yield from _writing(client, work)
 
 
@@ -47,6 +49,17 @@ def _deciding(client: httpx.Client) -> Measured:
     yield "POST /decisions/{id}/undo", request_cost(client.post, undoings)
     for url in ("/events", "/decisions"):
         yield f"GET {url}", request_cost(client.get, [url] * REQUESTS)
+
+
+def _referring(client: httpx.Client, work: Workload) -> Measured:
+    def posting(url: str, bodies: Iterable[object]) -> tuple[str, Cost]:
+        return f"POST {url}", request_cost(lambda body: client.post(url, json=body), list(bodies))
+
+    ids = [record.id for record in work.records[-REQUESTS:]]
+    yield posting("/reports", ({"id": id, "reason": "A copy"} for id in ids))
+    yield "GET /authors", request_cost(client.get, ["/authors"] * REQUESTS)
+    yield posting("/decisions", ({"action": "hide", "recipes": [{"id": id}]} for id in ids))
+    yield posting("/appeals", ({"id": id, "reason": "It is my own"} for id in ids))
 
 
 def _writing(client: httpx.Client, work: Workload) -> Measured:

@@ -1,4 +1,4 @@
-"""`food_db`, detection and `clustering`, called from Python."""
+"""`niban`, `food_db`, detection and `clustering`, called from Python."""
 
 import gc
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from scipy import sparse
 from sklearn.cluster import BisectingKMeans, KMeans, MiniBatchKMeans
 
 import clustering
+import niban
 from benchmarks.data.corpora import tfidf
 from benchmarks.harness.measuring import best_time
 from benchmarks.peers import engine as peers
@@ -39,7 +40,11 @@ def measure(work: Workload) -> Measured:
     posts = posts_of((None, record.author, record.posted_at) for record in work.records)
     yield "both clustering stages", _cost(partial(cluster_recipes, analysis, dictionary, options))
     yield "detect", _cost(partial(detect, analysis, posts, dictionary, options))
-    yield from _estimators(tfidf(list(map(fields, work.records))))
+    rows = list(map(fields, work.records))
+    yield "niban.scan", _cost(partial(niban.scan, rows))
+    yield "niban.Index", _cost(partial(niban.Index, rows))
+    yield "Index.check", _cost(partial(niban.Index(rows).check, fields(work.drafts[0])))
+    yield from _estimators(tfidf(rows))
 
     snippets = [Snippet(each.id, each.title, each.directions[0]) for each in work.drafts]
     tokenizer = japanese_tokenizer(dictionary)
