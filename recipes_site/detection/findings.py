@@ -26,9 +26,9 @@ class Suspicion(IntEnum):
     NONE = 0  # they are lookalikes
     ALIKE = 1  # the link was not weighed against any context
     FORMULA = 2  # they agree on what is rare in their dish
-    ADAPTED = 3  # the wording was taken, but with changes, and no order is proven
+    ADAPTED = 3  # the wording was taken, perhaps with changes, and no order is proven
     WORDING = 4  # the wording was taken
-    REVISED = 5  # one author posted both, with another title or list
+    REVISED = 5  # one author posted both, and the title or list may differ
     REPOST = 6  # one author posted it twice
 
 

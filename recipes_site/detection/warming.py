@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import environ, pathsep
+from pathlib import Path
 
 import numpy as np
 from numba.core import event
@@ -30,7 +31,8 @@ def detection_compiled_aside() -> Iterator[None]:
     helpers: list[subprocess.Popen[bytes]] = []
 
     def start() -> None:
-        if thread_count() > 1:
+        # Inside a server such as uWSGI, the executable is that server.
+        if thread_count() > 1 and Path(sys.executable).name.startswith("python"):
             command, path = [sys.executable, "-P", "-m", __name__], pathsep.join(sys.path)
             quiet, variables = subprocess.DEVNULL, environ | {"PYTHONPATH": path}
             helpers.append(subprocess.Popen(command, stdin=quiet, stderr=quiet, env=variables))

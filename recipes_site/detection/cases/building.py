@@ -68,9 +68,11 @@ class Suspect(NamedTuple):
 def in_queue_order(cases: Iterable[Case]) -> list[Case]:
     """The most pressing first, and then those that propose most. Lookalikes come last."""
 
-    def place(case: Case) -> tuple[bool, float, int, int, int, str]:
+    def place(case: Case) -> tuple[bool, float, int, int, int, str, int]:
         sizes = -len(case.proposed), -len(case.members)
-        return not case.proposed, -round(case.priority, 2), *sizes, case.keeper, case.kind
+        # Two serial copiers may have one keeper.
+        ties = case.keeper, case.kind, min((each.row for each in case.members), default=0)
+        return not case.proposed, -round(case.priority, 2), *sizes, *ties
 
     return sorted(cases, key=place)
 

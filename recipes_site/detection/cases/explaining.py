@@ -9,7 +9,7 @@ from food_db.concepts import Concept
 from food_db.dictionary import Dictionary, load_dictionary
 from recipes_site.detection.cases.advertising import describe_promotion
 from recipes_site.detection.cases.evidence import Evidence
-from recipes_site.detection.findings import Kind, Suspicion
+from recipes_site.detection.findings import TAKEN, Kind, Suspicion
 from recipes_site.detection.flags.thin import Thin
 
 _PHRASES = {
@@ -73,14 +73,10 @@ _SUSPICIONS = {
         "it repeats foods and amounts that other cooks of the dish do not",
         "同じ料理のほかのレシピにはない材料と分量が一致している",
     ),
-    Suspicion.ADAPTED: (
-        "it repeats the other's wording, with another title or list",
-        "タイトルか材料は違うが、手順の文章が写されている",
-    ),
-    Suspicion.WORDING: ("it repeats the other's wording", "手順の文章が写されている"),
+    **dict.fromkeys(TAKEN, ("it repeats the other's wording", "手順の文章が写されている")),
     Suspicion.REVISED: (
-        "its author posted it again, with another title or list",
-        "同じ投稿者が、タイトルか材料を変えて再投稿している",
+        "its author posted much the same recipe twice",
+        "同じ投稿者がほぼ同じレシピを再投稿している",
     ),
     Suspicion.REPOST: (
         "its author posted the same recipe twice",

@@ -71,10 +71,10 @@ class Answer(Generic[T]):
 
     def reasons(self, language: str = "en", dictionary: Dictionary | None = None) -> list[str]:
         """Why it is proposed, in clauses."""
-        suspicions = dict.fromkeys(match.suspicion for match in self.matches if match.suspicion)
+        suspicions = (match.suspicion for match in self.matches if match.suspicion)
         return [
             *(describe_flag(*flag, language, dictionary) for flag in self.flags.items()),
-            *(describe_suspicion(suspicion, language) for suspicion in suspicions),
+            *dict.fromkeys(describe_suspicion(suspicion, language) for suspicion in suspicions),
         ]
 
 

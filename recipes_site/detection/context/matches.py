@@ -81,7 +81,7 @@ def by_other_authors(matches: NDArray[np.void], posts: Posts) -> NDArray[np.bool
 
 
 def _is_unchanged(comparisons: NDArray[np.void]) -> NDArray[np.bool_]:
-    """The same title, and the same amounts of foods that are spelled alike."""
+    """Surely the same title and list. Very short or unread ones show too little to be sure."""
     is_same = (comparisons["title"] >= _SAME_TITLE) & (comparisons["list_words"] >= _SAME_WORDS)
     is_same &= comparisons["measured"] - comparisons["agreeing"] < 0.5
     return is_same & ((comparisons["measured"] == 0) | (abs(comparisons["scale"] - 1) < 0.05))

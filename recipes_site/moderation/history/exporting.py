@@ -7,7 +7,7 @@ from io import StringIO
 from typing import Any, cast
 
 import numpy as np
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Min, Q, QuerySet
 
 from recipes_site.db import batched
 from recipes_site.detection.cases.output import case_line, member_pairs
@@ -36,8 +36,10 @@ def open_case_lines() -> Iterator[Line]:
     """The open cases and the lookalikes as `scan` writes them, with their undecided members."""
     undecided = Q(members__state__in=UNDECIDED) & ~Q(members__relation="")
     cases = Case.objects.filter(status__in=(CaseStatus.OPEN, CaseStatus.LOOKALIKE))
-    ordered = cases.annotate(listed=Count("members", filter=undecided))
-    order = "-status", "-priority", "-pending", "-listed", "keeper", "kind"
+    ordered = cases.annotate(
+        listed=Count("members", filter=undecided), first=Min("members__recipe", filter=undecided)
+    )
+    order = "-status", "-priority", "-pending", "-listed", "keeper", "kind", "first"
     for batch in batched(ordered.order_by(*order), _AT_ONCE):
         yield from _case_lines(batch)
 

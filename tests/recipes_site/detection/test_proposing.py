@@ -43,6 +43,14 @@ def test_taken_wording_under_a_new_title_is_doubtful_only_without_dates():
     assert (suspicion(), suspicion(posted_at=None)) == (Suspicion.WORDING, Suspicion.ADAPTED)
 
 
+def test_cases_that_tie_come_in_the_order_of_their_members():
+    first, second = (
+        Case(0, Kind.SERIAL, (Member(row, 1.0, Relation.COPY, Kind.SERIAL),), proposed=(row,))
+        for row in (1, 2)
+    )
+    assert in_queue_order([second, first]) == [first, second]
+
+
 def test_a_cook_who_reposts_a_stolen_recipe_is_no_serial_copier():
     stolen = later(LONG, days=1, author="thief")
     [case] = Detected([LONG, stolen, *(later(LONG, days=day) for day in range(2, 8))]).cases
