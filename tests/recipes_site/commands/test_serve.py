@@ -35,8 +35,9 @@ def test_celery_commands_need_a_broker(call, command):
 def test_a_worker_answers_the_containers_health_check(niban, redis_url):
     niban.env["CELERY_BROKER_URL"] = redis_url
     with niban.background("worker", "--concurrency", 1):
-        wait_until(lambda: "ready." in niban.log("worker").read_text())
         name = f"celery@{socket.gethostname()}"
+        # The quick lane's process may be ready first, and a ping that comes early is lost.
+        wait_until(lambda: f"{name} ready." in niban.log("worker").read_text())
         ping = [sys.executable, "-m", "celery", "inspect", "ping", "-t", "10", "-d", name]
         assert "pong" in subprocess.check_output(ping, env=niban.env, text=True)
 
